@@ -1,0 +1,269 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Application is a piece of work that runs in a queue: an optional master, the containers that
+// it needs, and an optional clean-up that follows however it ends.
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=bapp,categories=bobbin
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Queue,type=string,JSONPath=`.status.queue`
+// +kubebuilder:printcolumn:name=State,type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name=Attempt,type=integer,JSONPath=`.status.attempt`
+// +kubebuilder:printcolumn:name=Running,type=integer,JSONPath=`.status.containers.running`
+// +kubebuilder:printcolumn:name=Pending,type=integer,JSONPath=`.status.containers.pending`
+// +kubebuilder:printcolumn:name=Succeeded,type=integer,JSONPath=`.status.containers.succeeded`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=User,type=string,JSONPath=`.status.user`,priority=1
+// +kubebuilder:printcolumn:name=Message,type=string,JSONPath=`.status.message`,priority=1
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="an application's name holds at most 63 characters"
+type Application struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec is what to run. Only queue, priority, desiredState, activeDeadlineSeconds,
+	// ttlSecondsAfterFinished and an external master's outcome may change.
+	Spec ApplicationSpec `json:"spec"`
+	// status is how far the application has come.
+	// +optional
+	Status ApplicationStatus `json:"status,omitzero"`
+}
+
+// ApplicationList is a list of applications.
+// +kubebuilder:object:root=true
+type ApplicationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Application `json:"items"`
+}
+
+// ApplicationSpec is what to run.
+// +kubebuilder:validation:XValidation:rule="has(self.master) || (has(self.requests) && size(self.requests) > 0)",message="an application needs a master, a request, or both"
+// +kubebuilder:validation:XValidation:rule="has(self.master) == has(oldSelf.master) && has(self.requests) == has(oldSelf.requests) && has(self.cleanup) == has(oldSelf.cleanup) && self.?user == oldSelf.?user && self.?partition == oldSelf.?partition",message="master, requests, cleanup, user and partition cannot change; submit a new application"
+// +kubebuilder:validation:XValidation:rule="oldSelf.?desiredState.orValue('') != 'Killed' || self.?desiredState.orValue('') == 'Killed'",message="a killed application cannot run again; submit a new one"
+type ApplicationSpec struct {
+	// queue is the leaf to run in, such as root.eng.ml. When unset the placement rules choose, and
+	// failing that it is root.default. Changing it moves the application with its running containers.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Queue string `json:"queue,omitempty"`
+
+	// partition is the pool of nodes to run in. When unset it is the queue's default partition.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Partition string `json:"partition,omitempty"`
+
+	// user is whom the application counts against. Only a trusted submitter may name someone else.
+	// When unset it is the submitter. Without the webhook it is always the namespace.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	User string `json:"user,omitempty"`
+
+	// priority orders applications within their queue, higher first. When unset it is the queue's default.
+	// +kubebuilder:validation:Minimum=-1000000
+	// +kubebuilder:validation:Maximum=1000000
+	// +optional
+	Priority *int32 `json:"priority,omitempty"`
+
+	// desiredState is Running or Killed. Killed stops every container, runs the clean-up, and cannot be undone.
+	// +kubebuilder:validation:Enum=Running;Killed
+	// +optional
+	DesiredState ApplicationState `json:"desiredState,omitempty"`
+
+	// maxAttempts is how many times the whole application may fail by its own fault. Lost nodes,
+	// evictions and preemption do not count. When unset it is 2.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=32
+	// +optional
+	MaxAttempts int32 `json:"maxAttempts,omitempty"`
+
+	// failureWindowSeconds is how long a failed attempt counts against maxAttempts. When unset it always does.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
+	// +optional
+	FailureWindowSeconds int32 `json:"failureWindowSeconds,omitempty"`
+
+	// startTimeoutSeconds is how long a container may take to start once its node has it, image pull
+	// and init containers included, before that counts as its failure. When unset it is 1800.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
+	// +optional
+	StartTimeoutSeconds int32 `json:"startTimeoutSeconds,omitempty"`
+
+	// activeDeadlineSeconds kills the application this long after it was created, waiting included.
+	// When unset it is the queue's default lifetime. The queue's maximum lifetime caps it.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000000000
+	// +optional
+	ActiveDeadlineSeconds int32 `json:"activeDeadlineSeconds,omitempty"`
+
+	// ttlSecondsAfterFinished deletes the application this long after it is done. When unset it stays.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000000
+	// +optional
+	TTLSecondsAfterFinished *int32 `json:"ttlSecondsAfterFinished,omitempty"`
+
+	// master directs the application: it starts first, may ask for more containers, and its exit is
+	// the verdict. When unset the application ends when its requests have.
+	// +optional
+	Master *Master `json:"master,omitempty"`
+
+	// requests are the kinds of container that the application runs.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="requests cannot change; to change a count, scale the ContainerAllocation"
+	// +optional
+	Requests []Request `json:"requests,omitempty"`
+
+	// cleanup runs once everything else has stopped, after success, failure, kill or deletion,
+	// in the room that the master had. It is owed once anything has run.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="cleanup cannot change"
+	// +optional
+	Cleanup *Cleanup `json:"cleanup,omitempty"`
+}
+
+// Master directs an application.
+// +kubebuilder:validation:XValidation:rule="has(self.template) != has(self.external)",message="set either template or external"
+// +kubebuilder:validation:XValidation:rule="has(self.template) == has(oldSelf.template)",message="master cannot change"
+type Master struct {
+	// template is the master's pod. Exit code 0 is success; any other uses up an attempt.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="a template cannot change"
+	// +optional
+	Template *PodTemplate `json:"template,omitempty"`
+
+	// external is a master that runs elsewhere. It renews the Lease named <application>.master,
+	// and is never retried.
+	// +optional
+	External *ExternalMaster `json:"external,omitempty"`
+
+	// keepContainers lets workers outlive a failed attempt, for the next master to take over.
+	// +optional
+	KeepContainers bool `json:"keepContainers,omitempty"`
+}
+
+// ExternalMaster is a master that Bobbin does not run.
+type ExternalMaster struct {
+	// leaseDurationSeconds is how long the lease may go unrenewed before the application fails.
+	// When unset it is 60.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=86400
+	// +optional
+	LeaseDurationSeconds int32 `json:"leaseDurationSeconds,omitempty"`
+
+	// outcome is set by the master, once, to end the application.
+	// +kubebuilder:validation:Enum=Succeeded;Failed
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="an outcome cannot change"
+	// +optional
+	Outcome ApplicationState `json:"outcome,omitempty"`
+
+	// message goes with the outcome.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// Request is one kind of container, and how many to start with.
+// +kubebuilder:validation:XValidation:rule="!has(self.minCount) || self.count == 0 || self.minCount <= self.count",message="minCount cannot exceed count"
+type Request struct {
+	// name tells the request from the application's others.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Name string `json:"name"`
+
+	// count is how many containers to run, in a ContainerAllocation named <application>.<request>.
+	// At 0 the request is only a template for the master to draw on. When unset it is 1.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=10000000
+	// +optional
+	Count int32 `json:"count"`
+
+	// minCount makes the containers a gang: this many start together or not at all, and each gets
+	// a stable DNS name. When unset they start one by one.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=10000
+	// +optional
+	MinCount int32 `json:"minCount,omitempty"`
+
+	// maxAttempts is how many times each container may fail by its own fault. When unset it is 3.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=32
+	// +optional
+	MaxAttempts int32 `json:"maxAttempts,omitempty"`
+
+	// onFailure is RetryContainer, or RestartApplication, which ends the attempt when any container
+	// fails, is lost or is preempted. When unset it is RetryContainer.
+	// +optional
+	OnFailure FailurePolicy `json:"onFailure,omitempty"`
+
+	// locality says where the containers had best run. A ContainerAllocation may override it.
+	// +optional
+	Locality *Locality `json:"locality,omitempty"`
+
+	// template is each container's pod. restartPolicy defaults to Never.
+	Template PodTemplate `json:"template"`
+}
+
+// FailurePolicy says what follows a container's failure.
+// +kubebuilder:validation:Enum=RetryContainer;RestartApplication
+type FailurePolicy string
+
+// The failure policies.
+const (
+	RetryContainer     FailurePolicy = "RetryContainer"
+	RestartApplication FailurePolicy = "RestartApplication"
+)
+
+// Cleanup is the pod that runs last. Its result never changes the application's verdict.
+type Cleanup struct {
+	// template is the clean-up pod. BOBBIN_OUTCOME tells it the verdict.
+	Template PodTemplate `json:"template"`
+
+	// timeoutSeconds bounds each try, waiting for room included. When unset it is 600.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=86400
+	// +optional
+	TimeoutSeconds int32 `json:"timeoutSeconds,omitempty"`
+
+	// maxAttempts is how many tries it gets. When unset it is 3.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=32
+	// +optional
+	MaxAttempts int32 `json:"maxAttempts,omitempty"`
+}
+
+// Request returns the request of that name, or nil.
+func (s *ApplicationSpec) Request(name string) *Request {
+	for i := range s.Requests {
+		if s.Requests[i].Name == name {
+			return &s.Requests[i]
+		}
+	}
+	return nil
+}
+
+// MasterTemplate returns the template of a master that Bobbin runs, or nil.
+func (s *ApplicationSpec) MasterTemplate() *PodTemplate {
+	if s.Master == nil {
+		return nil
+	}
+	return s.Master.Template
+}
+
+// ExternalMaster returns a master that runs elsewhere, or nil.
+func (s *ApplicationSpec) ExternalMaster() *ExternalMaster {
+	if s.Master == nil {
+		return nil
+	}
+	return s.Master.External
+}
+
+// KeepsContainers reports whether workers outlive a failed attempt.
+func (s *ApplicationSpec) KeepsContainers() bool {
+	return s.Master != nil && s.Master.KeepContainers
+}

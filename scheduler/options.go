@@ -1,0 +1,39 @@
+package scheduler
+
+import "time"
+
+// Options holds the ledger's timers and bounds.
+type Options struct {
+	// NodeLostAfter is how long a node may be unreachable, or a pod outstay its grace
+	// period, before the containers concerned are given up for lost.
+	NodeLostAfter time.Duration
+	// ExpireAfter is how long a pod may wait for its node to take it before its ask returns.
+	ExpireAfter time.Duration
+	// GangTimeout is how long a gang may take to start whole before it is rolled back.
+	GangTimeout time.Duration
+	// ConfirmAfter is how long a launch may go unseen, or a pod unexplained, before it is checked.
+	ConfirmAfter time.Duration
+	// SurfaceAfter is how long within-quota demand waits before autoscalers are shown it.
+	SurfaceAfter time.Duration
+	// MaxSurfaced bounds the pods made for autoscalers to see, though a gang is always shown whole. Zero makes none.
+	MaxSurfaced int
+	// KeepFinishedPerApp and KeepFinished bound the stopped pods that stay for their logs.
+	KeepFinishedPerApp int
+	KeepFinished       int
+	// KeepAllUntil suspends those bounds while an earlier leader's writes may still land.
+	KeepAllUntil time.Time
+}
+
+// DefaultOptions returns the options that the operator runs with.
+func DefaultOptions() Options {
+	return Options{
+		NodeLostAfter:      2 * time.Minute,
+		ExpireAfter:        10 * time.Minute,
+		GangTimeout:        10 * time.Minute,
+		ConfirmAfter:       10 * time.Second,
+		SurfaceAfter:       5 * time.Second,
+		MaxSurfaced:        256,
+		KeepFinishedPerApp: 100,
+		KeepFinished:       5000,
+	}
+}

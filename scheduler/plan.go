@@ -1,0 +1,108 @@
+package scheduler
+
+import (
+	"time"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// Plan is what the ledger has decided since the last plan. Each entry appears once;
+// the caller retries its own I/O.
+type Plan struct {
+	Grants   []Grant
+	Releases []Release
+	Notices  []Notice
+	// Settled pods carry a finalizer that has done its work: they have stopped or are
+	// lost, and their outcome is stored or needs no storing.
+	Settled []PodRef
+	// Overdue grants were launched and their pod, or its binding, has not been seen. The caller
+	// reads the pod and answers with LaunchFailed if it is not there. They come again until settled.
+	Overdue []Grant
+	// Orphans are pods whose application, or for a live pod whose ask, the ledger has not been told
+	// of: one pod for each ask. The caller checks, and answers with RemoveApplication or RemoveAsk.
+	// They come again until settled.
+	Orphans []Pod
+
+	// Changes, Queues and Nodes name the reports that may differ. Nodes are those that drain or did.
+	Changes []Change
+	Queues  []string
+	Nodes   []string
+
+	// WakeAt is when to plan again if no fact arrives, or zero.
+	WakeAt time.Time
+}
+
+// Route is the way that a container comes to a node.
+type Route uint8
+
+const (
+	// Direct grants name the node: the pod is created there, or bound to it.
+	Direct Route = iota
+	// Delegated grants leave the node to a kube-scheduler: the pod is created for it, or ungated.
+	Delegated
+	// Surfaced grants make an unbound pod that autoscalers can see. A Direct grant of
+	// the same container follows when there is room.
+	Surfaced
+)
+
+// Grant tells the caller to launch a container. Answer it with Launched or LaunchFailed.
+type Grant struct {
+	Container ContainerID
+	App       AppID
+	Role      v1alpha1.Role
+	Queue     string
+	Route     Route
+	// Node is always set on a Direct grant. On a Delegated one it pins the pod.
+	Node string
+	// NodeSelector holds the labels of the application's partition, for a pod that is made unbound.
+	NodeSelector map[string]string
+	// Pod is set if the pod exists already: it is adopted, or was surfaced.
+	Pod *PodRef
+	// Padding is what rounding adds to the shape's size.
+	Padding resource.Vector
+	// Failures is how often the index has failed so far.
+	Failures int32
+	// Waited is how long the ask had wanted this container.
+	Waited time.Duration
+}
+
+// Release tells the caller to delete a pod. Its room is free once the pod has stopped.
+type Release struct {
+	Pod    PodRef
+	Reason ReleaseReason
+	// Queue and Message are set for a preemption, which the caller marks on the pod first.
+	Queue   string
+	Message string
+}
+
+// ReleaseReason says why a pod is deleted.
+type ReleaseReason string
+
+// The reasons for a release.
+const (
+	// ReleaseUnwanted covers the end of an attempt, an explicit release, and a lowered count.
+	ReleaseUnwanted   ReleaseReason = "Unwanted"
+	ReleasePreempted  ReleaseReason = "Preempted"
+	ReleaseNodeLost   ReleaseReason = "NodeLost"
+	ReleaseExpired    ReleaseReason = "Expired"
+	ReleaseRolledBack ReleaseReason = "RolledBack"
+	// ReleaseFinished removes a stopped pod whose outcome is stored.
+	ReleaseFinished ReleaseReason = "Finished"
+)
+
+// Notice tells the caller to warn a pod of its preemption, or, if At is zero, to withdraw the warning.
+type Notice struct {
+	Pod PodRef
+	At  time.Time
+}
+
+// Change names a report that may differ. It always concerns the application, and the ask too if one is named.
+type Change struct {
+	App AppID
+	Ask AskID
+	// Outcome is set if someone may be waiting to act on it: a container ended, notice was given or
+	// withdrawn, a gang started, the application was refused, moved or has no pod left, or a
+	// master or clean-up changed state. Everything else is progress, which may be reported late.
+	Outcome bool
+}
