@@ -1,0 +1,160 @@
+package resource
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	quantity "k8s.io/apimachinery/pkg/api/resource"
+	podresource "k8s.io/component-helpers/resource"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// MaxSize is the most of one resource that a container or a node can have: 64Ti, or
+// 70 billion CPUs. More than 130,000 such sizes add up without saturating.
+const MaxSize int64 = 1 << 46
+
+// absurd is the amount from which a limit means no limit.
+const absurd int64 = 1e18
+
+// FromList converts sizes. The error names the first resource that is negative or above
+// MaxSize, and the vector then holds the nearest amount that is neither.
+func FromList(list corev1.ResourceList) (Vector, error) {
+	var (
+		v       Vector
+		culprit Name
+		err     error
+	)
+	for name, q := range list {
+		amount, fault := asSize(name, amountOf(name, q))
+		if fault != nil && (err == nil || name < culprit) {
+			culprit, err = name, fault
+		}
+		if slot := standardSlot(name); slot >= 0 {
+			v.standard[slot] = amount
+		} else if amount != 0 {
+			v.extended = append(v.extended, entry{name, amount})
+		}
+	}
+	slices.SortFunc(v.extended, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
+	return v, err
+}
+
+// FromAmounts converts sizes as FromList does. An amount that cannot be read counts as zero.
+func FromAmounts(amounts v1alpha1.Amounts) (Vector, error) {
+	var (
+		v   Vector
+		err error
+	)
+	for _, name := range slices.Sorted(maps.Keys(amounts)) {
+		amount, unreadable := ParseAmount(name, amounts[name])
+		amount, outOfRange := asSize(name, amount)
+		v, err = v.With(name, amount), cmp.Or(err, unreadable, outOfRange)
+	}
+	return v, err
+}
+
+// OfPod returns what a pod occupies on its node as the kubelet counts it, and one of pods.
+func OfPod(pod *corev1.Pod) (Vector, error) {
+	v, err := FromList(podresource.PodRequests(pod, podresource.PodResourcesOptions{
+		UseStatusResources: true,
+		InPlacePodLevelResourcesVerticalScalingEnabled: true,
+		UseDRANodeAllocatableResourceClaimStatus:       true,
+	}))
+	return v.With(Pods, 1), err
+}
+
+// amountSyntax leaves out exponents, with which a few characters can take minutes to parse.
+var amountSyntax = regexp.MustCompile(`^[0-9]{1,19}(\.[0-9]{1,9})?([KMGTPE]i|[mkMGTPE])?$`)
+
+// ParseAmount reads an amount of the named resource, rounding a fraction of a unit up.
+// From 10^18 units on it is Unlimited.
+func ParseAmount(name Name, text v1alpha1.Amount) (int64, error) {
+	if amountSyntax.MatchString(string(text)) {
+		if q, err := quantity.ParseQuantity(string(text)); err == nil {
+			return amountOf(name, q), nil
+		}
+	}
+	return 0, fmt.Errorf("%.40q is not an amount of %s, such as 8, 500m or 16Gi", text, name)
+}
+
+// amountOf is -1 for any negative quantity and Unlimited for an absurd one.
+func amountOf(name Name, q quantity.Quantity) int64 {
+	scale, perUnit := quantity.Scale(0), 1.0
+	if name == CPU {
+		scale, perUnit = quantity.Milli, 1000
+	}
+	switch {
+	case q.Sign() <= 0:
+		return int64(q.Sign())
+	case q.AsApproximateFloat64()*perUnit >= float64(absurd):
+		return Unlimited
+	}
+	return q.ScaledValue(scale)
+}
+
+func asSize(name Name, amount int64) (int64, error) {
+	switch {
+	case amount < 0:
+		return 0, fmt.Errorf("the amount of %s is negative", name)
+	case amount > MaxSize:
+		return MaxSize, fmt.Errorf("the amount of %s is too large: the most is %s", name, Format(name, MaxSize))
+	}
+	return amount, nil
+}
+
+// Quantity returns an amount in the notation that people use for the resource.
+func Quantity(name Name, amount int64) quantity.Quantity {
+	switch {
+	case name == CPU:
+		return *quantity.NewMilliQuantity(amount, quantity.DecimalSI)
+	case inBytes(name) && amount%1024 == 0 && (amount%(1<<20) == 0 || amount%1e6 != 0):
+		return *quantity.NewQuantity(amount, quantity.BinarySI)
+	}
+	return *quantity.NewQuantity(amount, quantity.DecimalSI)
+}
+
+func inBytes(name Name) bool {
+	return name == Memory || name == Storage || strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
+}
+
+// Format writes one amount for a message, such as 500m, 2000, 16Gi or unlimited.
+func Format(name Name, amount int64) string {
+	switch {
+	case amount == Unlimited:
+		return "unlimited"
+	case name == CPU && amount%1000 == 0:
+		return strconv.FormatInt(amount/1000, 10)
+	case name != CPU && !inBytes(name):
+		return strconv.FormatInt(amount, 10)
+	}
+	q := Quantity(name, amount)
+	return q.String()
+}
+
+// List returns the amounts that are not zero, and nil if there are none.
+func (v Vector) List() corev1.ResourceList {
+	if v.IsZero() {
+		return nil
+	}
+	list := corev1.ResourceList{}
+	for name, amount := range v.All() {
+		list[name] = Quantity(name, amount)
+	}
+	return list
+}
+
+// String writes the vector as "cpu=500m memory=16Gi", or as "nothing".
+func (v Vector) String() string {
+	var parts []string
+	for name, amount := range v.All() {
+		parts = append(parts, string(name)+"="+Format(name, amount))
+	}
+	return cmp.Or(strings.Join(parts, " "), "nothing")
+}
