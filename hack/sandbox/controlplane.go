@@ -1,0 +1,236 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/keyutil"
+	schedulerconfig "k8s.io/kube-scheduler/config/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox/binaries"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+)
+
+// The processes are started here and not by envtest, whose children survive a
+// killed parent and cannot be measured or restarted in place.
+
+const (
+	loopback     = "127.0.0.1"
+	startTimeout = 3 * time.Minute
+	// unlimitedQPS is a client rate limit that no sandbox can reach.
+	unlimitedQPS = 100_000
+)
+
+// address is a TCP port on loopback.
+type address int
+
+func (a address) String() string { return net.JoinHostPort(loopback, strconv.Itoa(int(a))) }
+
+func freeAddress() (address, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
+	if err != nil {
+		return 0, err
+	}
+	return address(listener.Addr().(*net.TCPAddr).Port), listener.Close()
+}
+
+// FreeAddress returns a host:port on loopback where nothing listens, for a
+// program's metrics, webhook or extender.
+func FreeAddress() (string, error) {
+	free, err := freeAddress()
+	return free.String(), err
+}
+
+func (c *Cluster) startEtcd(ctx context.Context) error {
+	program, err := c.cache.Etcd(ctx)
+	if err != nil {
+		return err
+	}
+	clients, clientsErr := freeAddress()
+	peers, peersErr := freeAddress()
+	if err := errors.Join(clientsErr, peersErr); err != nil {
+		return err
+	}
+	clientURL, peerURL := "http://"+clients.String(), "http://"+peers.String()
+	c.apiServerArgs = []string{"--etcd-servers=" + clientURL}
+	c.Etcd, err = c.serve(ctx, clientURL+"/readyz", program,
+		"--data-dir="+filepath.Join(c.Dir, "etcd"),
+		"--listen-client-urls="+clientURL, "--advertise-client-urls="+clientURL,
+		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL,
+		"--heartbeat-interval=20", "--election-timeout=100", // A lone member need not wait to elect itself.
+		"--unsafe-no-fsync", "--quota-backend-bytes=8000000000", "--log-level=error")
+	return err
+}
+
+func (c *Cluster) startAPIServer(ctx context.Context) error {
+	tokenKey := filepath.Join(c.Dir, "service-account.key")
+	if _, _, err := keyutil.LoadOrGenerateKeyFile(tokenKey); err != nil {
+		return err
+	}
+	c.apiServerArgs = slices.Concat(c.apiServerArgs, c.servingArgs(c.apiAddress), []string{
+		"--advertise-address=" + loopback,
+		"--endpoint-reconciler-type=none", // Endpoints may not hold a loopback address.
+		"--client-ca-file=" + c.serving.CAFile,
+		"--authorization-mode=RBAC",
+		"--allow-privileged",
+		"--service-cluster-ip-range=10.0.0.0/16",
+		"--service-account-issuer=https://" + c.apiAddress.String(),
+		"--service-account-key-file=" + tokenKey,
+		"--service-account-signing-key-file=" + tokenKey,
+		"--kubelet-preferred-address-types=InternalIP",
+		"--kubelet-certificate-authority=" + c.serving.CAFile,
+		"--kubelet-client-certificate=" + c.serving.CertFile,
+		"--kubelet-client-key=" + c.serving.KeyFile,
+	}, c.options.APIServerArgs)
+	return c.runAPIServer(ctx)
+}
+
+// RestartAPIServer kills the API server, unless it is dead already, and starts
+// it again with the same address, credentials and data.
+func (c *Cluster) RestartAPIServer(ctx context.Context) error {
+	c.APIServer.Kill()
+	return c.runAPIServer(ctx)
+}
+
+func (c *Cluster) runAPIServer(ctx context.Context) error {
+	server, err := c.serve(ctx, "https://"+c.apiAddress.String()+"/readyz",
+		filepath.Join(c.kubernetesDir, "kube-apiserver"), c.apiServerArgs...)
+	if err != nil {
+		return err
+	}
+	c.APIServer = server
+	return nil
+}
+
+func (c *Cluster) startComponents(ctx context.Context) (err error) {
+	if c.options.ControllerManager {
+		if c.ControllerManager, err = c.startControllerManager(ctx); err != nil {
+			return err
+		}
+	}
+	if c.options.Scheduler {
+		c.Scheduler, err = c.StartScheduler(ctx, SchedulerOptions{})
+	}
+	return err
+}
+
+func (c *Cluster) startControllerManager(ctx context.Context) (*process.Process, error) {
+	identity, err := c.User("system:kube-controller-manager", "system:masters")
+	if err != nil {
+		return nil, err
+	}
+	return c.serveComponent(ctx, "/healthz", filepath.Join(c.kubernetesDir, "kube-controller-manager"), append([]string{
+		"--kubeconfig=" + identity.Kubeconfig,
+		"--leader-elect=false",
+		fmt.Sprint("--kube-api-qps=", unlimitedQPS),
+		fmt.Sprint("--kube-api-burst=", unlimitedQPS),
+		"--root-ca-file=" + c.serving.CAFile,
+		"--flex-volume-plugin-dir=" + filepath.Join(c.Dir, "flex-volumes"), // It creates this directory.
+	}, c.options.ControllerManagerArgs...)...)
+}
+
+// SchedulerOptions describe a kube-scheduler.
+type SchedulerOptions struct {
+	// ConfigFile is a KubeSchedulerConfiguration; by default, the stock one. The
+	// sandbox turns leader election off, lifts the rate limit and, unless the file
+	// names a kubeconfig, supplies one.
+	ConfigFile string
+	// Version is by default EnvSchedulerVersion's, else the cluster's.
+	Version binaries.Version
+	// Args follow the sandbox's own flags.
+	Args []string
+}
+
+// StartScheduler starts a kube-scheduler and waits until its caches are full.
+func (c *Cluster) StartScheduler(ctx context.Context, options SchedulerOptions) (*process.Process, error) {
+	dir, err := c.cache.Kubernetes(ctx, cmp.Or(options.Version, binaries.Version(os.Getenv(EnvSchedulerVersion)), c.options.Version))
+	if err != nil {
+		return nil, err
+	}
+	configFile, err := c.writeSchedulerConfig(options.ConfigFile)
+	if err != nil {
+		return nil, fmt.Errorf("configure kube-scheduler: %w", err)
+	}
+	return c.serveComponent(ctx, "/readyz", filepath.Join(dir, "kube-scheduler"), append([]string{"--config=" + configFile}, options.Args...)...)
+}
+
+func (c *Cluster) writeSchedulerConfig(baseFile string) (string, error) {
+	var config schedulerconfig.KubeSchedulerConfiguration
+	if baseFile != "" {
+		base, err := os.ReadFile(baseFile)
+		if err != nil {
+			return "", err
+		}
+		if err := yaml.UnmarshalStrict(base, &config); err != nil {
+			return "", fmt.Errorf("read %s: %w", baseFile, err)
+		}
+	}
+	identity, err := c.User("system:kube-scheduler", "system:masters")
+	if err != nil {
+		return "", err
+	}
+	config.SetGroupVersionKind(schedulerconfig.SchemeGroupVersion.WithKind("KubeSchedulerConfiguration"))
+	config.LeaderElection.LeaderElect = new(false)
+	config.ClientConnection.Kubeconfig = cmp.Or(config.ClientConnection.Kubeconfig, identity.Kubeconfig)
+	config.ClientConnection.QPS, config.ClientConnection.Burst = unlimitedQPS, unlimitedQPS
+	text, err := yaml.Marshal(config)
+	if err != nil {
+		return "", err
+	}
+	path := c.newPath("kube-scheduler", ".yaml")
+	return path, os.WriteFile(path, text, 0o600)
+}
+
+func (c *Cluster) servingArgs(at address) []string {
+	return []string{
+		"--bind-address=" + loopback,
+		fmt.Sprint("--secure-port=", int(at)),
+		"--tls-cert-file=" + c.serving.CertFile,
+		"--tls-private-key-file=" + c.serving.KeyFile,
+	}
+}
+
+func (c *Cluster) serveComponent(ctx context.Context, healthPath, program string, args ...string) (*process.Process, error) {
+	at, err := freeAddress()
+	if err != nil {
+		return nil, err
+	}
+	return c.serve(ctx, "https://"+at.String()+healthPath, program, append(c.servingArgs(at), args...)...)
+}
+
+// serve starts a program and waits until healthURL answers 200.
+func (c *Cluster) serve(ctx context.Context, healthURL, program string, args ...string) (*process.Process, error) {
+	prober, err := rest.HTTPClientFor(c.Config)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	probe, err := http.NewRequestWithContext(ctx, http.MethodGet, healthURL, nil)
+	if err != nil {
+		return nil, err
+	}
+	server, err := c.Run(program, args...)
+	if err != nil {
+		return nil, err
+	}
+	if err := server.WaitFor(ctx, func() bool {
+		response, err := prober.Do(probe)
+		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
+	}); err != nil {
+		server.Kill()
+		return nil, err
+	}
+	return server, nil
+}

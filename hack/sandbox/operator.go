@@ -1,0 +1,83 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+)
+
+// recoveredMessage is what the operator logs when it starts deciding.
+const recoveredMessage = "Ledger recovered"
+
+// OperatorOptions describe one run of the operator.
+type OperatorOptions struct {
+	// Kubeconfig is by default that of a user named bobbin with every right.
+	Kubeconfig string
+	// Args are further flags.
+	Args []string
+}
+
+// Operator is Bobbin's operator, running as a child process.
+type Operator struct {
+	*process.Process
+}
+
+// WaitRecovered waits until the operator has rebuilt its ledger and is deciding.
+func (o *Operator) WaitRecovered(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	return o.WaitForLog(ctx, recoveredMessage)
+}
+
+type operatorBuild struct {
+	mu                  sync.Mutex
+	program, kubeconfig string
+}
+
+// BuildOperator builds the checkout's operator, once per sandbox. Starting one
+// does so too; call this first to keep the build out of a deadline or a timing.
+func (c *Cluster) BuildOperator(ctx context.Context) error {
+	c.operator.mu.Lock()
+	defer c.operator.mu.Unlock()
+	if c.operator.program != "" {
+		return nil
+	}
+	program, err := c.cache.Operator(ctx)
+	if err != nil {
+		return err
+	}
+	identity, err := c.User("bobbin", "system:masters")
+	if err != nil {
+		return err
+	}
+	c.operator.program, c.operator.kubeconfig = program, identity.Kubeconfig
+	return nil
+}
+
+// LaunchOperator starts the operator and returns at once, as a standby needs.
+func (c *Cluster) LaunchOperator(ctx context.Context, options OperatorOptions) (*Operator, error) {
+	if err := c.BuildOperator(ctx); err != nil {
+		return nil, err
+	}
+	args := append([]string{"--kubeconfig", cmp.Or(options.Kubeconfig, c.operator.kubeconfig)}, options.Args...)
+	child, err := c.Run(c.operator.program, args...)
+	if err != nil {
+		return nil, err
+	}
+	return &Operator{child}, nil
+}
+
+// StartOperator starts the operator and waits until it has recovered.
+func (c *Cluster) StartOperator(ctx context.Context, options OperatorOptions) (*Operator, error) {
+	operator, err := c.LaunchOperator(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := operator.WaitRecovered(ctx); err != nil {
+		operator.Kill()
+		return nil, err
+	}
+	return operator, nil
+}
