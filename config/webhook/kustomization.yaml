@@ -1,0 +1,4 @@
+# Install these together with ../policy, which keeps what the webhook writes from being changed.
+resources:
+- mutating.yaml
+- validating.yaml
