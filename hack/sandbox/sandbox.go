@@ -22,8 +22,10 @@ import (
 	"k8s.io/client-go/kubernetes"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/binaries"
@@ -89,6 +91,7 @@ type Cluster struct {
 // Start brings a sandbox up with Bobbin's CRDs installed. The context bounds
 // only the start: the sandbox runs until Stop.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
+	ctrllog.SetLogger(klog.Background()) // Left unset, it complains with a stack trace.
 	options.Version = cmp.Or(options.Version, binaries.Version(os.Getenv(EnvVersion)))
 	cache, err := binaries.Open(ctx, cmp.Or(options.Progress, io.Writer(os.Stderr)))
 	if err != nil {

@@ -109,7 +109,7 @@ func (p *Process) WaitFor(ctx context.Context, ready func() bool) error {
 			if ready() {
 				return nil
 			}
-			return fmt.Errorf("%s exited with code %d; its log ends:\n%s", p.Name(), p.ExitCode(), p.tail())
+			return p.exitError()
 		case <-ctx.Done():
 			return fmt.Errorf("wait for %s: %w; its log ends:\n%s", p.Name(), context.Cause(ctx), p.tail())
 		}
@@ -123,6 +123,31 @@ func (p *Process) WaitForLog(ctx context.Context, text string) error {
 		log, err := os.ReadFile(p.logFile)
 		return err == nil && bytes.Contains(log, []byte(text))
 	})
+}
+
+// Guard calls work, which needs the process alive. If the process exits, work's
+// context ends and the error quotes the end of the log.
+func (p *Process) Guard(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-p.done:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	err := work(ctx)
+	select {
+	case <-p.done:
+		return p.exitError()
+	default:
+		return err
+	}
+}
+
+func (p *Process) exitError() error {
+	return fmt.Errorf("%s exited with code %d; its log ends:\n%s", p.Name(), p.ExitCode(), p.tail())
 }
 
 func (p *Process) tail() string {

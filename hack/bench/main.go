@@ -1,0 +1,114 @@
+// Command bench measures Bobbin beside the stock Job controller and
+// kube-scheduler, and beside the floor: a client that makes only the
+// unavoidable writes and decides nothing. Contestants take turns, each run on a
+// fresh control plane, because only ratios mean much on a shared machine.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+// settings are the flags that bear on a single run.
+type settings struct {
+	scale             float64
+	timeout           time.Duration
+	wholeControlPlane bool
+	operatorArgs      []string
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	var s settings
+	flags := pflag.NewFlagSet("bench [flags] [-- operator flags]", pflag.ExitOnError)
+	workloadNames := flags.StringSlice("workloads", []string{"burst", "release", "recovery"}, "all, or any of "+names(workloads))
+	contestantNames := flags.StringSlice("contestants", []string{"all"}, "all, or any of "+names(contestants))
+	runs := flags.Int("runs", 3, "runs of each workload for each contestant")
+	flags.Float64Var(&s.scale, "scale", 1, "factor for the numbers of applications and nodes")
+	flags.DurationVar(&s.timeout, "timeout", 15*time.Minute, "limit for one run")
+	flags.BoolVar(&s.wholeControlPlane, "whole-control-plane", false, "run kube-scheduler and the stock controllers beside every contestant")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	s.operatorArgs = flags.Args()
+	if *runs < 1 || s.scale <= 0 {
+		return errors.New("--runs and --scale must be positive")
+	}
+	chosen, workloadsErr := choose(workloads, *workloadNames)
+	entered, contestantsErr := choose(contestants, *contestantNames)
+	if err := errors.Join(workloadsErr, contestantsErr); err != nil {
+		return err
+	}
+
+	for _, w := range chosen {
+		w.shape = w.shape.scaled(s.scale)
+		w.contestants = slices.DeleteFunc(slices.Clone(w.contestants), func(c *contestant) bool { return !slices.Contains(entered, c) })
+		if len(w.contestants) == 0 {
+			continue
+		}
+		if err := contest(ctx, w, *runs, s, out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func contest(ctx context.Context, w workload, runs int, s settings, out io.Writer) error {
+	fmt.Fprintf(out, "\n== %s: %s (%s)\n", w.name, w.about, w.shape)
+	var all results
+	for round := range runs {
+		// Each round starts with another contestant, so that none always goes first.
+		for turn := range w.contestants {
+			c := w.contestants[(round+turn)%len(w.contestants)]
+			r, err := runTrial(ctx, w, c, s)
+			if err != nil {
+				return fmt.Errorf("run %s for %s: %w", w, c, err)
+			}
+			fmt.Fprintf(out, "run %d, %s\n", round+1, r)
+			all = append(all, r)
+		}
+	}
+	return all.print(out, w)
+}
+
+func choose[T fmt.Stringer](known []T, wanted []string) ([]T, error) {
+	if slices.Contains(wanted, "all") {
+		return known, nil
+	}
+	var chosen []T
+	for _, name := range wanted {
+		i := slices.IndexFunc(known, func(item T) bool { return item.String() == name })
+		if i < 0 {
+			return nil, fmt.Errorf("%q is not one of %s", name, names(known))
+		}
+		chosen = append(chosen, known[i])
+	}
+	return chosen, nil
+}
+
+func names[T fmt.Stringer](items []T) string {
+	list := make([]string, len(items))
+	for i, item := range items {
+		list[i] = item.String()
+	}
+	return strings.Join(list, ", ")
+}

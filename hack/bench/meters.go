@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+)
+
+const (
+	mebibyte       = 1 << 20
+	sampleInterval = 200 * time.Millisecond
+	// quietPeriod without a write means that a contestant has caught up.
+	quietPeriod = 3 * time.Second
+)
+
+// writes counts API write requests, dry runs and failures too, by verb and resource.
+type writes map[string]int
+
+var writeVerbs = []string{"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"}
+
+// housekeeping is what the API server, or a leader, writes however idle it is.
+var housekeeping = []string{"leases", "ipaddresses", "servicecidrs"}
+
+// writesSince reads the API server's own request counters.
+func (t *trial) writesSince(ctx context.Context, before writes) (writes, error) {
+	text, err := t.Clientset.CoreV1().RESTClient().Get().AbsPath("/metrics").DoRaw(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the API server's metrics: %w", err)
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("parse the API server's metrics: %w", err)
+	}
+	counts := writes{}
+	for _, series := range families["apiserver_request_total"].GetMetric() {
+		labels := map[string]string{}
+		for _, label := range series.GetLabel() {
+			labels[label.GetName()] = label.GetValue()
+		}
+		if slices.Contains(writeVerbs, labels["verb"]) && !slices.Contains(housekeeping, labels["resource"]) {
+			counts[labels["verb"]+" "+path.Join(labels["resource"], labels["subresource"])] += int(series.GetCounter().GetValue())
+		}
+	}
+	maps.DeleteFunc(counts, func(kind string, count int) bool { return count == before[kind] })
+	for kind := range counts {
+		counts[kind] -= before[kind]
+	}
+	return counts, nil
+}
+
+func (w writes) total() (sum int) {
+	for _, count := range w {
+		sum += count
+	}
+	return sum
+}
+
+func (w writes) String() string {
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(w)) {
+		parts = append(parts, fmt.Sprint(w[kind], " ", kind))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// settle waits for the writes to cease, and returns all that there have been.
+func (t *trial) settle(ctx context.Context) (writes, error) {
+	var last writes
+	err := wait.PollUntilContextCancel(ctx, quietPeriod, true, func(ctx context.Context) (bool, error) {
+		now, err := t.writesSince(ctx, nil)
+		quiet := last != nil && maps.Equal(now, last)
+		last = now
+		return quiet, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("wait for the writes to cease: %w", err)
+	}
+	return last, nil
+}
+
+// usage sums what the contestant's processes have consumed.
+func (t *trial) usage() (total process.Usage, err error) {
+	for _, p := range t.processes {
+		usage, err := p.Usage()
+		if err != nil {
+			return total, err
+		}
+		total.CPU += usage.CPU
+		total.RSS += usage.RSS
+	}
+	return total, nil
+}
+
+// cpuTimes returns the CPU seconds so far, in the order of cpuFigures.
+func (t *trial) cpuTimes() ([]float64, error) {
+	contestant, contestantErr := t.usage()
+	server, serverErr := t.APIServer.Usage()
+	etcd, etcdErr := t.Etcd.Usage()
+	harness, harnessErr := process.UsageOf(os.Getpid())
+	return []float64{contestant.CPU.Seconds(), server.CPU.Seconds(), etcd.CPU.Seconds(), harness.CPU.Seconds()},
+		errors.Join(contestantErr, serverErr, etcdErr, harnessErr)
+}
+
+// peakMemory samples the contestant's memory until the returned function is called.
+func (t *trial) peakMemory(ctx context.Context) func() float64 {
+	ctx, stop := context.WithCancel(ctx)
+	highest := make(chan uint64, 1)
+	go func() {
+		var peak uint64
+		wait.UntilWithContext(ctx, func(context.Context) {
+			usage, _ := t.usage() // The CPU reading reports a process that has died.
+			peak = max(peak, usage.RSS)
+		}, sampleInterval)
+		highest <- peak
+	}()
+	return func() float64 {
+		stop()
+		return float64(<-highest) / mebibyte
+	}
+}
+
+// throughput times work on the workload's pods and records its rate. The costs
+// run on until the writes cease, so that putting work off does not hide it.
+func (t *trial) throughput(ctx context.Context, rate figure, work func(context.Context) error) error {
+	writesBefore, writesErr := t.settle(ctx)
+	cpuBefore, cpuErr := t.cpuTimes()
+	if err := errors.Join(writesErr, cpuErr); err != nil {
+		return err
+	}
+	peak, began := t.peakMemory(ctx), time.Now()
+	if err := work(ctx); err != nil {
+		return err
+	}
+	pods := float64(t.shape.total())
+	t.record(rate, pods/time.Since(began).Seconds())
+
+	if _, err := t.settle(ctx); err != nil {
+		return err
+	}
+	cpuAfter, cpuErr := t.cpuTimes()
+	t.result.writes, writesErr = t.writesSince(ctx, writesBefore)
+	t.record(writesPerPod, float64(t.result.writes.total())/pods)
+	for i, f := range cpuFigures {
+		t.record(f, cpuAfter[i]-cpuBefore[i])
+	}
+	t.record(peakMemory, peak())
+	return errors.Join(writesErr, cpuErr)
+}
+
+func (t *trial) record(f figure, value float64) {
+	t.result.readings = append(t.result.readings, reading{f, value})
+}
+
+func pause(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

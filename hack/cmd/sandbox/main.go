@@ -1,0 +1,75 @@
+// Command sandbox runs Bobbin on a local control plane whose nodes run pods'
+// commands as processes.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/binaries"
+)
+
+const usage = `Usage: sandbox COMMAND [flags] [-- operator flags]
+
+  prepare   build or install the control plane's programs
+  up        run a cluster with the operator until interrupted
+  demo      run the example applications to their end
+
+"sandbox COMMAND -h" lists a command's flags.`
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx) // Whatever failed, the signal is why.
+	}
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	if len(args) == 0 {
+		return errors.New(usage)
+	}
+	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
+	switch args[0] {
+	case "prepare":
+		return prepare(ctx, flags, args[1:], out)
+	case "up":
+		return up(ctx, flags, args[1:], out)
+	case "demo":
+		return demo(ctx, flags, args[1:], out)
+	default:
+		return fmt.Errorf("unknown command %q\n\n%s", args[0], usage)
+	}
+}
+
+func prepare(ctx context.Context, flags *flag.FlagSet, args []string, out io.Writer) error {
+	version := flags.String("kubernetes", os.Getenv(sandbox.EnvVersion), "Kubernetes `version`: 1.37, or 1.34 with micromamba")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	cache, err := binaries.Open(ctx, out)
+	if err != nil {
+		return err
+	}
+	dir, err := cache.Kubernetes(ctx, binaries.Version(*version))
+	if err != nil {
+		return err
+	}
+	if _, err := cache.Etcd(ctx); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Kubernetes is ready in", dir)
+	return nil
+}
