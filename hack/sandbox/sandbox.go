@@ -147,7 +147,7 @@ func (c *Cluster) issueCredentials(context.Context) (err error) {
 }
 
 func (c *Cluster) connect(context.Context) (err error) {
-	if c.Client, err = c.Identity.NewClient(); err != nil {
+	if c.Client, err = c.NewClient(); err != nil {
 		return err
 	}
 	c.Clientset, err = kubernetes.NewForConfig(c.Config)

@@ -41,7 +41,7 @@ func demo(ctx context.Context, flags *flag.FlagSet, args []string, out io.Writer
 		if err := errors.Join(printLogs(cluster.Nodes, out), verdict(applications)); err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "\nAll %d applications succeeded.\n", len(applications))
+		fmt.Fprintln(out, "\nEvery application succeeded.")
 		return nil
 	})
 }
