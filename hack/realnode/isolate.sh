@@ -60,11 +60,14 @@ inside() {
 		sed 's/[^ ]\+/+&/g' /sys/fs/cgroup/cgroup.controllers >/sys/fs/cgroup/cgroup.subtree_control
 	fi
 
-	for target in /run /var/lib /var/log; do
-		mount -t tmpfs -o mode=755 tmpfs $target
+	# The node's state is in memory. An overlay lets its directories be made without touching the disk.
+	mount -t tmpfs -o mode=755 tmpfs /run
+	export TMPDIR=/run/tmp
+	mkdir $TMPDIR /run/upper /run/work
+	mount -t overlay -o lowerdir=/var/lib,upperdir=/run/upper,workdir=/run/work overlay /var/lib
+	for target in /var/lib/{cni,containerd,kubelet} /var/log; do
+		mount --mkdir -t tmpfs -o mode=755 tmpfs $target
 	done
-	export TMPDIR=/var/lib/tmp
-	mkdir $TMPDIR
 	# The kubelet sets these, and no namespace holds them. It gets copies.
 	for target in vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_maxkeys kernel/keys/root_maxbytes; do
 		cat /proc/sys/$target >"/run/${target##*/}"

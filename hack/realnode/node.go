@@ -29,6 +29,8 @@ const (
 	Name = "node"
 	// CPUs is how many cores the node offers to pods.
 	CPUs = 2
+	// StaticPodDir is where the kubelet watches for static pods' manifests.
+	StaticPodDir = "/run/node/static-pods"
 
 	nodeIP       = "10.88.0.1"
 	podRange     = "10.88.0.0/24"
@@ -52,7 +54,7 @@ type Cluster struct {
 
 // settings are what the files under config refer to.
 type settings struct {
-	Dir, Kubeconfig                 string
+	Dir, StaticPodDir, Kubeconfig   string
 	CertFile, KeyFile, ClientCAFile string
 	NodeIP, PodRange, ServiceRange  string
 	Socket, PauseImage              string
@@ -71,7 +73,7 @@ func Start(ctx context.Context) (*Cluster, error) {
 	defer cancel()
 	const dir = "/run/node"
 	c := &Cluster{settings: settings{
-		Dir: dir, CertFile: dir + "/serving.crt", KeyFile: dir + "/serving.key",
+		Dir: dir, StaticPodDir: StaticPodDir, CertFile: dir + "/serving.crt", KeyFile: dir + "/serving.key",
 		NodeIP: nodeIP, PodRange: podRange, ServiceRange: serviceRange,
 		Socket: socket, PauseImage: pauseImage, SpareCPUs: max(0, runtime.NumCPU()-CPUs),
 	}}
@@ -113,6 +115,9 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 func (c *Cluster) configure(context.Context) error {
 	credentials, err := c.Certificate(Name)
 	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(StaticPodDir, 0o755); err != nil {
 		return err
 	}
 	c.settings.Kubeconfig, c.settings.ClientCAFile = c.Kubeconfig, credentials.CAFile

@@ -9,6 +9,7 @@ authorization: {mode: AlwaysAllow}
 clusterDNS: [{{.NodeIP}}]
 clusterDomain: cluster.local
 resolvConf: ""
+staticPodPath: {{.StaticPodDir}}
 volumePluginDir: {{.Dir}}/volume-plugins
 # The node is a guest on this machine: it manages its pods' cgroups and nothing else.
 cgroupDriver: cgroupfs

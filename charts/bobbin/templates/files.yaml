@@ -1,0 +1,1 @@
+{{- include "bobbin.files" (list $ "files/{rbac,webhook,policy}/*.yaml" dict) }}

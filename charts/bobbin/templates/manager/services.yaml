@@ -1,0 +1,25 @@
+{{- range $name, $port := dict "webhook" 443 "metrics" 8443 }}
+apiVersion: v1
+kind: Service
+{{ include "bobbin.metadata" (list $ (print "bobbin-" $name)) }}
+    app.kubernetes.io/component: {{ $name }}
+spec:
+  selector:
+    {{- include "bobbin.selector" "operator" | nindent 4 }}
+  ports:
+  - {name: https, port: {{ $port }}, targetPort: {{ $name }}}
+---
+{{- end }}
+# It has no selector: the leader points it at itself.
+apiVersion: v1
+kind: Service
+{{ include "bobbin.metadata" (list $ "bobbin-extender") }}
+spec:
+  ports:
+  - {name: https, port: 443, targetPort: 9444}
+---
+# The operator fills it with the Services' certificate, and renews that.
+apiVersion: v1
+kind: Secret
+{{ include "bobbin.metadata" (list $ "bobbin-certs") }}
+type: Opaque
