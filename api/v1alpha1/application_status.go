@@ -161,6 +161,9 @@ type CleanupStatus struct {
 	// try is the number of the current try, from 1.
 	// +optional
 	Try int32 `json:"try,omitempty"`
+	// notBefore is when the back-off before the next try ends.
+	// +optional
+	NotBefore *metav1.Time `json:"notBefore,omitempty"`
 	// deadline is when the current try times out.
 	// +optional
 	Deadline *metav1.Time `json:"deadline,omitempty"`

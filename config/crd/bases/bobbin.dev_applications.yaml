@@ -341,14 +341,16 @@ spec:
                 type: string
             type: object
             x-kubernetes-validations:
-            - message: an application needs a master, a request, or both
-              rule: has(self.master) || (has(self.requests) && size(self.requests)
-                > 0)
+            - message: an application needs a master, a request with a count, or both
+              rule: has(self.master) || (has(self.requests) && self.requests.exists(r,
+                r.count > 0))
             - message: master, requests, cleanup, user and partition cannot change;
                 submit a new application
-              rule: has(self.master) == has(oldSelf.master) && has(self.requests)
+              rule: 'has(self.master) == has(oldSelf.master) && has(self.requests)
                 == has(oldSelf.requests) && has(self.cleanup) == has(oldSelf.cleanup)
-                && self.?user == oldSelf.?user && self.?partition == oldSelf.?partition
+                && (has(self.user) ? has(oldSelf.user) && self.user == oldSelf.user
+                : !has(oldSelf.user)) && (has(self.partition) ? has(oldSelf.partition)
+                && self.partition == oldSelf.partition : !has(oldSelf.partition))'
             - message: a killed application cannot run again; submit a new one
               rule: oldSelf.?desiredState.orValue('') != 'Killed' || self.?desiredState.orValue('')
                 == 'Killed'
@@ -418,6 +420,11 @@ spec:
                     type: string
                   node:
                     description: node is where the master's room is kept for it.
+                    type: string
+                  notBefore:
+                    description: notBefore is when the back-off before the next try
+                      ends.
+                    format: date-time
                     type: string
                   pod:
                     description: pod is the latest try's pod.
