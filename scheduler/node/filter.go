@@ -78,6 +78,15 @@ func (c *Cluster) CheckWithRoom(n *Node, r Request, room resource.Vector) Misfit
 	return r.fitsNow(n, c.obstaclesTo(r.Needs), room)
 }
 
+// CheckEmpty is Check as if nothing were charged to any node.
+func (c *Cluster) CheckEmpty(n *Node, r Request) Misfit {
+	r.Needs = r.Needs.orNone()
+	if misfit := r.suits(n); !misfit.OK() {
+		return misfit
+	}
+	return r.fitsNow(n, obstacles{}, n.allocatable)
+}
+
 // suits judges all that does not depend on the node's charges or on how much is asked for.
 func (r *Request) suits(n *Node) Misfit {
 	switch {

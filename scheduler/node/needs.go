@@ -56,6 +56,10 @@ func (n *Needs) Delegate(why string) *Needs {
 	return &delegated
 }
 
+// Key is equal for needs with the same constraints and host ports. It leaves out the
+// pod's labels and namespace, which matter only while Cluster.Repels says so.
+func (n *Needs) Key() string { return n.orNone().key }
+
 // Footprint returns what the pod will mean to others once it is placed.
 func (n *Needs) Footprint() *Footprint { return n.orNone().footprint }
 
