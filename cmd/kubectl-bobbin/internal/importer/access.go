@@ -1,0 +1,109 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// acl is one of YARN's access lists. Its zero value admits nobody.
+type acl struct {
+	everyone      bool
+	users, groups []v1alpha1.Name
+}
+
+// acl reads "users groups": two comma-separated lists, split by the first space.
+func (s setting) acl() acl {
+	if s.text() == "*" {
+		return acl{everyone: true}
+	}
+	users, groups, _ := strings.Cut(s.raw, " ")
+	result := acl{users: s.names(splitList(users)), groups: s.names(splitList(groups))}
+	result.everyone = strings.TrimSpace(users) == "*" || strings.TrimSpace(groups) == "*"
+	if strings.HasSuffix(users, ",") && len(result.groups) > 0 || strings.HasPrefix(s.raw, "\n") && len(result.groups) > 0 {
+		s.note(Assumed, "as in YARN, every name after the first space is a group")
+	}
+	// Among other names YARN takes * for a name, where a Queue would take it for everyone.
+	result.users = slices.DeleteFunc(result.users, func(name v1alpha1.Name) bool { return name == "*" })
+	result.groups = slices.DeleteFunc(result.groups, func(name v1alpha1.Name) bool { return name == "*" })
+	return result
+}
+
+// names checks users or groups that were read from s.
+func (s setting) names(texts []string) []v1alpha1.Name {
+	if len(texts) > maxListItems {
+		s.expected(fmt.Sprintf("at most %d names (put the users in a group)", maxListItems))
+		return nil
+	}
+	var names []v1alpha1.Name
+	for _, text := range texts {
+		if text == "" || len(text) > maxNameLength {
+			s.expected(fmt.Sprintf("names of 1 to %d characters", maxNameLength))
+		}
+		names = append(names, v1alpha1.Name(text))
+	}
+	return names
+}
+
+func (a acl) union(b acl) acl {
+	merge := func(x, y []v1alpha1.Name) []v1alpha1.Name {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(x, y))))
+	}
+	if a.everyone || b.everyone {
+		return acl{everyone: true}
+	}
+	return acl{users: merge(a.users, b.users), groups: merge(a.groups, b.groups)}
+}
+
+// readAccess gives q the lists of its parent and its own together, since in YARN any ancestor's
+// list grants access. A root that states none admits everyone.
+func (c *conversion) readAccess(q *queue, submit, administer setting) {
+	if q.parent == nil {
+		q.submit, q.administer = acl{everyone: submit.name == ""}, acl{everyone: administer.name == ""}
+	} else {
+		q.submit, q.administer = q.parent.submit, q.parent.administer
+	}
+	if !c.enforcesAccess() {
+		q.submit, q.administer = acl{everyone: true}, acl{everyone: true}
+		for _, s := range []setting{submit, administer} {
+			if !s.acl().everyone {
+				s.note(Dropped, "yarn.acl.enable is not true, so YARN does not enforce it")
+			}
+		}
+		return
+	}
+	const open = "it restricts nobody in YARN, where %s"
+	if q.administer.everyone && !administer.acl().everyone {
+		administer.note(Dropped, open, "an ancestor's list lets everyone administer")
+	}
+	q.administer = q.administer.union(administer.acl())
+	switch {
+	case submit.acl().everyone:
+	case q.submit.everyone:
+		submit.note(Dropped, open, "an ancestor's list lets everyone submit")
+	case q.administer.everyone:
+		submit.note(Dropped, open, "everyone may administer the queue, and so submit to it")
+	}
+	q.submit = q.submit.union(submit.acl())
+}
+
+// access is the rule for a leaf with q's lists. Only leaves get one: a rule on a parent would
+// shut out those whom a queue below it admits.
+func (c *conversion) access(q *queue) *v1alpha1.Access {
+	if q.administer.everyone {
+		return nil
+	}
+	subjects := func(a acl) *v1alpha1.Subjects {
+		if len(a.users) > maxListItems || len(a.groups) > maxListItems {
+			c.fail(q.yarnPath, "its access list and its ancestors' name more than %d users or groups: put the users in a group", maxListItems)
+		}
+		return &v1alpha1.Subjects{Users: a.users, Groups: a.groups}
+	}
+	access := &v1alpha1.Access{Administer: subjects(q.administer)}
+	if !q.submit.everyone {
+		access.Submit = subjects(q.submit)
+	}
+	return access
+}

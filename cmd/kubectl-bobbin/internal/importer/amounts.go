@@ -1,0 +1,219 @@
+package importer
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	quantity "k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// unit says what a portion's number means.
+type unit int
+
+const (
+	// ofAmount counts as the scheduler does: thousandths of a CPU, bytes, or devices.
+	ofAmount unit = iota
+	ofPercent
+	ofWeight
+)
+
+// portion is how much of one resource a queue is given.
+type portion struct {
+	unit  unit
+	value float64
+}
+
+// portions is YARN's resource vector, under Kubernetes' names.
+type portions map[corev1.ResourceName]portion
+
+func (p portion) share(name corev1.ResourceName) v1alpha1.Share {
+	if p.unit == ofPercent {
+		return v1alpha1.Share(percent(p.value))
+	}
+	amount := resource.Quantity(name, int64(p.value))
+	return v1alpha1.Share(amount.String())
+}
+
+// uniform returns the percentage or weight, if every resource has the same.
+func (p portions) uniform() (portion, bool) {
+	common, ok := p[resource.Memory]
+	for _, other := range p {
+		ok = ok && other == common
+	}
+	return common, ok && common.unit != ofAmount && len(p) > 1
+}
+
+// amounts returns the entries that are amounts.
+func (p portions) amounts() v1alpha1.Amounts {
+	amounts := v1alpha1.Amounts{}
+	for name, portion := range p {
+		if portion.unit == ofAmount {
+			amounts[name] = v1alpha1.Amount(portion.share(name))
+		}
+	}
+	return amounts
+}
+
+var (
+	namedEntry = regexp.MustCompile(`^([^=\s]+)\s*=\s*(.+)$`)
+	// wordedEntry is the fair scheduler's older form: "1024 mb", "2vcores" or "50% memory".
+	wordedEntry = regexp.MustCompile(`(?i)^([0-9.]+\s*%?)\s*(mb|vcores|memory|cpu)[\s,]*`)
+)
+
+// vector reads "[memory=1024,vcores=2w]", "memory-mb=1024, vcores=50%" or "1024 mb, 2 vcores".
+func (s setting) vector() portions {
+	const forms = "resources such as memory=4096,vcores=2"
+	vector := portions{}
+	for _, entry := range splitList(strings.TrimSuffix(strings.TrimPrefix(s.text(), "["), "]")) {
+		for entry != "" {
+			var name, value string
+			if match := namedEntry.FindStringSubmatch(entry); match != nil {
+				name, value, entry = match[1], match[2], ""
+			} else if match := wordedEntry.FindStringSubmatch(entry); match != nil {
+				name, value, entry = strings.ToLower(match[2]), match[1], entry[len(match[0]):]
+			} else {
+				s.expected(forms)
+				return nil
+			}
+			if !s.addEntry(vector, name, value) {
+				return nil
+			}
+		}
+	}
+	return vector
+}
+
+func (s setting) addEntry(vector portions, yarnName, value string) bool {
+	name := s.resourceName(yarnName)
+	parsed, ok := parsePortion(name, value)
+	switch {
+	case len(validation.IsQualifiedName(string(name))) > 0:
+		s.expected(fmt.Sprintf("a resource name in place of %q", yarnName))
+	case !ok:
+		s.expected("an amount, a percentage or a weight for " + yarnName)
+	case len(vector) == maxMapEntries:
+		s.expected(fmt.Sprintf("at most %d resources", maxMapEntries))
+	default:
+		vector[name] = parsed
+		return true
+	}
+	return false
+}
+
+func (s setting) resourceName(yarnName string) corev1.ResourceName {
+	switch yarnName {
+	case "memory", "memory-mb", "mb":
+		return resource.Memory
+	case "vcores", "cpu":
+		return resource.CPU
+	case "yarn.io/gpu", "gpu":
+		s.report.note(Changed, yarnName, "became nvidia.com/gpu")
+		return "nvidia.com/gpu"
+	}
+	s.report.note(Assumed, yarnName, "nodes offer a resource of this very name")
+	return corev1.ResourceName(yarnName)
+}
+
+// parsePortion reads "30%", "2w" or an amount. Memory without a unit is in MiB.
+func parsePortion(name corev1.ResourceName, text string) (portion, bool) {
+	text = strings.TrimSpace(text)
+	if number, ok := strings.CutSuffix(text, "%"); ok {
+		value, ok := parseNumber(number, 0, 100)
+		return portion{ofPercent, value}, ok
+	}
+	if number, ok := strings.CutSuffix(text, "w"); ok {
+		value, ok := parseNumber(number, 0, maxCount)
+		return portion{ofWeight, value}, ok
+	}
+	number := strings.TrimRight(text, "kKMGTPi")
+	value, ok := parseNumber(number, 0, math.MaxInt64)
+	switch suffix := text[len(number):]; {
+	case suffix != "":
+		scale, err := quantity.ParseQuantity("1" + suffix)
+		value, ok = value*scale.AsApproximateFloat64(), ok && err == nil
+	case name == resource.Memory:
+		value *= 1 << 20
+	}
+	if name == resource.CPU {
+		value *= 1000
+	}
+	return portion{ofAmount, min(math.Round(value), 1<<59)}, ok
+}
+
+// size reads a container size from a vector, or else from a setting each for memory and cores.
+func size(vector, memory, cores setting) portions {
+	if vector.isSet() {
+		return vector.vector()
+	}
+	result := portions{}
+	for _, part := range []struct {
+		setting
+		resource string
+	}{{memory, "memory"}, {cores, "vcores"}} {
+		if value, ok := part.integer(); ok && value > 0 {
+			part.addEntry(result, part.resource, part.text())
+		}
+	}
+	return result
+}
+
+// setGuarantee writes a vector of guarantees into shares.
+func setGuarantee(shares *v1alpha1.Shares, guarantee portions) {
+	if common, ok := guarantee.uniform(); ok && common.unit == ofWeight {
+		shares.Weight = new(common.value)
+		return
+	} else if ok {
+		shares.Capacity = percent(common.value)
+		return
+	}
+	for name, portion := range guarantee {
+		editResource(shares, name, func(share *v1alpha1.ResourceShare) {
+			if portion.unit == ofWeight {
+				share.Weight = new(portion.value)
+			} else {
+				share.Capacity = portion.share(name)
+			}
+		})
+	}
+}
+
+// setLimit writes a vector of limits, read from s, into shares.
+func setLimit(shares *v1alpha1.Shares, limit portions, s setting) {
+	for _, portion := range limit {
+		if portion.unit == ofWeight {
+			s.expected("amounts or percentages, since a maximum is never a weight")
+			return
+		}
+	}
+	if common, ok := limit.uniform(); ok {
+		if common.value < 100 {
+			shares.MaxCapacity = percent(common.value)
+		}
+		return
+	}
+	for name, portion := range limit {
+		editResource(shares, name, func(share *v1alpha1.ResourceShare) { share.MaxCapacity = portion.share(name) })
+	}
+	if len(shares.Resources) > maxMapEntries {
+		s.expected(fmt.Sprintf("at most %d resources in the guarantee and the maximum together", maxMapEntries))
+	}
+}
+
+func editResource(shares *v1alpha1.Shares, name corev1.ResourceName, edit func(*v1alpha1.ResourceShare)) {
+	if shares.Resources == nil {
+		shares.Resources = map[corev1.ResourceName]v1alpha1.ResourceShare{}
+	}
+	share := shares.Resources[name]
+	edit(&share)
+	shares.Resources[name] = share
+}
+
+// everyResource gives all resources the same percentage or weight.
+func everyResource(p portion) portions { return portions{resource.Memory: p, resource.CPU: p} }

@@ -1,0 +1,159 @@
+package importer
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// fairShares is what decides a fair queue's share. Percentages are of the whole cluster.
+type fairShares struct {
+	weight           float64
+	minimum, maximum portions
+	minimumSetting   setting
+	// limit is the tightest maximum on the way from root.
+	limit portions
+	// steady is the share with every queue busy, if the cluster's size is known.
+	steady map[corev1.ResourceName]float64
+}
+
+// resources reads a vector, or one percentage for everything.
+func (s setting) resources() portions {
+	if p, ok := parsePortion("", s.text()); ok && p.unit == ofPercent {
+		return everyResource(p)
+	}
+	if strings.HasSuffix(s.text(), "w") {
+		s.expected("amounts or percentages")
+	}
+	return s.vector()
+}
+
+func (f *fair) readShares(q *queue, maximum setting) {
+	o := f.options[q]
+	shares := &fairShares{weight: 1, limit: portions{}, steady: map[corev1.ResourceName]float64{}}
+	f.shares[q] = shares
+	weight := o.get("weight")
+	if q.parent != nil {
+		maximum = maximum.or(f.defaults.get("queueMaxResourcesDefault"))
+		maps.Copy(shares.limit, f.shares[q.parent].limit)
+		if value, ok := weight.number(0, math.MaxFloat32); ok {
+			shares.weight = weight.within(value, 0, maxCount)
+		}
+		q.spec.Weight = new(shares.weight)
+		shares.minimumSetting = o.get("minResources")
+		shares.minimum = shares.minimumSetting.resources()
+	} else {
+		for name, amount := range f.clusterSize.All() {
+			shares.steady[name] = float64(amount)
+		}
+	}
+
+	shares.maximum = maximum.resources()
+	own := portions{}
+	for name, limit := range shares.maximum {
+		own[name] = f.narrow(shares.limit, name, limit, maximum)
+	}
+	setLimit(&q.spec.Shares, own, maximum)
+}
+
+// narrow applies a queue's maximum for one resource to the limits that it inherited, and returns
+// it as a Queue states it: a percentage there is of the parent's limit, not of the cluster.
+func (f *fair) narrow(limits portions, name corev1.ResourceName, maximum portion, s setting) portion {
+	above, bounded := limits[name]
+	if !bounded {
+		limits[name] = maximum
+		return maximum
+	}
+	if above.unit != maximum.unit {
+		amount, known := f.amount(name, maximum)
+		if !known {
+			s.note(Changed, "is now a percentage of an ancestor's maximum, not of the cluster: pass --cluster-size to convert it exactly")
+			return maximum
+		}
+		limits[name] = portion{ofAmount, amount}
+		return limits[name]
+	}
+	limits[name] = portion{above.unit, min(above.value, maximum.value)}
+	if maximum.unit == ofPercent && above.value > 0 {
+		return portion{ofPercent, min(100, 100*maximum.value/above.value)}
+	}
+	return maximum
+}
+
+// amount returns a portion as an amount, which for a percentage takes the cluster's size.
+func (f *fair) amount(name corev1.ResourceName, p portion) (float64, bool) {
+	if p.unit == ofAmount {
+		return p.value, true
+	}
+	total := float64(f.clusterSize.Get(name))
+	return math.Floor(total * p.value / 100), total > 0
+}
+
+// divide gives an amount, in place of its weight, to each child whose share the weight does not decide.
+// The fair scheduler gives a child its weighted share, raised to its minimum and cut to its maximum.
+func (f *fair) divide(parent *queue) {
+	names := everyResource(portion{})
+	for _, child := range parent.children {
+		maps.Copy(names, f.shares[child].minimum)
+		maps.Copy(names, f.shares[child].maximum)
+	}
+	if len(names) > maxMapEntries {
+		f.fail(parent.yarnPath, "its children name more than %d resources", maxMapEntries)
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if total, known := f.shares[parent].steady[name]; known {
+			f.fill(parent.children, name, total)
+			continue
+		}
+		for _, child := range parent.children {
+			shares := f.shares[child]
+			if minimum := shares.minimum[name]; minimum.value > 0 {
+				setGuarantee(&child.spec.Shares, portions{name: minimum})
+				shares.minimumSetting.note(Changed, "is the guarantee in place of the weight, where YARN takes the larger: pass --cluster-size to find which that is")
+			}
+		}
+	}
+}
+
+// fill finds the amount per unit of weight at which the children's shares of one resource use up the total.
+func (f *fair) fill(children []*queue, name resource.Name, total float64) {
+	type claim struct{ weight, least, most float64 }
+	claims := make([]claim, len(children))
+	for i, child := range children {
+		shares := f.shares[child]
+		claims[i] = claim{weight: shares.weight, most: total}
+		if maximum, ok := shares.maximum[name]; ok {
+			claims[i].most, _ = f.amount(name, maximum)
+		}
+		claims[i].least, _ = f.amount(name, shares.minimum[name])
+	}
+	shareAt := func(c claim, rate float64) float64 { return min(max(c.weight*rate, c.least), c.most) }
+	low, high := 0.0, total*1e6
+	for range 128 {
+		rate, sum := (low+high)/2, 0.0
+		for _, c := range claims {
+			sum += shareAt(c, rate)
+		}
+		if sum < total {
+			low = rate
+		} else {
+			high = rate
+		}
+	}
+	for i, child := range children {
+		shares, share := f.shares[child], shareAt(claims[i], high)
+		shares.steady[name] = share
+		switch weighted := claims[i].weight * high; {
+		case math.Abs(weighted-share) > 0.5 && (share > weighted || share < total):
+			setGuarantee(&child.spec.Shares, portions{name: {ofAmount, share}})
+		case claims[i].least > 0:
+			shares.minimumSetting.note(Changed, "%s is left to the weight, which gives more on a cluster of this size", name)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.mapping-rule-format</name>
+    <value>json</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings-override.enable</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.mapping-rule-json</name>
+    <value>{"rules": [{"type": "user", "matches": "mallory", "policy": "reject"}, {"type": "user", "matches": "*", "policy": "specified"}, {"type": "user", "matches": "*", "policy": "user", "parentQueue": "root.people", "fallbackResult": "placeDefault"}]}</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>default,batch,people</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.default.capacity</name>
+    <value>1w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.batch.capacity</name>
+    <value>5w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.people.capacity</name>
+    <value>2.0w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.people.queues</name>
+    <value>john_doe</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.people.john_doe.capacity</name>
+    <value>3w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.people.auto-queue-creation-v2.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.*.auto-queue-creation-v2.leaf-template.maximum-capacity</name>
+    <value>50</value>
+  </property>
+</configuration>

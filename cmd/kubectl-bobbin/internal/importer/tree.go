@@ -1,0 +1,168 @@
+package importer
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// queue is one of YARN's queues on its way to being a Queue.
+type queue struct {
+	yarnName, yarnPath string
+	parent             *queue
+	children           []*queue
+	depth              int
+	// declaredParent marks a parent that may have no declared child.
+	declaredParent bool
+
+	// path is the Queue's name, once nameQueues has run.
+	path string
+	spec v1alpha1.QueueSpec
+
+	// What YARN passes down the tree.
+	submit, administer acl
+	maxContainer       portions
+}
+
+func (q *queue) isLeaf() bool { return len(q.children) == 0 && !q.declaredParent }
+
+func (c *conversion) root() *queue { return c.queues[0] }
+
+func (c *conversion) addRoot() *queue {
+	root := &queue{yarnName: "root", yarnPath: "root", path: v1alpha1.RootQueue, declaredParent: true}
+	c.queues, c.byPath = []*queue{root}, map[string]*queue{root.yarnPath: root}
+	return root
+}
+
+// addChild returns the parent's child of that name, and whether it is new. It is nil on an error.
+func (c *conversion) addChild(parent *queue, name string) (child *queue, isNew bool) {
+	if len(name) > maxNameLength {
+		c.fail(parent.yarnPath, "a child's name is longer than %d characters", maxNameLength)
+		return nil, false
+	}
+	path := parent.yarnPath + "." + name
+	switch {
+	case name == "" || strings.Contains(name, "."):
+		c.fail(parent.yarnPath, "a child's name cannot be empty or hold a dot, as %q does", name)
+	case c.byPath[path] != nil:
+		return c.byPath[path], false
+	case parent.depth == maxQueueDepth:
+		c.fail(path, "queues are nested more than %d deep", maxQueueDepth)
+	case len(c.queues) == maxQueues:
+		c.fail("root", "there are more than %d queues", maxQueues)
+	default:
+		child = &queue{yarnName: name, yarnPath: path, parent: parent, depth: parent.depth + 1}
+		parent.children = append(parent.children, child)
+		c.queues, c.byPath[path] = append(c.queues, child), child
+	}
+	return child, child != nil
+}
+
+// segment is the nearest name that Kubernetes accepts. YARN spells a dot in a name _dot_.
+func segment(yarnName string) string {
+	words := strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(yarnName, "_dot_", ".")), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	})
+	return cmp.Or(strings.Join(words, "-"), "queue")
+}
+
+// reach returns the length of the longest path from q down, and the most names on such a path.
+func (q *queue) reach() (length, names int) {
+	for _, child := range q.children {
+		l, n := child.reach()
+		length, names = max(length, l), max(names, n)
+	}
+	return length + 1 + len(segment(q.yarnName)), names + 1
+}
+
+// nameQueues gives every queue a distinct path that Kubernetes accepts.
+func (c *conversion) nameQueues() {
+	for _, parent := range c.queues {
+		names := newNamer()
+		if parent == c.root() {
+			names.taken["default"] = true
+		}
+		// A name that is valid already is never the one to change.
+		for _, valid := range []bool{true, false} {
+			for _, child := range parent.children {
+				if (segment(child.yarnName) == child.yarnName) == valid {
+					c.nameQueue(child, names)
+				}
+			}
+		}
+	}
+}
+
+func (c *conversion) nameQueue(q *queue, names namer) {
+	if q.yarnPath == v1alpha1.DefaultQueue {
+		q.path = v1alpha1.DefaultQueue
+		return
+	}
+	wanted := segment(q.yarnName)
+	length, levels := q.reach()
+	room := maxPathLength - len(q.parent.path)
+	// A name keeps what the names below it do not need, and at least an even part of the room.
+	name := names.unique(wanted, max(room-(length-len(wanted)), room/levels-1))
+	if name == "" {
+		c.fail(q.yarnPath, "cannot be given a distinct name of at most %d characters: shorten the names above it", maxPathLength)
+	}
+	q.path = q.parent.path + "." + name
+	if name != q.yarnName {
+		c.note(Changed, "queue "+q.yarnPath, "renamed to %s", q.path)
+	}
+}
+
+// namer hands out distinct names.
+type namer struct {
+	taken map[string]bool
+	// clashes remembers the last number tried, so that n clashes cost n steps.
+	clashes map[string]int
+}
+
+func newNamer() namer { return namer{map[string]bool{}, map[string]int{}} }
+
+// unique cuts a name to the longest length, and numbers it if it is taken. It is empty if neither helps.
+func (n namer) unique(wanted string, longest int) string {
+	cut := func(length int) string { return strings.TrimRight(wanted[:max(0, min(len(wanted), length))], "-") }
+	stem := cut(longest)
+	name := stem
+	for n.taken[name] {
+		n.clashes[stem]++
+		number := "-" + strconv.Itoa(n.clashes[stem]+1)
+		if name = cut(longest - len(number)); name == "" {
+			return ""
+		}
+		name += number
+	}
+	n.taken[name] = name != ""
+	return name
+}
+
+func (c *conversion) manifests() []v1alpha1.Queue {
+	manifests := make([]v1alpha1.Queue, len(c.queues))
+	for i, q := range c.queues {
+		manifests[i] = v1alpha1.Queue{
+			TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Queue"},
+			ObjectMeta: metav1.ObjectMeta{Name: q.path},
+			Spec:       q.spec,
+		}
+	}
+	if cluster := c.cluster; cluster.Partitions != nil || cluster.PlacementRules != nil || cluster.Rounding != nil || cluster.PreemptionNoticeSeconds != nil {
+		manifests[0].Spec.Cluster = &cluster
+	}
+	return manifests
+}
+
+// inherit returns the parent's container size with the entries of the child's on top.
+func inherit(parent, child portions) portions {
+	for name, portion := range parent {
+		if _, ok := child[name]; !ok && child != nil {
+			child[name] = portion
+		}
+	}
+	return child
+}
