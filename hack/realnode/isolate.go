@@ -32,7 +32,7 @@ func Isolate(ctx context.Context, program string, args ...string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(dir) // If the script never got to.
 	script := filepath.Join(dir, "isolate.sh")
 	if err := os.WriteFile(script, isolateScript, 0o600); err != nil {
 		return err
@@ -43,7 +43,8 @@ func Isolate(ctx context.Context, program string, args ...string) error {
 	}
 
 	group := filepath.Base(dir)
-	cmd := exec.CommandContext(ctx, "bash", append([]string{script, "outside", program}, args...)...)
+	// The script hears of this process's death, by SIGKILL too.
+	cmd := exec.CommandContext(ctx, "setpriv", append([]string{"--pdeathsig=TERM", "bash", script, "outside", program}, args...)...)
 	cmd.Env = append(os.Environ(), envIsolated+"="+group, "NODE_ADDRESS="+nodeIP+"/24", "SERVICE_RANGE="+serviceRange)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // Lets the script clean up.

@@ -18,7 +18,7 @@ outside() {
 			fi
 		done </proc/self/cgroup
 	done < <(hierarchies)
-	trap remove_groups EXIT
+	trap clean_up EXIT
 	(
 		for group in "${groups[@]}"; do
 			mkdir "$group"
@@ -33,7 +33,7 @@ outside() {
 	wait $!
 }
 
-remove_groups() {
+clean_up() {
 	jobs -pr | xargs --no-run-if-empty kill -KILL
 	local group
 	for group in "${groups[@]}"; do
@@ -42,6 +42,8 @@ remove_groups() {
 			find "$group" -depth -type d -delete 2>/dev/null || sleep 0.1
 		done
 	done
+	rm -f "$0"
+	rmdir "$(dirname "$0")"
 }
 
 inside() {
