@@ -1,0 +1,132 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+
+	"golang.org/x/sync/errgroup"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
+)
+
+const parallelSteps = 16
+
+// Submit creates an Application.
+func (c *Client) Submit(ctx context.Context, object *v1alpha1.Application) error {
+	err := c.Create(ctx, object)
+	if isUnserved(err) {
+		return ErrNotInstalled
+	}
+	return err
+}
+
+// Amend sets the fields of an Application's spec that are given, and never a namesake's.
+func (c *Client) Amend(ctx context.Context, a *view.Application, spec v1alpha1.ApplicationSpec) (*v1alpha1.Application, error) {
+	patch, err := json.Marshal(v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{UID: types.UID(a.ID)}, Spec: spec})
+	if err != nil {
+		return nil, err
+	}
+	object := &v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: a.Namespace, Name: a.Name}}
+	return object, c.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
+}
+
+// Step is a change that is shown to the user before it is made.
+type Step struct {
+	Action    string `json:"action"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	do        func(context.Context) error
+}
+
+func (s Step) String() string { return s.Action + " " + s.Kind + " " + path.Join(s.Namespace, s.Name) }
+
+// Perform takes steps in any order. One that fails stops no other, and an object that has gone needs none.
+func Perform(ctx context.Context, steps []Step) error {
+	errs := make([]error, len(steps))
+	var group errgroup.Group
+	group.SetLimit(parallelSteps)
+	for i, step := range steps {
+		group.Go(func() error {
+			if err := client.IgnoreNotFound(step.do(ctx)); err != nil {
+				errs[i] = fmt.Errorf("%s: %w", step, err)
+			}
+			return nil
+		})
+	}
+	return errors.Join(append(errs, group.Wait())...)
+}
+
+// deletion deletes an object of any kind, with what it owns, and never its namesake.
+func (c *Client) deletion(namespace string, object metav1.OwnerReference) Step {
+	return Step{Action: "delete", Kind: object.Kind, Namespace: namespace, Name: object.Name, do: func(ctx context.Context) error {
+		mapper, err := c.getter.ToRESTMapper()
+		if err != nil {
+			return err
+		}
+		mapping, err := mapper.RESTMapping(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind).GroupKind())
+		if err != nil {
+			return err
+		}
+		return c.metadata.Resource(mapping.Resource).Namespace(namespace).Delete(ctx, object.Name, metav1.DeleteOptions{
+			Preconditions:     &metav1.Preconditions{UID: &object.UID},
+			PropagationPolicy: new(metav1.DeletePropagationBackground),
+		})
+	}}
+}
+
+func (c *Client) podDeletion(namespace, name string, uid types.UID) Step {
+	return c.deletion(namespace, metav1.OwnerReference{APIVersion: "v1", Kind: "Pod", Name: name, UID: uid})
+}
+
+// PlanKill returns the deletions that end an adopted application for good: of whatever would replace
+// its pods, and of live pods that nothing would. A pod that owns others, such as a notebook that
+// drives Spark, is deleted only if it is one of the application's own.
+func (c *Client) PlanKill(ctx context.Context, a *view.Application) ([]Step, error) {
+	pods, err := c.Containers(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	var steps []Step
+	planned := map[types.UID]bool{}
+	for _, p := range pods {
+		switch {
+		case p.Owner == nil || p.Owner.Kind == "Pod":
+			if !p.Ended() {
+				steps = append(steps, c.podDeletion(p.Namespace, p.Name, p.UID))
+			}
+		case !planned[p.Owner.UID] && (!p.Ended() || a.State.Final()):
+			owner, err := c.replacer(ctx, p.Namespace, *p.Owner)
+			if err != nil {
+				return nil, err
+			}
+			if !planned[owner.UID] {
+				steps = append(steps, c.deletion(p.Namespace, owner))
+			}
+			planned[p.Owner.UID], planned[owner.UID] = true, true
+		}
+	}
+	return steps, nil
+}
+
+// replacer looks past a ReplicaSet, which its Deployment would only make again.
+func (c *Client) replacer(ctx context.Context, namespace string, owner metav1.OwnerReference) (metav1.OwnerReference, error) {
+	if owner.APIVersion != appsv1.SchemeGroupVersion.String() || owner.Kind != "ReplicaSet" {
+		return owner, nil
+	}
+	var set appsv1.ReplicaSet
+	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: owner.Name}, &set)
+	if above := metav1.GetControllerOf(&set); above != nil && set.UID == owner.UID {
+		return *above, nil
+	}
+	return owner, client.IgnoreNotFound(err)
+}

@@ -1,0 +1,203 @@
+package command
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
+)
+
+const (
+	defaultStreams = 50
+	// longestLine bounds the memory of one stream. A longer line is written in pieces.
+	longestLine = 64 << 10
+)
+
+type logOptions struct {
+	container          string
+	tail               int64
+	timestamps, prefix bool
+	streams            int
+}
+
+// containerLog is what one run of one container wrote.
+type containerLog struct {
+	pod       *view.Pod
+	container view.Container
+}
+
+type logKey struct {
+	pod       types.UID
+	container view.Container
+}
+
+// logPrinter prints each log of an application once, with whole lines.
+type logPrinter struct {
+	*plugin
+	logOptions
+	client *cluster.Client
+	wants  func(*view.Pod) bool
+	seen   map[logKey]bool
+	// clean is set for a terminal. A pipe or a file gets the bytes as they were written.
+	clean   bool
+	writing sync.Mutex
+}
+
+func (p *plugin) newLogPrinter(c *cluster.Client, options logOptions, wants func(*view.Pod) bool) *logPrinter {
+	_, _, clean := terminal.Size(p.Out)
+	return &logPrinter{plugin: p, logOptions: options, client: c, wants: wants, seen: map[logKey]bool{}, clean: clean}
+}
+
+// unseen returns the wanted logs of some pods that it has not returned before.
+func (l *logPrinter) unseen(pods ...*view.Pod) (logs []containerLog) {
+	for _, p := range view.Where(pods, l.wants) {
+		for _, container := range p.Containers {
+			if key := (logKey{p.UID, container}); !l.seen[key] && (l.container == "" || l.container == container.Name) {
+				l.seen[key] = true
+				logs = append(logs, containerLog{p, container})
+			}
+		}
+	}
+	return logs
+}
+
+// printAll prints logs one after another. One that cannot be read stops no other.
+func (l *logPrinter) printAll(ctx context.Context, logs []containerLog) error {
+	var errs []error
+	for _, log := range logs {
+		err := l.print(ctx, log, false)
+		if errs = append(errs, err); apierrors.IsForbidden(err) || ctx.Err() != nil {
+			break
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// follow streams an application's logs in the background. The caller stops it,
+// and says whether to print first what is left.
+func (l *logPrinter) follow(ctx context.Context, a *view.Application) (stop func(finish bool) error) {
+	ctx, abandon := context.WithCancel(ctx)
+	watching, stopWatching := context.WithCancel(ctx)
+	var (
+		streams sync.WaitGroup
+		turns   = semaphore.NewWeighted(int64(l.streams))
+		crowded = sync.OnceFunc(func() { l.notef("Following %d logs at a time; the others take their turn.", l.streams) })
+		faults  = make(chan error, 1)
+		watched = make(chan error, 1)
+	)
+	stream := func(log containerLog) {
+		if !turns.TryAcquire(1) {
+			if crowded(); turns.Acquire(ctx, 1) != nil {
+				return
+			}
+		}
+		defer turns.Release(1)
+		if err := l.print(ctx, log, true); err != nil && ctx.Err() == nil {
+			select {
+			case faults <- err:
+			default: // The first stands for all.
+			}
+		}
+	}
+	go func() {
+		watched <- l.client.FollowPods(watching, a, func(p *view.Pod) {
+			for _, log := range l.unseen(p) {
+				streams.Go(func() { stream(log) })
+			}
+		})
+	}()
+	return func(finish bool) error {
+		defer abandon()
+		stopWatching()
+		err := <-watched
+		if !finish {
+			abandon()
+		}
+		streams.Wait()
+		close(faults)
+		if !finish {
+			return nil
+		}
+		if !errors.Is(err, context.Canceled) {
+			return err
+		}
+		// The watch on pods may have been behind the one on the application.
+		pods, err := l.client.Containers(ctx, a)
+		return errors.Join(<-faults, err, l.printAll(ctx, l.unseen(pods...)))
+	}
+}
+
+func (l *logPrinter) print(ctx context.Context, log containerLog, follow bool) error {
+	options := &corev1.PodLogOptions{Container: log.container.Name, Follow: follow, Timestamps: l.timestamps}
+	if l.tail >= 0 {
+		options.TailLines = &l.tail
+	}
+	body, err := l.client.Core.Pods(log.pod.Namespace).GetLogs(log.pod.Name, options).Stream(ctx)
+	if apierrors.IsNotFound(err) {
+		l.warnf("pod %s is gone, and its log with it", log.pod.Name)
+		return nil
+	}
+	if err == nil {
+		defer body.Close()
+		err = l.copyLines(body, l.prefixOf(log))
+	}
+	if err != nil {
+		return fmt.Errorf("read the log of pod %s: %w", log.pod.Name, err)
+	}
+	return nil
+}
+
+func (l *logPrinter) prefixOf(log containerLog) string {
+	switch {
+	case !l.prefix:
+		return ""
+	case log.pod.ContainerCount > 1 && l.container == "":
+		return "[" + log.pod.Title() + " " + log.container.Name + "] "
+	}
+	return "[" + log.pod.Title() + "] "
+}
+
+func (l *logPrinter) copyLines(body io.Reader, prefix string) error {
+	lines, start := bufio.NewReaderSize(body, longestLine), prefix
+	for {
+		piece, err := lines.ReadSlice('\n')
+		text, partial := start+string(piece), errors.Is(err, bufio.ErrBufferFull)
+		if err != nil && !partial && prefix != "" {
+			text += "\n" // The next log starts a line of its own.
+		}
+		if len(piece) > 0 {
+			if err := l.write(text); err != nil {
+				return err
+			}
+		}
+		switch start = prefix; {
+		case partial:
+			start = ""
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+	}
+}
+
+func (l *logPrinter) write(text string) error {
+	if l.clean {
+		text = terminal.CleanLines(text)
+	}
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	_, err := io.WriteString(l.Out, text)
+	return err
+}

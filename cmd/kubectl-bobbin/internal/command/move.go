@@ -1,0 +1,97 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
+)
+
+type moveCommand struct {
+	*plugin
+	wait    bool
+	timeout time.Duration
+}
+
+func (p *plugin) move() *cobra.Command {
+	o := &moveCommand{plugin: p}
+	cmd := &cobra.Command{
+		Use:   "move APPLICATION QUEUE",
+		Short: "Move an application to another queue, with its running containers",
+		Long: "Move an Application to another leaf queue. If the operator cannot move it yet, this says why and exits with 1.\n" +
+			"The request then stands until it can be met, or until the application is moved back.",
+		Example:           "  kubectl bobbin move etl root.eng.batch",
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: positional(p.completer(applicationNames), p.completer(queueNames)),
+		RunE:              p.connected(o.execute),
+	}
+	cmd.Flags().BoolVar(&o.wait, "wait", true, "Wait for the operator's answer")
+	cmd.Flags().DurationVar(&o.timeout, "timeout", time.Minute, "How long to wait; 0 is for ever")
+	return cmd
+}
+
+func (o *moveCommand) execute(ctx context.Context, c *cluster.Client, args []string) error {
+	queue := args[1]
+	if !view.Within(queue, v1alpha1.RootQueue) {
+		return usagef("%q is not a queue's name, which is its path, such as root.eng.ml", queue)
+	}
+	a, err := c.Find(ctx, args[0])
+	switch {
+	case err != nil:
+		return err
+	case a.Adopted:
+		return fmt.Errorf("application %s is adopted, and an adopted pod's queue is fixed when it is created: "+
+			"submit it again with the label %s=%s", a.Name, v1alpha1.LabelQueue, queue)
+	case a.Outcome != "":
+		return fmt.Errorf("application %s has already ended: %s", a.Name, a.Outcome)
+	}
+	asked, err := c.Amend(ctx, a, v1alpha1.ApplicationSpec{Queue: queue})
+	if err != nil {
+		return fmt.Errorf("move %s: %w", a.Name, err)
+	}
+	if !o.wait {
+		o.sayf("application %s asked to move to %s", a.Name, queue)
+		return nil
+	}
+	o.warnIfDown(ctx, c, a)
+	ctx, cancel := within(ctx, o.timeout)
+	defer cancel()
+	if err := c.FollowDeclared(ctx, a, func(now *v1alpha1.Application) (bool, error) { return moved(now, asked) }); err != nil {
+		return fmt.Errorf("application %s has not moved to %s: %w", a.Name, queue, err)
+	}
+	o.sayf("application %s moved to %s", a.Name, queue)
+	return nil
+}
+
+// moved reads the operator's answer to a move. Conditions from before the request are none.
+func moved(now, asked *v1alpha1.Application) (bool, error) {
+	answer := func(kind string, status metav1.ConditionStatus) *view.Cause {
+		condition := meta.FindStatusCondition(now.Status.Conditions, kind)
+		if condition == nil || condition.Status != status || condition.ObservedGeneration < asked.Generation {
+			return nil
+		}
+		return &view.Cause{Reason: condition.Reason, Message: terminal.Clean(condition.Message)}
+	}
+	if now.Status.Queue == asked.Spec.Queue {
+		return true, nil
+	}
+	if refusal := answer(v1alpha1.ConditionMoved, metav1.ConditionFalse); refusal != nil {
+		return false, fmt.Errorf("%s\nThe request stands. To withdraw it: kubectl bobbin move -n %s %s %s", refusal, now.Namespace, now.Name, now.Status.Queue)
+	}
+	if wait := answer(v1alpha1.ConditionWaiting, metav1.ConditionTrue); wait != nil && now.Status.Queue == "" {
+		return false, errors.New(wait.String())
+	}
+	if now.Status.Outcome != "" {
+		return false, fmt.Errorf("it ended first: %s", now.Status.Outcome)
+	}
+	return false, nil
+}

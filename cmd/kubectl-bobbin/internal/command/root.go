@@ -1,0 +1,103 @@
+// Package command is the plugin's command line, a file for each command. Results go to
+// standard output; progress, questions and warnings go to standard error.
+package command
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/client-go/rest"
+
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
+)
+
+// plugin is what every command has.
+type plugin struct {
+	genericiooptions.IOStreams
+	flags             *genericclioptions.ConfigFlags
+	operatorNamespace string
+}
+
+// Execute runs a command line and returns its exit code.
+func Execute(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
+	root := newRoot(streams)
+	root.SetArgs(args)
+	// Cobra has judged the command's name, flags and number of arguments by the time that it runs this.
+	understood := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		understood = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	if !understood {
+		err = exitError{exitUsage, err}
+	}
+	fmt.Fprintln(streams.ErrOut, "error:", terminal.CleanLines(err.Error()))
+	code := exitCode(err)
+	if code == exitUsage {
+		terminal.Linef(streams.ErrOut, "See '%s --help'.", cmd.CommandPath())
+	}
+	return code
+}
+
+func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
+	p := &plugin{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true)}
+	p.flags.WithWrapConfigFn(func(config *rest.Config) *rest.Config {
+		config.WarningHandler = rest.NewWarningWriter(streams.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
+		return config
+	})
+	root := &cobra.Command{
+		Use:           "kubectl-bobbin",
+		Short:         "See Bobbin's queues and applications, ask why one waits, and run your own",
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl bobbin"},
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.ErrOut)
+	p.flags.AddFlags(root.PersistentFlags())
+	root.PersistentFlags().StringVar(&p.operatorNamespace, "operator-namespace", "bobbin-system", "The namespace of the operator's Lease")
+	complete(root, "namespace", p.completer(coreNames("Namespace")))
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("See the cluster", p.queues(), p.apps(), p.top(), p.why(), p.ui())
+	group("Run applications", p.run(), p.logs(), p.wait(), p.kill(), p.move())
+	group("Administer", p.drain(), p.uninstall())
+	group("Plan queues", importer.Command(p.flags, streams))
+	return root
+}
+
+func (p *plugin) connect() (*cluster.Client, error) {
+	return cluster.Connect(p.flags, p.operatorNamespace)
+}
+
+// connected makes a cobra command of one that needs the cluster.
+func (p *plugin) connected(run func(context.Context, *cluster.Client, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		c, err := p.connect()
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), c, args)
+	}
+}

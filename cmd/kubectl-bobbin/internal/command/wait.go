@@ -1,0 +1,104 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
+)
+
+type waitCommand struct {
+	*plugin
+	output  output
+	timeout time.Duration
+}
+
+func (p *plugin) wait() *cobra.Command {
+	o := &waitCommand{plugin: p}
+	cmd := &cobra.Command{
+		Use:   "wait APPLICATION...",
+		Short: "Wait for applications to end, and exit with their verdict",
+		Long: "Wait until applications are done, clean-up included. The exit code is 0 if all succeeded, and otherwise that\n" +
+			"of the first that did not: 3 if it failed, 4 if it was killed or deleted, 5 if the timeout came first.",
+		Example:           "  kubectl apply -f etl.yaml && kubectl bobbin wait etl --timeout 2h",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: p.completer(applicationNames),
+		RunE:              p.connected(o.execute),
+	}
+	o.output.bind(cmd)
+	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "How long to wait; 0 is for ever")
+	return cmd
+}
+
+func (o *waitCommand) execute(ctx context.Context, c *cluster.Client, args []string) error {
+	applications, err := findAll(ctx, c, args)
+	if err != nil {
+		return err
+	}
+	for _, a := range applications {
+		if err := checkVerdictIsKnown(ctx, c, a); err != nil {
+			return err
+		}
+	}
+	o.warnIfDown(ctx, c, applications...)
+	ctx, cancel := within(ctx, o.timeout)
+	defer cancel()
+	// All at once, since one may end and be deleted while another still runs.
+	verdicts := make([]error, len(applications))
+	var waits sync.WaitGroup
+	for i, a := range applications {
+		waits.Go(func() {
+			last, err := c.AwaitEnd(ctx, a, func(*view.Application) {})
+			applications[i], verdicts[i] = last, verdict(last, err)
+		})
+	}
+	waits.Wait()
+	if o.output.structured() {
+		return errors.Join(append(verdicts, encode(o.Out, o.output, list[*view.Application]{applications}))...)
+	}
+	for i, a := range applications {
+		if verdicts[i] == nil {
+			o.sayf("application %s succeeded", a.Name)
+		}
+	}
+	return errors.Join(verdicts...)
+}
+
+// findAll finds every application before anything is done to one.
+func findAll(ctx context.Context, c *cluster.Client, args []string) ([]*view.Application, error) {
+	var applications []*view.Application
+	for _, argument := range args {
+		a, err := c.Find(ctx, argument)
+		if err != nil {
+			return nil, err
+		}
+		applications = append(applications, a)
+	}
+	return applications, nil
+}
+
+// checkVerdictIsKnown refuses an adopted application whose pods may all have ended only because
+// their controller has not made the next one yet.
+func checkVerdictIsKnown(ctx context.Context, c *cluster.Client, a *view.Application) error {
+	if !a.Adopted {
+		return nil
+	}
+	pods, err := c.Containers(ctx, a)
+	if err != nil || slices.ContainsFunc(pods, func(p *view.Pod) bool { return p.Role == v1alpha1.RoleMaster }) {
+		return err
+	}
+	for _, p := range pods {
+		if p.Owner != nil {
+			return fmt.Errorf("application %s has no master, so only %s %s knows its verdict: use kubectl wait on that", a.Name, p.Owner.Kind, p.Owner.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// Cause is a reason and its message, as the operator or a node gave them.
+type Cause struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message,omitempty"`
+}
+
+func (c Cause) String() string {
+	if c.Reason == "" || c.Message == "" {
+		return c.Reason + c.Message
+	}
+	return c.Reason + ": " + c.Message
+}
+
+func causeOf(condition *metav1.Condition, when metav1.ConditionStatus) *Cause {
+	if condition == nil || condition.Status != when {
+		return nil
+	}
+	return &Cause{Reason: condition.Reason, Message: condition.Message}
+}
+
+func waitOf(conditions []metav1.Condition) *Cause {
+	return causeOf(meta.FindStatusCondition(conditions, v1alpha1.ConditionWaiting), metav1.ConditionTrue)
+}
+
+// Application is an Application, or a group of adopted pods.
+type Application struct {
+	// ID is the Application's UID, or the group's key.
+	ID        string `json:"id"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Adopted   bool   `json:"adopted"`
+
+	Queue     string `json:"queue,omitempty"`
+	Partition string `json:"partition,omitempty"`
+	User      string `json:"user,omitempty"`
+	Priority  *int32 `json:"priority,omitempty"`
+
+	State   v1alpha1.ApplicationState `json:"state"`
+	Outcome v1alpha1.ApplicationState `json:"outcome,omitempty"`
+	// Ending is the cause of the outcome.
+	Ending *Cause `json:"ending,omitempty"`
+	// Waiting says why it wants containers that it has not got.
+	Waiting *Cause `json:"waiting,omitempty"`
+	// Unmoved says why it is not in the queue that it names.
+	Unmoved *Cause `json:"unmoved,omitempty"`
+	// Lost says that containers which were given up for lost may still run.
+	Lost *Cause `json:"lost,omitempty"`
+	// Unanswered says that the operator has written nothing about it yet.
+	Unanswered bool `json:"unanswered,omitempty"`
+
+	Attempt    int32                    `json:"attempt,omitempty"`
+	Attempts   []v1alpha1.Attempt       `json:"attempts,omitempty"`
+	Containers v1alpha1.ContainerCounts `json:"containers"`
+	Used       corev1.ResourceList      `json:"used,omitempty"`
+	HeldNodes  []string                 `json:"heldNodes,omitempty"`
+	Cleanup    *v1alpha1.CleanupStatus  `json:"cleanup,omitempty"`
+
+	Created  time.Time `json:"created"`
+	Finished time.Time `json:"finished,omitzero"`
+}
+
+// ApplicationOf describes an Application.
+func ApplicationOf(object *v1alpha1.Application) *Application {
+	status := &object.Status
+	a := &Application{
+		ID:         string(object.UID),
+		Namespace:  object.Namespace,
+		Name:       object.Name,
+		Queue:      cmp.Or(status.Queue, object.Spec.Queue),
+		Partition:  status.Partition,
+		User:       status.User,
+		Priority:   object.Spec.Priority,
+		State:      cmp.Or(status.State, v1alpha1.ApplicationSubmitted),
+		Outcome:    status.Outcome,
+		Waiting:    waitOf(status.Conditions),
+		Unmoved:    causeOf(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionMoved), metav1.ConditionFalse),
+		Lost:       causeOf(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionContainersLost), metav1.ConditionTrue),
+		Unanswered: status.State == "",
+		Attempt:    status.Attempt,
+		Attempts:   status.Attempts,
+		Containers: status.Containers,
+		Used:       status.Used,
+		HeldNodes:  status.HeldNodes,
+		Cleanup:    status.Cleanup,
+		Created:    object.CreationTimestamp.Time,
+	}
+	if status.Outcome != "" {
+		a.Ending = &Cause{Reason: string(status.Reason), Message: status.Message}
+	}
+	if status.FinishTime != nil {
+		a.Finished = status.FinishTime.Time
+	}
+	return a
+}
+
+// Cause is why the application waits or, failing that, why it ended.
+func (a *Application) Cause() Cause { return *cmp.Or(a.Waiting, a.Ending, &Cause{}) }
+
+// Total counts the workers that are wanted or have had an outcome.
+func (a *Application) Total() int32 {
+	c := a.Containers
+	return c.Pending + c.Starting + c.Running + c.Succeeded + c.Failed
+}
+
+// Progress says how many workers have succeeded, of how many.
+func (a *Application) Progress() string {
+	if a.Total() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", a.Containers.Succeeded, a.Total())
+}
+
+// Amount writes how much of one resource the application is charged.
+func (a *Application) Amount(name corev1.ResourceName) string { return Amount(name, a.Used[name]) }
+
+// Age writes the time since a moment, as kubectl does.
+func Age(since time.Time) string { return duration.HumanDuration(max(0, time.Since(since))) }
+
+// Allocation is a ContainerAllocation.
+type Allocation struct {
+	Application string                     `json:"-"`
+	Name        string                     `json:"name"`
+	Count       int32                      `json:"count"`
+	Containers  v1alpha1.ContainerCounts   `json:"containers"`
+	Size        corev1.ResourceList        `json:"size,omitempty"`
+	Waiting     *Cause                     `json:"waiting,omitempty"`
+	Preemption  *v1alpha1.PreemptionNotice `json:"preemption,omitempty"`
+	RecentExits []v1alpha1.Exit            `json:"recentExits,omitempty"`
+}
+
+// AllocationOf describes a ContainerAllocation.
+func AllocationOf(object *v1alpha1.ContainerAllocation) *Allocation {
+	return &Allocation{
+		Application: string(object.Spec.Application.UID),
+		Name:        object.Name,
+		Count:       object.Spec.Count,
+		Containers:  object.Status.ContainerCounts,
+		Size:        object.Status.Size,
+		Waiting:     waitOf(object.Status.Conditions),
+		Preemption:  object.Status.Preemption,
+		RecentExits: object.Status.RecentExits,
+	}
+}
+
+// AllocationsOf returns the allocations that are an application's, by name.
+func AllocationsOf(application string, allocations []*Allocation) []*Allocation {
+	own := Where(allocations, func(a *Allocation) bool { return a.Application == application })
+	slices.SortFunc(own, func(a, b *Allocation) int { return cmp.Compare(a.Name, b.Name) })
+	return own
+}
+
+// LatestExits returns the last few of the recent exits.
+func (a *Allocation) LatestExits() []v1alpha1.Exit {
+	return a.RecentExits[max(0, len(a.RecentExits)-3):]
+}
