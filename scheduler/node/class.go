@@ -25,6 +25,10 @@ type classCache struct {
 	// changes logs the slots of nodes that changed in themselves. A class reads it when it is next used.
 	changes []int
 	entries int
+
+	// explained holds for as long as the cluster is at the version explainedAt.
+	explained   map[question]string
+	explainedAt uint64
 }
 
 // classKey is equal for requests that differ only in how much they ask for.
@@ -52,8 +56,9 @@ type class struct {
 	// eligible adds to those the nodes that are only out of service.
 	eligible nodeSet
 	// largest holds the sizes of eligible nodes that no other exceeds. It is nil until it is needed.
-	largest     []resource.Vector
-	explanation explanation
+	largest []resource.Vector
+	// unsuited counts the partition's other nodes, and is likewise nil until it is needed.
+	unsuited tallies
 }
 
 // rank says how much a request would rather go elsewhere. Its fields are in order of importance.
@@ -160,8 +165,10 @@ func (c *Cluster) addClass(key classKey, k *class) *class {
 func (c *Cluster) catchUp(k *class) {
 	for ; k.seen < len(c.cache.changes); k.seen++ {
 		slot := c.cache.changes[k.seen]
+		k.unsuited = nil
 		for _, t := range k.tiers {
-			t.remove(slot)
+			// The change to the node has marked its entry stale, so the next refresh takes that out.
+			t.members.remove(slot)
 		}
 		if k.eligible.remove(slot) {
 			k.largest = nil

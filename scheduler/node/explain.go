@@ -43,107 +43,110 @@ func (m Misfit) said(nodes int) string {
 // maxCausesShown keeps a message short where every node has a taint of its own.
 const maxCausesShown = 5
 
-// explanation is a class's last explanation.
-type explanation struct {
-	// unsuited holds until a node changes in itself.
-	unsuited tallies
-	seen     int
-	// text holds for one size until anything changes.
-	text    string
-	size    resource.Vector
-	version uint64
+// maxExplanations bounds the texts that are remembered.
+const maxExplanations = 4096
+
+// question identifies what Explain was asked.
+type question struct {
+	class *class
+	size  string
 }
 
 // tally counts the nodes with one misfit, and the most that any has of the resource at fault.
 type tally struct {
+	Misfit
 	nodes int
 	most  int64
 }
 
-type tallies map[Misfit]*tally
+// tallies is a list and not a map, since a walk over all nodes meets only a few misfits.
+type tallies []tally
 
-func (ts tallies) of(misfit Misfit) *tally {
-	if ts[misfit] == nil {
-		ts[misfit] = &tally{}
+func (ts *tallies) add(misfit Misfit) *tally {
+	for i := range *ts {
+		if t := &(*ts)[i]; t.Misfit == misfit {
+			t.nodes++
+			return t
+		}
 	}
-	return ts[misfit]
+	*ts = append(*ts, tally{Misfit: misfit, nodes: 1})
+	return &(*ts)[len(*ts)-1]
 }
 
 // Explain says how many of the partition's nodes take the request, and why the others do not:
 // "0 of 12 nodes fit: 9 lack cpu (most free: 2 of the 4 needed), 3 have the taint gpu".
 func (c *Cluster) Explain(r Request) string {
 	k := c.classOf(r)
-	last := &k.explanation
-	if last.unsuited == nil || last.seen != k.seen {
-		*last = explanation{unsuited: c.tallyUnsuited(k), seen: k.seen}
+	if c.cache.explained == nil || c.cache.explainedAt != c.version || len(c.cache.explained) > maxExplanations {
+		c.cache.explained, c.cache.explainedAt = map[question]string{}, c.version
 	}
-	if last.text == "" || last.version != c.version || !last.size.Equal(r.Size) {
-		last.text, last.size, last.version = c.explain(k, &r), r.Size, c.version
+	asked := question{k, r.Size.String()}
+	if c.cache.explained[asked] == "" {
+		c.cache.explained[asked] = c.explain(k, &r)
 	}
-	return last.text
+	return c.cache.explained[asked]
 }
 
+// tallyUnsuited counts the nodes whose misfit no charge can change. The result is never nil.
 func (c *Cluster) tallyUnsuited(k *class) tallies {
-	counts := tallies{}
+	counts := map[Misfit]int{}
 	for _, n := range c.present {
 		if misfit := k.request.suits(n); !misfit.OK() && misfit.Cause != OtherPartition {
-			counts.of(misfit).nodes++
+			counts[misfit]++
 		}
 	}
-	return counts
+	unsuited := tallies{}
+	for misfit, nodes := range counts {
+		unsuited = append(unsuited, tally{Misfit: misfit, nodes: nodes})
+	}
+	return unsuited
 }
 
 func (c *Cluster) explain(k *class, r *Request) string {
-	counts := tallies{}
-	for misfit, t := range k.explanation.unsuited {
-		counts[misfit] = t
+	if k.unsuited == nil {
+		k.unsuited = c.tallyUnsuited(k)
 	}
-	// Neighbours mostly fail alike, which saves looking the tally up.
-	previous, current := Misfit{}, counts.of(Misfit{})
+	var counts tallies
 	for _, t := range k.tiers {
 		for slot := range t.members.all() {
 			n := c.slots[slot]
-			if misfit := r.fitsNow(n, k.obstacles, n.free); misfit != previous {
-				previous, current = misfit, counts.of(misfit)
-			}
-			current.nodes++
-			switch name := resource.Name(previous.Subject); previous.Cause {
+			misfit := r.fitsNow(n, k.obstacles, n.free)
+			count := counts.add(misfit)
+			switch name := resource.Name(misfit.Subject); misfit.Cause {
 			case TooSmall:
-				current.most = max(current.most, n.allocatable.Get(name))
+				count.most = max(count.most, n.allocatable.Get(name))
 			case Full:
-				current.most = max(current.most, n.free.Get(name))
+				count.most = max(count.most, n.free.Get(name))
 			}
 		}
 	}
-	return counts.describe(r)
+	return append(counts, k.unsuited...).describe(r)
 }
 
 func (ts tallies) describe(r *Request) string {
-	var (
-		total   int
-		misfits []Misfit
-		where   string
-	)
-	for misfit, t := range ts {
-		if total += t.nodes; !misfit.OK() {
-			misfits = append(misfits, misfit)
+	var total, fitting int
+	for _, t := range ts {
+		if total += t.nodes; t.OK() {
+			fitting = t.nodes
 		}
 	}
+	var where string
 	if r.Partition != v1alpha1.DefaultPartition {
 		where = " in partition " + r.Partition
 	}
 	if total == 0 {
 		return "there are no nodes" + where
 	}
+	ts = slices.DeleteFunc(ts, func(t tally) bool { return t.OK() })
 	// The nodes that came closest to fitting go first.
-	slices.SortFunc(misfits, func(a, b Misfit) int {
-		return cmp.Or(cmp.Compare(b.Cause, a.Cause), cmp.Compare(ts[b].nodes, ts[a].nodes), cmp.Compare(a.Subject, b.Subject))
+	slices.SortFunc(ts, func(a, b tally) int {
+		return cmp.Or(cmp.Compare(b.Cause, a.Cause), cmp.Compare(b.nodes, a.nodes), cmp.Compare(a.Subject, b.Subject))
 	})
-	text := fmt.Sprintf("%d of %d nodes%s fit", ts[Misfit{}].nodes, total, where)
-	unsaid, separator := total-ts[Misfit{}].nodes, ": "
-	for _, misfit := range misfits[:min(len(misfits), maxCausesShown)] {
-		text += separator + ts[misfit].describe(misfit, r.Size)
-		unsaid, separator = unsaid-ts[misfit].nodes, ", "
+	text := fmt.Sprintf("%d of %d nodes%s fit", fitting, total, where)
+	unsaid, separator := total-fitting, ": "
+	for _, t := range ts[:min(len(ts), maxCausesShown)] {
+		text += separator + t.describe(r.Size)
+		unsaid, separator = unsaid-t.nodes, ", "
 	}
 	if unsaid > 0 {
 		text += fmt.Sprintf(", and %d more for other reasons", unsaid)
@@ -151,15 +154,12 @@ func (ts tallies) describe(r *Request) string {
 	return text
 }
 
-func (t *tally) describe(misfit Misfit, size resource.Vector) string {
-	text := fmt.Sprintf("%d %s", t.nodes, misfit.said(t.nodes))
-	name, measure := resource.Name(misfit.Subject), "most free"
-	switch misfit.Cause {
-	case TooSmall:
-		measure = "largest"
-	case Full:
-	default:
+func (t *tally) describe(size resource.Vector) string {
+	text := fmt.Sprintf("%d %s", t.nodes, t.said(t.nodes))
+	measure, hasFigures := map[Cause]string{TooSmall: "largest", Full: "most free"}[t.Cause]
+	if !hasFigures {
 		return text
 	}
+	name := resource.Name(t.Subject)
 	return fmt.Sprintf("%s (%s: %s of the %s needed)", text, measure, resource.Format(name, t.most), resource.Format(name, size.Get(name)))
 }

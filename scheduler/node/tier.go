@@ -35,9 +35,6 @@ func (t *tier) add(slot int) {
 	}
 }
 
-// remove leaves the node's entry to the next refresh. The change to the node has marked it stale.
-func (t *tier) remove(slot int) { t.members.remove(slot) }
-
 func (t *tier) entryAt(slot int) *entry {
 	e := t.entries[slot]
 	if e == nil {
