@@ -69,8 +69,6 @@ const (
 	ReasonKilled            Reason = "Killed"
 	ReasonDeleted           Reason = "Deleted"
 	ReasonNodeLost          Reason = "NodeLost"
-	// ReasonInProgress goes with a Done condition that is false.
-	ReasonInProgress Reason = "InProgress"
 )
 
 // What is wrong with a queue.

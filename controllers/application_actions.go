@@ -1,0 +1,130 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/engine"
+	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+)
+
+// +kubebuilder:rbac:groups=bobbin.dev,resources=applications,verbs=patch;delete
+// +kubebuilder:rbac:groups=bobbin.dev,resources=containerallocations,verbs=create;update;delete
+// +kubebuilder:rbac:groups="",resources=services,verbs=create
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create
+
+// act makes the writes that the stored status calls for, and reports whether they outdate the view.
+func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, turn engine.Turn) (bool, error) {
+	app := view.Application
+	actions := lifecycle.ActionsFor(&view.Observed, time.Now())
+	switch {
+	case actions.RemoveFinalizer:
+		return true, r.editFinalizer(ctx, app, controllerutil.RemoveFinalizer)
+	case actions.Expire:
+		return true, ignoreOvertaken(r.Client.Delete(ctx, app.DeepCopy(), exactly(app)))
+	}
+
+	if actions.CreateService {
+		if err := client.IgnoreAlreadyExists(r.Client.Create(ctx, gangService(app))); err != nil {
+			return false, fmt.Errorf("create the service of the gangs: %w", err)
+		}
+		r.Engine.ServiceMade(app)
+		view.HasService = true
+	}
+	errs := []error{r.deleteAllocations(ctx, actions.DeleteAllocations)}
+	for _, allocation := range actions.CreateAllocations {
+		errs = append(errs, r.wrote(allocation, r.Client.Create(ctx, allocation), client.IgnoreAlreadyExists))
+	}
+	for _, allocation := range actions.TakeOver {
+		errs = append(errs, r.wrote(allocation, r.Client.Update(ctx, allocation), ignoreOvertaken))
+	}
+	wrote := len(actions.DeleteAllocations)+len(actions.CreateAllocations)+len(actions.TakeOver) > 0
+	if actions.AddFinalizer && (turn.Due || !actions.FinalizerCanWait) {
+		wrote, errs = true, append(errs, r.editFinalizer(ctx, app, controllerutil.AddFinalizer))
+	} else if actions.AddFinalizer {
+		turn.Later()
+	}
+	return wrote, errors.Join(errs...)
+}
+
+// wrote passes on a write that succeeded, and reports one that failed unless a watch will make up for it.
+func (r *ApplicationReconciler) wrote(allocation *v1alpha1.ContainerAllocation, err error, ignore func(error) error) error {
+	if err == nil {
+		r.Engine.AllocationWritten(allocation)
+	} else if ignore(err) != nil {
+		return fmt.Errorf("write allocation %s: %w", allocation.Name, err)
+	}
+	return nil
+}
+
+func (r *ApplicationReconciler) deleteAllocations(ctx context.Context, allocations []*v1alpha1.ContainerAllocation) error {
+	for _, allocation := range allocations {
+		err := r.Client.Delete(ctx, allocation.DeepCopy(), exactly(allocation))
+		if ignoreOvertaken(err) != nil {
+			return fmt.Errorf("delete allocation %s: %w", allocation.Name, err)
+		}
+		if err != nil || len(allocation.Finalizers) == 0 {
+			r.Engine.AllocationGone(allocation)
+		}
+	}
+	return nil
+}
+
+func (r *ApplicationReconciler) editFinalizer(ctx context.Context, stored *v1alpha1.Application, edit func(client.Object, string) bool) error {
+	app := stored.DeepCopy()
+	edit(app, v1alpha1.Finalizer)
+	err := r.Client.Patch(ctx, app, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
+	if err == nil {
+		r.Engine.ApplicationWritten(app)
+	}
+	if ignoreOvertaken(err) != nil {
+		return fmt.Errorf("write finalizer: %w", err)
+	}
+	return nil
+}
+
+// gangService gives each member of the application's gangs a DNS name, ready or not.
+func gangService(app *v1alpha1.Application) *corev1.Service {
+	return &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: pod.ServiceName(app), OwnerReferences: pod.Owner(app)},
+		Spec: corev1.ServiceSpec{
+			ClusterIP:                corev1.ClusterIPNone,
+			PublishNotReadyAddresses: true,
+			Selector:                 map[string]string{v1alpha1.LabelApplicationUID: string(app.UID)},
+		},
+	}
+}
+
+// leaseRenewed returns the last sign of life from an external master, and makes its Lease if there is none.
+func (r *ApplicationReconciler) leaseRenewed(ctx context.Context, app *v1alpha1.Application, master *v1alpha1.ExternalMaster) (time.Time, error) {
+	lease := &coordinationv1.Lease{
+		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: v1alpha1.LeaseName(app.Name), OwnerReferences: pod.Owner(app)},
+		Spec:       coordinationv1.LeaseSpec{LeaseDurationSeconds: new(lifecycle.LeaseSeconds(master)), RenewTime: new(metav1.NowMicro())},
+	}
+	err := r.Reader.Get(ctx, client.ObjectKeyFromObject(lease), lease)
+	if apierrors.IsNotFound(err) {
+		err = r.Client.Create(ctx, lease)
+	}
+	if err != nil {
+		return time.Time{}, fmt.Errorf("read or make lease %s: %w", lease.Name, err)
+	}
+	// Whatever stopped Bobbin may have kept the master from renewing too.
+	renewed := []time.Time{app.CreationTimestamp.Add(time.Second), r.Engine.StartedAt()}
+	if lease.Spec.RenewTime != nil {
+		renewed = append(renewed, lease.Spec.RenewTime.Time)
+	}
+	return slices.MaxFunc(renewed, time.Time.Compare), nil
+}

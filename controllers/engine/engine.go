@@ -1,0 +1,171 @@
+// Package engine runs the ledger against a cluster. It owns the model and the one lock around
+// it, which is never held across I/O: watches put facts in, a loop takes plans out, and lanes
+// of workers carry them out. Reconcilers read consistent views from it, and are told when to.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/kubernetes"
+	toolscache "k8s.io/client-go/tools/cache"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bobbin-dev/bobbin/controllers/admit"
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// lateWriteWindow is how long after it was sent a write that got no answer may still land.
+const lateWriteWindow = 35 * time.Second
+
+// Options configures an Engine.
+type Options struct {
+	Ledger scheduler.Options
+	// Authenticated says that the webhook guards the identity annotations.
+	Authenticated bool
+	// Delegate is the scheduler of the pods that Bobbin cannot place itself.
+	Delegate string
+	// LaunchConcurrency is how many pods are created or bound at once.
+	LaunchConcurrency int
+	// ReleaseBatchSize is how many pods are deleted at once.
+	ReleaseBatchSize int
+}
+
+// Engine schedules a cluster while its manager leads.
+type Engine struct {
+	options  Options
+	log      logr.Logger
+	client   kubernetes.Interface
+	reader   client.Reader
+	cache    cache.Cache
+	pods     toolscache.SharedIndexInformer
+	admitter *admit.Admitter
+
+	mu    sync.Mutex
+	model *model.Model
+	// watchedAllocations is the latest resource version that the watch on allocations has delivered.
+	watchedAllocations string
+
+	// recovered is set once every existing object has been charged.
+	recovered atomic.Bool
+	startedAt time.Time
+	wake      chan struct{}
+	// launching counts the grants that have been planned and not yet answered.
+	launching atomic.Int64
+
+	pacer       *pacer
+	reconcilers map[model.Kind]*feed
+	lanes       lanes
+}
+
+// New adds an engine to a manager. Its caches fill on standbys too, so that one takes over quickly.
+func New(ctx context.Context, mgr ctrl.Manager, options Options) (*Engine, error) {
+	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, fmt.Errorf("make client: %w", err)
+	}
+	e := &Engine{
+		options:     options,
+		log:         mgr.GetLogger().WithName("engine"),
+		client:      clientset,
+		reader:      mgr.GetAPIReader(),
+		cache:       mgr.GetCache(),
+		admitter:    admit.New(clientset),
+		wake:        make(chan struct{}, 1),
+		pacer:       newPacer(),
+		reconcilers: map[model.Kind]*feed{model.Application: newFeed(), model.Allocation: newFeed(), model.Queue: newFeed()},
+	}
+	e.lanes = e.newLanes()
+	if err := e.prepareWatches(ctx, mgr); err != nil {
+		return nil, err
+	}
+	if err := e.registerMetrics(); err != nil {
+		return nil, fmt.Errorf("register metrics: %w", err)
+	}
+	return e, mgr.Add(e)
+}
+
+// Start rebuilds the ledger and then schedules until the context ends.
+func (e *Engine) Start(ctx context.Context) error {
+	e.startedAt = time.Now()
+	e.options.Ledger.KeepAllUntil = e.startedAt.Add(lateWriteWindow)
+	e.model = model.New(e.options.Ledger, e.options.Authenticated)
+
+	if err := e.recover(ctx); err != nil {
+		return ignoreCancel(ctx, err)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, lane := range e.lanes.all() {
+		group.Go(func() error { lane.run(ctx, e.log); return nil })
+	}
+	group.Go(func() error { e.pacer.run(ctx, e.dispatch); return nil })
+	group.Go(func() error { e.loop(ctx); return nil })
+	return group.Wait()
+}
+
+// recover charges everything that exists. Nothing is decided before it returns.
+func (e *Engine) recover(ctx context.Context) error {
+	if err := e.watch(ctx); err != nil {
+		return err
+	}
+	// Room that is kept for a clean-up has the size that admission gives its template.
+	var work model.Work
+	e.read(func(m *model.Model) { work = m.Drain() })
+	var admissions errgroup.Group
+	admissions.SetLimit(admissionWorkers)
+	for _, admission := range work.Admissions {
+		admissions.Go(func() error {
+			if e.admit(ctx, admission) != nil {
+				e.lanes.admissions.AddRateLimited(admission)
+			}
+			return nil
+		})
+	}
+	_ = admissions.Wait() // No function above fails.
+	for _, feed := range e.reconcilers {
+		if err := feed.wait(ctx); err != nil {
+			return err
+		}
+	}
+
+	e.plan()
+	work.Admissions = nil
+	e.assign(work)
+	e.recovered.Store(true)
+	took := time.Since(e.startedAt)
+	recoverySeconds.Set(took.Seconds())
+	e.log.Info("Ledger recovered", "pods", len(e.pods.GetStore().ListKeys()), "duration", took)
+	return nil
+}
+
+// read runs a function under the lock.
+func (e *Engine) read(f func(*model.Model)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.model.Ledger.SetTime(time.Now())
+	f(e.model)
+}
+
+// update runs a function that brings news under the lock, and has the loop plan again.
+func (e *Engine) update(f func(*model.Model)) {
+	e.read(f)
+	select {
+	case e.wake <- struct{}{}:
+	default:
+	}
+}
+
+func ignoreCancel(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/admit"
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// +kubebuilder:rbac:groups="",resources=pods,verbs=create;patch
+// +kubebuilder:rbac:groups="",resources=pods/binding,verbs=create
+
+// writeTimeout bounds one request, so that a dead connection does not hold a worker for ever.
+const writeTimeout = 40 * time.Second
+
+var (
+	errUnwanted = errors.New("the container is no longer wanted")
+	errInDoubt  = errors.New("an earlier write may still land")
+)
+
+// launch is a grant on its way to becoming a pod.
+type launch struct {
+	model.Launch
+	// doubtful is when the latest write was sent that may or may not have landed.
+	doubtful time.Time
+}
+
+// launch makes a grant's one write. It keeps the charge until the write has either landed or
+// can no longer land, and until then repeats it under the same name, on the same node.
+func (e *Engine) launch(ctx context.Context, l *launch) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	e.pacer.busy()
+
+	err, sent := errUnwanted, time.Now()
+	var wanted bool
+	if e.read(func(m *model.Model) { wanted = m.StillWants(l.Grant) }); wanted {
+		err = e.write(ctx, l)
+	}
+	switch {
+	case err == nil:
+		e.answer(l, nil)
+		return nil
+	case apierrors.IsTooManyRequests(err) || utilnet.IsConnectionRefused(err):
+		return err
+	case wanted && !refused(err):
+		l.doubtful = sent
+		return err
+	}
+
+	// A refusal says nothing of an earlier write: a full quota refuses even a pod that exists.
+	if apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || !l.doubtful.IsZero() {
+		switch landed, readErr := e.landed(ctx, l); {
+		case readErr != nil:
+			return readErr
+		case landed:
+			e.answer(l, nil)
+			return nil
+		case time.Since(l.doubtful) < lateWriteWindow:
+			return errInDoubt
+		}
+	}
+	failure := &scheduler.LaunchFailure{Kind: scheduler.Refusal, Message: err.Error()}
+	if !wanted || apierrors.IsAlreadyExists(err) {
+		failure.Kind = scheduler.Retry
+	} else if l.Pod == nil && admit.Invalid(err) {
+		failure.Kind = scheduler.Invalid
+	}
+	e.answer(l, failure)
+	return nil
+}
+
+// refused reports whether an error says that the write was certainly not stored.
+func refused(err error) bool {
+	var status apierrors.APIStatus
+	if !errors.As(err, &status) {
+		return admit.Invalid(err)
+	}
+	// A webhook that is down is an internal error, but one that comes before storage.
+	return status.Status().Code < http.StatusInternalServerError || strings.Contains(status.Status().Message, "failed calling webhook")
+}
+
+func (e *Engine) answer(l *launch, failure *scheduler.LaunchFailure) {
+	e.launching.Add(-1)
+	e.pacer.busy()
+	countLaunch(l.Grant, failure)
+	e.update(func(m *model.Model) {
+		if failure == nil {
+			m.Ledger.Launched(l.Container)
+		} else {
+			m.Ledger.LaunchFailed(l.Container, *failure)
+		}
+	})
+}
+
+func (e *Engine) write(ctx context.Context, l *launch) error {
+	switch {
+	case l.Pod == nil:
+		manifest, err := l.Manifest(e.options.Delegate)
+		if err != nil {
+			return apierrors.NewBadRequest(err.Error())
+		}
+		// The watch reports the stored pod, so the answer is not decoded.
+		return admit.Create(e.client, manifest).Do(ctx).Error()
+	case l.Route == scheduler.Direct:
+		return e.bind(ctx, *l.Pod, l.Node, l.Record)
+	}
+	return e.ungate(ctx, *l.Pod, l.NodeSelector, l.Record)
+}
+
+// bind puts a pod on a node. The API server copies the annotations onto the pod in the same write.
+func (e *Engine) bind(ctx context.Context, ref scheduler.PodRef, node string, annotations map[string]string) error {
+	return e.client.CoreV1().Pods(ref.Namespace).Bind(ctx, &corev1.Binding{
+		ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name, UID: ref.UID, Annotations: annotations},
+		Target:     corev1.ObjectReference{Kind: "Node", Name: node},
+	}, metav1.CreateOptions{})
+}
+
+// landed reads the pod to see whether a grant's write is stored.
+func (e *Engine) landed(ctx context.Context, l *launch) (bool, error) {
+	ref := l.Pod
+	if ref == nil {
+		ref = &scheduler.PodRef{Namespace: l.Application.Namespace, Name: l.Name()}
+	}
+	stored, err := e.client.CoreV1().Pods(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	} else if err != nil {
+		return false, fmt.Errorf("read pod %s/%s: %w", ref.Namespace, ref.Name, err)
+	}
+	claim := pod.Observe(stored).Claim
+	if l.Pod == nil {
+		return claim != nil && claim.Container == l.Container, nil
+	}
+	return stored.UID == ref.UID && claim != nil && !claim.Ungranted, nil
+}
+
+// checkOverdue settles a launch that the watch has not confirmed. A pod that exists is left to
+// the watch, which will list again, so that facts about pods only ever come in one order.
+func (e *Engine) checkOverdue(ctx context.Context, l *launch) error {
+	if l.Pod != nil || l.Allocation != nil || (l.Application != nil && l.Role != v1alpha1.RoleWorker) {
+		if landed, err := e.landed(ctx, l); landed || err != nil {
+			return err
+		}
+	}
+	// Otherwise its owner is gone, and the ledger releases the pod if it ever turns up.
+	e.update(func(m *model.Model) {
+		m.Ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
+	})
+	return nil
+}

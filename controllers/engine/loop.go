@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// loop plans whenever there is news, a launch has ended, or a timer of the ledger's is due.
+func (e *Engine) loop(ctx context.Context) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-e.wake:
+		case <-timer.C:
+		}
+		timer.Stop()
+		if at := e.plan(); !at.IsZero() {
+			timer.Reset(time.Until(at))
+		}
+	}
+}
+
+// plan takes one plan from the ledger and hands it out. It returns when to plan again at the latest.
+func (e *Engine) plan() time.Time {
+	// Planning only a little ahead of the launcher keeps a late, urgent ask from queueing behind a burst.
+	room := max(0, e.options.LaunchConcurrency*3/2-int(e.launching.Load()))
+	var plan scheduler.Plan
+	var work model.Work
+	e.read(func(m *model.Model) {
+		plan, work = m.Ledger.Schedule(room), m.Drain()
+		e.launching.Add(int64(len(plan.Grants)))
+		for _, grant := range plan.Grants {
+			e.lanes.launches.Add(&launch{Launch: m.LaunchOf(grant)})
+		}
+		for _, grant := range plan.Overdue {
+			e.lanes.overdue.Add(&launch{Launch: m.LaunchOf(grant)})
+		}
+		for _, change := range plan.Changes {
+			e.report(m, change)
+		}
+	})
+	e.assign(work)
+
+	now := time.Now()
+	for _, r := range plan.Releases {
+		e.lanes.releases.Add(release{Release: r, decided: now})
+	}
+	for _, notice := range plan.Notices {
+		e.lanes.notices.Add(notice)
+	}
+	for _, pod := range plan.Settled {
+		e.lanes.settled.Add(pod)
+	}
+	for _, pod := range plan.Orphans {
+		e.lanes.orphans.Add(orphan{pod: pod.PodRef, claim: *pod.Claim})
+	}
+	for _, name := range plan.Queues {
+		e.pacer.add(progress, model.Key{Kind: model.Queue, NamespacedName: types.NamespacedName{Name: name}})
+	}
+	for _, name := range plan.Nodes {
+		e.lanes.drains.Add(name)
+	}
+	return plan.WakeAt
+}
+
+// report has the reconcilers hear of a change in the ledger, as soon as it deserves.
+func (e *Engine) report(m *model.Model, change scheduler.Change) {
+	app, allocation := m.Concerns(change)
+	if app.Name == "" {
+		return
+	}
+	e.pacer.add(progress, app)
+	switch {
+	case allocation.Name != "" && change.Outcome:
+		e.pacer.add(outcome, allocation)
+		e.pacer.add(outcome, app)
+	case allocation.Name != "":
+		e.pacer.add(progress, allocation)
+	case change.Outcome:
+		e.dispatch(app)
+	}
+}
+
+// assign hands out the model's work.
+func (e *Engine) assign(work model.Work) {
+	for _, admission := range work.Admissions {
+		e.lanes.admissions.Add(admission)
+	}
+	for _, key := range work.Changed {
+		e.dispatch(key)
+	}
+	for _, key := range work.Stale {
+		e.pacer.add(progress, key)
+	}
+	for _, key := range work.Served {
+		e.pacer.forget(key)
+	}
+}
+
+// dispatch has an object looked at now.
+func (e *Engine) dispatch(key model.Key) {
+	if key.Kind == model.WaitingPod {
+		e.lanes.explanations.Add(key)
+		return
+	}
+	e.reconcilers[key.Kind].add(key.NamespacedName)
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/bobbin-dev/bobbin/controllers/model"
+)
+
+// urgency is how soon a status must follow the ledger.
+type urgency uint8
+
+const (
+	// outcome is news that someone may be waiting to act on.
+	outcome urgency = iota
+	// again is a turn that came and was spent on another write.
+	again
+	// progress only informs.
+	progress
+	// revisit is for a reason or a headroom, whose numbers any change in the cluster may outdate.
+	revisit
+	urgencies
+)
+
+// pace is how long an object waits for its turn, and how many get theirs in one tick.
+type pace struct {
+	delay   time.Duration
+	perTick int
+}
+
+const (
+	tick = 25 * time.Millisecond
+	// quietAfter is how long after the last launch or release the API server counts as free.
+	quietAfter = 100 * time.Millisecond
+	unbounded  = 1 << 30
+)
+
+var (
+	quietPaces = [urgencies]pace{
+		outcome: {25 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {200 * time.Millisecond, 16}, revisit: {2 * time.Second, 2},
+	}
+	busyPaces = [urgencies]pace{
+		outcome: {500 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {10 * time.Second, 1}, revisit: {30 * time.Second, 1},
+	}
+)
+
+// pacer coalesces status writes and makes them yield to launches. The API server is the
+// bottleneck, and a status costs it as much as a pod.
+type pacer struct {
+	mu    sync.Mutex
+	lines [urgencies]line
+	// due holds the objects whose turn has come, and that have not taken it.
+	due map[model.Key]struct{}
+
+	// lastBusy and lastNews are in Unix nanoseconds.
+	lastBusy, lastNews atomic.Int64
+}
+
+// line is a queue in order of arrival that holds each key once.
+type line struct {
+	order []model.Key
+	since map[model.Key]time.Time
+}
+
+func newPacer() *pacer {
+	p := &pacer{due: map[model.Key]struct{}{}}
+	for i := range p.lines {
+		p.lines[i].since = map[model.Key]time.Time{}
+	}
+	return p
+}
+
+// busy notes that pods are being launched or released.
+func (p *pacer) busy() { p.lastBusy.Store(time.Now().UnixNano()) }
+
+// news notes that something in the cluster has changed.
+func (p *pacer) news() { p.lastNews.Store(time.Now().UnixNano()) }
+
+func (p *pacer) add(u urgency, key model.Key) { p.addSince(u, key, time.Now()) }
+
+func (p *pacer) addSince(u urgency, key model.Key, since time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if l := &p.lines[u]; l.since[key].IsZero() {
+		l.order, l.since[key] = append(l.order, key), since
+	}
+}
+
+func (p *pacer) forget(key model.Key) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for i := range p.lines {
+		delete(p.lines[i].since, key)
+	}
+}
+
+// take reports whether it is an object's turn, and uses the turn up.
+func (p *pacer) take(key model.Key) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, due := p.due[key]
+	delete(p.due, key)
+	return due
+}
+
+func (p *pacer) run(ctx context.Context, dispatch func(model.Key)) {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case now := <-ticker.C:
+			for _, key := range p.ripe(now) {
+				dispatch(key)
+			}
+		}
+	}
+}
+
+// ripe takes out the objects that have waited long enough.
+func (p *pacer) ripe(now time.Time) []model.Key {
+	paces := &busyPaces
+	if now.UnixNano()-p.lastBusy.Load() >= int64(quietAfter) {
+		paces = &quietPaces
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var ripe []model.Key
+	for u := range urgencies {
+		l := &p.lines[u]
+		for taken := 0; len(l.order) > 0 && taken < paces[u].perTick; l.order = l.order[1:] {
+			key := l.order[0]
+			since, waits := l.since[key]
+			if !waits {
+				continue
+			}
+			if now.Sub(since) < paces[u].delay || (u == revisit && since.UnixNano() > p.lastNews.Load()) {
+				break
+			}
+			delete(l.since, key)
+			// A worker's exit may end its application, but otherwise changes only its counts.
+			if u != outcome || key.Kind != model.Application {
+				p.due[key] = struct{}{}
+			}
+			ripe = append(ripe, key)
+			taken++
+		}
+	}
+	return ripe
+}

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	ctrlsource "sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
+	"github.com/bobbin-dev/bobbin/controllers/model"
+)
+
+// feed leads to one reconciler's queue.
+type feed struct {
+	started chan struct{}
+	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
+}
+
+func newFeed() *feed { return &feed{started: make(chan struct{})} }
+
+// Start implements source.Source.
+func (f *feed) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	f.queue = queue
+	close(f.started)
+	return nil
+}
+
+func (f *feed) String() string { return "engine" }
+
+func (f *feed) wait(ctx context.Context) error {
+	select {
+	case <-f.started:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (f *feed) add(key types.NamespacedName) { f.queue.Add(reconcile.Request{NamespacedName: key}) }
+
+// Source is the only source of the reconciler of a kind. It is silent until the ledger has been rebuilt.
+func (e *Engine) Source(kind model.Kind) ctrlsource.Source { return e.reconcilers[kind] }
+
+// Turn is one pass of a reconciler over one object.
+type Turn struct {
+	// Due says that the pass may write what only shows progress.
+	Due bool
+
+	pacer *pacer
+	key   model.Key
+	began time.Time
+}
+
+// Turn begins a pass. Call it before taking the view that the pass works on.
+func (e *Engine) Turn(key model.Key) Turn {
+	return Turn{Due: e.pacer.take(key), pacer: e.pacer, key: key, began: time.Now()}
+}
+
+// Later asks for a pass that is due.
+func (t Turn) Later() { t.pacer.add(progress, t.key) }
+
+// Pass hands a turn that is due on to the next pass.
+func (t Turn) Pass() {
+	if t.Due {
+		t.pacer.add(again, t.key)
+	}
+}
+
+// Revisit asks for a pass that is due, at leisure, once anything in the cluster has changed.
+func (t Turn) Revisit() { t.pacer.addSince(revisit, t.key, t.began) }
+
+// View returns what is known under an application's name.
+func (e *Engine) View(key types.NamespacedName) (view model.View) {
+	e.read(func(m *model.Model) { view = m.View(key) })
+	return view
+}
+
+// ViewAllocation returns what is known of an allocation.
+func (e *Engine) ViewAllocation(key types.NamespacedName) (view lifecycle.ObservedAllocation, known bool) {
+	e.read(func(m *model.Model) { view, known = m.ViewAllocation(key) })
+	return view, known
+}
+
+// ViewQueue returns what is known under a queue's name.
+func (e *Engine) ViewQueue(name string) (view model.QueueView) {
+	e.read(func(m *model.Model) { view = m.ViewQueue(name) })
+	return view
+}
+
+// StartedAt is when this replica began to lead.
+func (e *Engine) StartedAt() time.Time { return e.startedAt }
+
+// The answers to a reconciler's own writes are passed on at once, so that its next pass
+// does not work on a stale object. None may bring back an object whose deletion the watch has delivered.
+
+// ApplicationWritten passes on the API server's answer to a write.
+func (e *Engine) ApplicationWritten(app *v1alpha1.Application) {
+	app.ManagedFields = nil
+	e.update(func(m *model.Model) {
+		if m.HasApplication(app) {
+			m.SetApplication(app)
+		}
+	})
+}
+
+// AllocationWritten passes on the API server's answer to a write, or to a live read.
+func (e *Engine) AllocationWritten(allocation *v1alpha1.ContainerAllocation) {
+	allocation.ManagedFields = nil
+	e.update(func(m *model.Model) {
+		if m.HasAllocation(allocation) || model.Newer(allocation.ResourceVersion, e.watchedAllocations) {
+			m.SetAllocation(allocation)
+		}
+	})
+}
+
+// AllocationGone passes on that a write found no such allocation.
+func (e *Engine) AllocationGone(allocation *v1alpha1.ContainerAllocation) {
+	e.update(func(m *model.Model) { m.RemoveAllocation(allocation) })
+}
+
+// ServiceMade passes on that an application's gangs have their Service.
+func (e *Engine) ServiceMade(app *v1alpha1.Application) {
+	e.read(func(m *model.Model) { m.ServiceMade(app) })
+}

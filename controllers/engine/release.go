@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// +kubebuilder:rbac:groups="",resources=pods,verbs=delete
+
+// batchPatience is how long a slow delete may hold up the next batch.
+const batchPatience = time.Second
+
+// release is a pod to delete, whatever the cause.
+type release struct {
+	scheduler.Release
+	decided time.Time
+}
+
+// releaser is the one queue that every release goes through. It deletes in batches, the
+// pods of each in parallel, which bounds what a large release takes from the API server.
+type releaser struct{ *lane[release] }
+
+func (r *releaser) run(ctx context.Context, log logr.Logger) {
+	context.AfterFunc(ctx, r.ShutDown)
+	for {
+		var batch sync.WaitGroup
+		size := 0
+		for ; size == 0 || (size < r.workers && r.Len() > 0); size++ {
+			item, closed := r.Get()
+			if closed {
+				return
+			}
+			batch.Go(func() { r.process(ctx, log, item) })
+		}
+		releaseBatches.Observe(float64(size))
+
+		done := make(chan struct{})
+		go func() { batch.Wait(); close(done) }()
+		select {
+		case <-done:
+		case <-time.After(batchPatience):
+		}
+	}
+}
+
+func (e *Engine) release(ctx context.Context, r release) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	e.pacer.busy()
+
+	// The mark comes first, or neither a restarted Bobbin nor a Job could tell the exit from a crash.
+	if r.Reason == scheduler.ReleasePreempted {
+		mark := corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: pod.ReasonPreempted, Message: r.Message}
+		if err := ignoreGone(e.setPodCondition(ctx, r.Pod, "", mark)); err != nil {
+			return fmt.Errorf("mark pod %s/%s as preempted: %w", r.Pod.Namespace, r.Pod.Name, err)
+		}
+	}
+	// Never a forced deletion: only the node can say that the pod has stopped.
+	err := e.client.CoreV1().RESTClient().Delete().UseProtobufAsDefault().Namespace(r.Pod.Namespace).Resource("pods").Name(r.Pod.Name).
+		Body(&metav1.DeleteOptions{Preconditions: metav1.NewUIDPreconditions(string(r.Pod.UID))}).Do(ctx).Error()
+	if err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
+		return fmt.Errorf("delete pod %s/%s: %w", r.Pod.Namespace, r.Pod.Name, err)
+	}
+	countRelease(r)
+	return nil
+}

@@ -1,0 +1,188 @@
+package lifecycle
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bobbin-dev/bobbin/api/indexes"
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// launchWithoutFinalizer is the most containers that may start before their application has its
+// finalizer. Their creates are over in a moment, and one more write would slow them by a large part.
+const launchWithoutFinalizer = 16
+
+// mode returns the mode of the current attempt's asks.
+func mode(app *v1alpha1.Application) scheduler.Mode {
+	switch {
+	case app.Status.Outcome != "":
+		return scheduler.Closed
+	case app.DeletionTimestamp != nil, app.Spec.DesiredState == v1alpha1.ApplicationKilled,
+		CurrentAttempt(&app.Status).State == v1alpha1.AttemptBackOff, awaitsFinalizer(app):
+		return scheduler.Frozen
+	}
+	return scheduler.Open
+}
+
+// awaitsFinalizer reports whether an application must get its finalizer before any pod.
+func awaitsFinalizer(app *v1alpha1.Application) bool {
+	if slices.Contains(app.Finalizers, v1alpha1.Finalizer) {
+		return false
+	}
+	var containers int32
+	for _, request := range app.Spec.Requests {
+		containers += request.Count
+	}
+	return app.Spec.Cleanup != nil || containers > launchWithoutFinalizer || (app.Spec.Master != nil && len(app.Spec.Requests) > 0)
+}
+
+// NumberedAsk returns the ask for one attempt's master or one try's clean-up, closed and without a shape.
+func NumberedAsk(app *v1alpha1.Application, role v1alpha1.Role, number int32) scheduler.Ask {
+	id := pod.AppID(app.Namespace, app.UID)
+	return scheduler.Ask{
+		ID: pod.NumberedAskID(id, role, number), App: id, Role: role, Mode: scheduler.Closed, Created: app.CreationTimestamp.Time,
+		Count: 1, MaxFailures: 1, StartTimeout: seconds(cmp.Or(app.Spec.StartTimeoutSeconds, defaultStartSeconds)),
+	}
+}
+
+// MasterAsk returns the ask for the current attempt's master. cleanup is the shape of the
+// application's clean-up, if it has one.
+func MasterAsk(app *v1alpha1.Application, master, cleanup *scheduler.Shape) scheduler.Ask {
+	attempt := CurrentAttempt(&app.Status)
+	ask := NumberedAsk(app, v1alpha1.RoleMaster, attempt.Number)
+	ask.Mode, ask.Shape = mode(app), master
+	if attempt.State == v1alpha1.AttemptRunning {
+		ask.Stored.Running = indexes.Of(0)
+	}
+	for _, earlier := range app.Status.Attempts {
+		if earlier.Reason == v1alpha1.ReasonMasterFailed && earlier.Node != "" {
+			ask.Shun = append(ask.Shun, earlier.Node)
+		}
+	}
+	// The room is kept through the attempt, since only its end shows whether it is the last.
+	switch owed := app.Status.Cleanup; {
+	case cleanup == nil:
+	case app.Status.Outcome == "":
+		ask.Keep = &scheduler.Keep{Shape: cleanup}
+	case owed != nil && !CleanupTable.Ended(owed.State):
+		ask.Keep = &scheduler.Keep{Shape: cleanup, Node: owed.Node}
+	}
+	return ask
+}
+
+// CleanupAsk returns the ask for the current try of the clean-up, if there has been one.
+func CleanupAsk(app *v1alpha1.Application, shape *scheduler.Shape) (scheduler.Ask, bool) {
+	cleanup := app.Status.Cleanup
+	if cleanup == nil || cleanup.Try == 0 {
+		return scheduler.Ask{}, false
+	}
+	ask := NumberedAsk(app, v1alpha1.RoleCleanup, cleanup.Try)
+	ask.Shape = shape
+	if cleanup.State == v1alpha1.CleanupRunning {
+		ask.Mode = scheduler.Open
+	}
+	return ask, true
+}
+
+// Standing is how an allocation stands with the application that it names.
+type Standing struct {
+	// Request is nil if the allocation is nothing that the ledger should hear of.
+	Request *v1alpha1.Request
+	// Current says that it belongs to the application's current attempt.
+	Current bool
+	Mode    scheduler.Mode
+	// Refusal says why it is granted nothing, if that is not for the ledger to say.
+	Refusal *scheduler.Wait
+}
+
+// StandingOf judges an allocation. app is nil if no application has the name that it gives.
+func StandingOf(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocation) Standing {
+	ref := allocation.Spec.Application
+	s := Standing{Mode: scheduler.Closed}
+	refuse := func(reason v1alpha1.Reason, message string) Standing {
+		s.Refusal = &scheduler.Wait{Reason: reason, Message: message, Final: s.Mode == scheduler.Closed}
+		return s
+	}
+	switch {
+	case app == nil:
+		s.Mode = scheduler.Frozen
+		return refuse(v1alpha1.ReasonInvalidAsk, fmt.Sprintf("There is no application %s in this namespace.", ref.Name))
+	case app.UID != ref.UID:
+		return refuse(v1alpha1.ReasonStaleAttempt, fmt.Sprintf("The ask is from another run of %s: its UID is now %s.", ref.Name, app.UID))
+	}
+	if s.Request = app.Spec.Request(allocation.Spec.Request); s.Request == nil {
+		return refuse(v1alpha1.ReasonInvalidAsk, fmt.Sprintf("Application %s has no request named %q.", ref.Name, allocation.Spec.Request))
+	}
+
+	attempt := CurrentAttempt(&app.Status).Number
+	s.Current = ref.Attempt == attempt
+	if app.Status.Outcome == "" && (ref.Attempt >= attempt || kept(app, s.Request)) {
+		s.Mode = scheduler.Frozen
+	}
+	switch _, badRelease := indexes.Parse(allocation.Spec.Release); {
+	case !s.Current:
+		return refuse(v1alpha1.ReasonStaleAttempt, fmt.Sprintf("The ask is from attempt %d, and the current attempt is %d.", ref.Attempt, attempt))
+	case app.Status.Outcome != "":
+		return refuse(v1alpha1.ReasonApplicationEnded, fmt.Sprintf("Application %s has ended as %s.", ref.Name, app.Status.Outcome))
+	case badRelease != nil:
+		return refuse(v1alpha1.ReasonInvalidAsk, fmt.Sprintf("spec.release: %v.", badRelease))
+	case allocation.DeletionTimestamp != nil:
+		s.Mode = scheduler.Closed
+	default:
+		s.Mode = mode(app)
+	}
+	return s
+}
+
+// kept reports whether a request's containers outlive a failed attempt.
+func kept(app *v1alpha1.Application, request *v1alpha1.Request) bool {
+	return app.Spec.KeepsContainers() && request.OnFailure != v1alpha1.RestartApplication
+}
+
+// WorkerAsk returns the ask of an allocation whose standing has a request.
+func WorkerAsk(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocation, standing Standing, shape *scheduler.Shape) scheduler.Ask {
+	spec, request := &allocation.Spec, standing.Request
+	ask := scheduler.Ask{
+		ID:           pod.AskID(allocation.Namespace, allocation.UID),
+		App:          pod.AppID(app.Namespace, app.UID),
+		Role:         v1alpha1.RoleWorker,
+		Mode:         standing.Mode,
+		Created:      allocation.CreationTimestamp.Time,
+		Shape:        shape,
+		Count:        spec.Count,
+		Release:      storedSet(spec.Release),
+		AfterMaster:  app.Spec.MasterTemplate() != nil,
+		Locality:     cmp.Or(spec.Locality, request.Locality),
+		MaxFailures:  cmp.Or(request.MaxAttempts, defaultContainerAttempts),
+		Replace:      true,
+		StartTimeout: seconds(cmp.Or(app.Spec.StartTimeoutSeconds, defaultStartSeconds)),
+		Stored:       storedProgress(&allocation.Status),
+	}
+	if request.OnFailure == v1alpha1.RestartApplication {
+		ask.MaxFailures, ask.Replace = 1, false
+	}
+	if request.MinCount > 0 {
+		ask.Gang = scheduler.Gang{Name: string(allocation.UID), Min: max(1, min(request.MinCount, spec.Count))}
+	}
+	for _, item := range spec.Items {
+		if item.Locality == nil {
+			continue
+		}
+		if ask.Items == nil {
+			ask.Items = map[int32]*v1alpha1.Locality{}
+		}
+		ask.Items[item.Index] = item.Locality
+	}
+	return ask
+}
+
+// Superseded reports whether a master or clean-up of that number belongs to an application's past.
+func Superseded(app *v1alpha1.Application, role v1alpha1.Role, number int32) bool {
+	if role == v1alpha1.RoleMaster {
+		return number < CurrentAttempt(&app.Status).Number
+	}
+	return app.Status.Cleanup != nil && number < app.Status.Cleanup.Try
+}

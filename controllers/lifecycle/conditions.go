@@ -1,0 +1,67 @@
+package lifecycle
+
+import (
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// conditions edits the conditions of one object.
+type conditions struct {
+	list       *[]metav1.Condition
+	generation int64
+	now        time.Time
+}
+
+func (c conditions) set(kind string, holds bool, reason v1alpha1.Reason, message string) {
+	status := metav1.ConditionFalse
+	if holds {
+		status = metav1.ConditionTrue
+	}
+	meta.SetStatusCondition(c.list, metav1.Condition{
+		Type: kind, Status: status, Reason: string(reason), Message: bounded(message),
+		ObservedGeneration: c.generation, LastTransitionTime: *stamp(c.now),
+	})
+}
+
+func (c conditions) remove(kind string) { meta.RemoveStatusCondition(c.list, kind) }
+
+func (c conditions) waiting(wait *scheduler.Wait) {
+	if wait == nil {
+		c.set(v1alpha1.ConditionWaiting, false, v1alpha1.ReasonNothingPending, "")
+		return
+	}
+	c.set(v1alpha1.ConditionWaiting, true, wait.Reason, wait.Message)
+}
+
+func (c conditions) done(succeeded bool, reason v1alpha1.Reason, message string) {
+	c.set(v1alpha1.ConditionDone, true, reason, message)
+	c.set(v1alpha1.ConditionSucceeded, succeeded, reason, message)
+}
+
+// inProgress leaves both conditions out, which keeps the most frequent status writes small.
+func (c conditions) inProgress() {
+	c.remove(v1alpha1.ConditionDone)
+	c.remove(v1alpha1.ConditionSucceeded)
+}
+
+// bounded cuts a message that quotes the API server or a node, which may say a great deal.
+func bounded(message string) string { return fmt.Sprintf("%.2000s", message) }
+
+// QueueStatus returns the status that a queue should have.
+func QueueStatus(queue *v1alpha1.Queue, report scheduler.QueueReport, now time.Time) v1alpha1.QueueStatus {
+	status := report.Status
+	status.Conditions = queue.Status.DeepCopy().Conditions
+	c := conditions{list: &status.Conditions, generation: queue.Generation, now: now}
+	if report.Fault == "" {
+		c.set(v1alpha1.ConditionValid, true, v1alpha1.ReasonApplied, "")
+	} else {
+		c.set(v1alpha1.ConditionValid, false, report.Fault, report.FaultMessage)
+	}
+	return status
+}

@@ -1,0 +1,100 @@
+package lifecycle
+
+import (
+	"time"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// The defaults that the API's field comments promise.
+const (
+	defaultAttempts          = 2
+	defaultContainerAttempts = 3
+	defaultCleanupAttempts   = 3
+	defaultCleanupSeconds    = 600
+	defaultStartSeconds      = 1800
+	defaultLeaseSeconds      = 60
+)
+
+// Observed is one consistent view of an application: the stored object, and what the
+// ledger reports now that it has been told of that object.
+type Observed struct {
+	Application *v1alpha1.Application
+	User        string
+	Report      scheduler.AppReport
+	// Master and Cleanup report on the current attempt's master and the current try's clean-up.
+	Master  scheduler.AskReport
+	Cleanup scheduler.AskReport
+	// Allocations are those that name the application, whatever their UID and attempt, sorted by name.
+	Allocations []ObservedAllocation
+
+	// Refusal says that the API server will not take one of the application's templates or objects.
+	Refusal *scheduler.Wait
+	// Pods counts the pods that must go before the application does, beyond those in Report.
+	Pods int
+	// HasService says that the gangs' Service is known to exist.
+	HasService bool
+	// LeaseRenewed is the last sign of life from an external master.
+	LeaseRenewed         time.Time
+	NamespaceTerminating bool
+}
+
+// ObservedAllocation is one consistent view of a ContainerAllocation.
+type ObservedAllocation struct {
+	Allocation *v1alpha1.ContainerAllocation
+	Standing
+	Report scheduler.AskReport
+	// HasMaster says that someone is there to read the headroom.
+	HasMaster bool
+}
+
+// wait returns why the allocation does not get what it asks for, or nil.
+func (o *ObservedAllocation) wait() *scheduler.Wait {
+	if o.Refusal != nil {
+		return o.Refusal
+	}
+	return o.Report.Wait
+}
+
+// counts returns the containers by state. What a closed ask never got counts as released.
+func (o *ObservedAllocation) counts() v1alpha1.ContainerCounts {
+	counts := o.Report.Counts
+	if o.Mode == scheduler.Closed {
+		counts.Released, counts.Pending = counts.Released+counts.Pending, 0
+	}
+	return counts
+}
+
+// allocation returns the allocation of that name, or nil.
+func (o *Observed) allocation(name string) *ObservedAllocation {
+	for i := range o.Allocations {
+		if o.Allocations[i].Allocation.Name == name {
+			return &o.Allocations[i]
+		}
+	}
+	return nil
+}
+
+// MissingRequests returns the requests with a count that have no allocation for the current attempt.
+func (o *Observed) MissingRequests() []*v1alpha1.Request {
+	var missing []*v1alpha1.Request
+	for i := range o.Application.Spec.Requests {
+		request := &o.Application.Spec.Requests[i]
+		if held := o.allocation(v1alpha1.AllocationName(o.Application.Name, request.Name)); request.Count > 0 && (held == nil || !held.Current) {
+			missing = append(missing, request)
+		}
+	}
+	return missing
+}
+
+// CurrentAttempt returns the latest attempt. The first needs no stored state, so that
+// nothing has to be written before an application's first pod.
+func CurrentAttempt(status *v1alpha1.ApplicationStatus) v1alpha1.Attempt {
+	if n := len(status.Attempts); n > 0 {
+		return status.Attempts[n-1]
+	}
+	return v1alpha1.Attempt{Number: 1, State: v1alpha1.AttemptScheduled}
+}
+
+func seconds(n int32) time.Duration { return time.Duration(n) * time.Second }

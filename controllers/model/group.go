@@ -1,0 +1,136 @@
+package model
+
+import (
+	"cmp"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// adoptedGang names the one gang that a group of adopted pods can have.
+const adoptedGang = "adopted"
+
+// group is the application that some adopted pods form. It lasts while any of them is live.
+type group struct {
+	members int
+	// head gives the group its queue, user and priority: its master, or else its oldest pod.
+	head *pod.Observation
+	// grantedIn is the queue that its pods record having been granted in.
+	grantedIn string
+}
+
+type member struct {
+	*pod.Observation
+	// devices counts what the pod claims through DRA, until a grant has recorded that on the pod.
+	devices *Admission
+}
+
+// shape returns nil while the pod may not be granted.
+func (p *member) shape() *scheduler.Shape {
+	switch {
+	case p.Claim.Ungranted && p.Adoption.Fault != "":
+		return nil
+	case p.Claim.Ungranted && p.devices != nil:
+		return p.devices.shape()
+	}
+	return p.Adoption.Shape
+}
+
+func (p *member) refusal() *scheduler.Wait {
+	switch {
+	case p.Adoption.Fault != "":
+		return &scheduler.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: p.Adoption.Fault}
+	case p.devices != nil:
+		return p.devices.refusal
+	}
+	return nil
+}
+
+// asAdopted keeps a pod in the group that it joined, whatever becomes of its labels and its owner.
+func (m *Model) asAdopted(o *pod.Observation) *pod.Observation {
+	known := m.members[o.UID]
+	if known == nil || (o.Adoption != nil && o.Claim.App == known.Claim.App && o.Claim.Role == known.Claim.Role) {
+		return o
+	}
+	same, claim := *o, *known.Claim
+	claim.Ungranted = claim.Ungranted && o.Node == "" && (o.Claim == nil || o.Claim.Ungranted)
+	same.Claim, same.Adoption, same.Application, same.Placeholder = &claim, known.Adoption, "", nil
+	return &same
+}
+
+func (m *Model) adopt(o *pod.Observation) {
+	g := m.groups[o.Claim.App]
+	if g == nil {
+		g = &group{}
+		m.groups[o.Claim.App] = g
+	}
+	newHead := g.head == nil || g.head.UID == o.UID || outranks(o, g.head)
+	if newHead {
+		g.head = o
+	}
+	if newHead || (g.grantedIn == "" && o.Adoption.GrantedQueue != "") {
+		// Without the webhook anyone can write the annotation, but only a grant leads to a node.
+		if !o.Claim.Ungranted {
+			g.grantedIn = cmp.Or(g.grantedIn, o.Adoption.GrantedQueue)
+		}
+		m.Ledger.SetApplication(m.groupFact(g))
+	}
+
+	p := m.members[o.UID]
+	if p == nil {
+		p = &member{}
+		m.members[o.UID] = p
+		g.members++
+		if len(o.Adoption.Claims) > 0 {
+			p.devices = m.admit(&Admission{Namespace: o.Namespace, Adoption: o.Adoption, subject: "spec.resourceClaims", answered: func() { m.ask(p) }})
+		}
+	}
+	p.Observation = o
+	m.ask(p)
+}
+
+// outranks reports whether a pod has a better claim than another to head their group.
+func outranks(a, b *pod.Observation) bool {
+	if a.Claim.Role != b.Claim.Role {
+		return a.Claim.Role == v1alpha1.RoleMaster
+	}
+	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Name, b.Name)) < 0
+}
+
+func (m *Model) groupFact(g *group) scheduler.Application {
+	head := g.head.Adoption
+	submitter := m.identity(g.head.Namespace, head.Submitter)
+	return scheduler.Application{
+		ID: head.ID, Namespace: g.head.Namespace, Name: head.Name, Labels: head.Labels,
+		User: submitter.User, Groups: submitter.Groups, Submitted: g.head.CreatedAt,
+		Queue: head.Labels[v1alpha1.LabelQueue], Partition: head.Labels[v1alpha1.LabelPartition], Priority: head.Priority,
+		PlacedIn: g.grantedIn,
+	}
+}
+
+func (m *Model) ask(p *member) {
+	ask := scheduler.Ask{
+		ID: p.Claim.Container.Ask, App: p.Claim.App, Role: p.Claim.Role, Created: p.CreatedAt,
+		Shape: p.shape(), Count: 1, MaxFailures: 1, Adopted: true,
+	}
+	if p.Adoption.MinCount > 0 {
+		ask.Gang = scheduler.Gang{Name: adoptedGang, Min: p.Adoption.MinCount}
+	}
+	m.Ledger.SetAsk(ask)
+}
+
+func (m *Model) disown(o *pod.Observation) {
+	p := m.members[o.UID]
+	if p == nil {
+		return
+	}
+	p.devices.drop()
+	m.Ledger.RemoveAsk(o.Claim.Container.Ask)
+	g := m.groups[o.Claim.App]
+	delete(m.members, o.UID)
+	if g.members--; g.members == 0 {
+		delete(m.groups, o.Claim.App)
+		m.Ledger.RemoveApplication(o.Claim.App)
+	}
+}

@@ -1,0 +1,159 @@
+package model
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// SetPod records any pod. Pods must come from one ordered source, and one whose name is
+// taken by another must be removed first.
+func (m *Model) SetPod(o *pod.Observation) {
+	o = m.asAdopted(o)
+	switch {
+	case o.Placeholder != nil:
+		m.hold(o, true)
+		return
+	case o.Adoption != nil && o.Phase == scheduler.Stopped:
+		m.RemovePod(o) // Its owner keeps the record of it.
+		return
+	case o.Adoption != nil:
+		m.adopt(o)
+	case o.Claim != nil && o.Claim.Role != v1alpha1.RoleWorker:
+		m.hold(o, o.Claim.Finalizer)
+	}
+	m.Ledger.SetPod(o.Pod)
+	m.await(o, o.Claim != nil && o.Claim.Ungranted && o.StopBy.IsZero())
+}
+
+// RemovePod records that a pod is gone.
+func (m *Model) RemovePod(o *pod.Observation) {
+	o = m.asAdopted(o)
+	if o.Placeholder == nil {
+		m.Ledger.SetPod(o.Pod) // A watch may merge its end with its deletion.
+		m.Ledger.RemovePod(o.UID)
+	}
+	if o.Adoption != nil {
+		m.disown(o)
+	} else if o.Application != "" {
+		m.hold(o, false)
+	}
+	m.await(o, false)
+}
+
+// hold keeps track of the pods that cannot go without Bobbin.
+func (m *Model) hold(o *pod.Observation, held bool) {
+	a := m.applicationNamed(types.NamespacedName{Namespace: o.Namespace, Name: o.Application})
+	_, before := a.held[o.UID]
+	if held {
+		a.held[o.UID] = o
+	} else {
+		delete(a.held, o.UID)
+	}
+	if o.Placeholder != nil {
+		m.changed(Application, a.key)
+	} else if held != before && a.object != nil {
+		m.syncNumbered(a)
+	}
+	m.dropIfUnused(a)
+}
+
+// await keeps track of the pods that must say why they wait.
+func (m *Model) await(o *pod.Observation, waits bool) {
+	key := types.NamespacedName{Namespace: o.Namespace, Name: o.Name}
+	switch before := m.waiting[key]; {
+	case waits:
+		m.waiting[key] = o
+		if before == nil {
+			m.stale(WaitingPod, key)
+		}
+	case before != nil && before.UID == o.UID:
+		delete(m.waiting, key)
+		m.work.Served = append(m.work.Served, Key{WaitingPod, key})
+	}
+}
+
+// Explanation is what a waiting pod should say of itself.
+type Explanation struct {
+	Pod *pod.Observation
+	// Reason is empty if there is nothing to say yet.
+	Reason  string
+	Message string
+}
+
+// Explain returns why a pod waits, if it does. Autoscalers add nodes for the reason
+// Unschedulable, so a pod gives that only if it is within its queue's limits.
+func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
+	o := m.waiting[key]
+	if o == nil {
+		return Explanation{}, false
+	}
+	report, _ := m.Ledger.ReportAsk(o.Claim.Container.Ask)
+	wait := report.Wait
+	if member := m.members[o.UID]; member != nil && member.refusal() != nil {
+		wait = member.refusal()
+	}
+	switch {
+	case wait == nil:
+		return Explanation{Pod: o}, true
+	case wait.WithinQuota:
+		return Explanation{Pod: o, Reason: corev1.PodReasonUnschedulable, Message: wait.Message}, true
+	}
+	return Explanation{Pod: o, Reason: string(wait.Reason), Message: wait.Message}, true
+}
+
+// Launch is a grant joined with what is needed to carry it out.
+type Launch struct {
+	// Order has only its Grant for an adopted pod.
+	pod.Order
+	// Record holds the annotations to put on an adopted pod.
+	Record map[string]string
+}
+
+// LaunchOf returns how to carry out a grant. It must be called before any further fact arrives.
+func (m *Model) LaunchOf(grant scheduler.Grant) Launch {
+	launch := Launch{Order: pod.Order{Grant: grant}}
+	if a := m.byID[grant.App]; a != nil {
+		admission := a.cleanup
+		if grant.Role == v1alpha1.RoleMaster {
+			admission = a.master
+		} else if allocation := m.byAsk[grant.Container.Ask]; allocation != nil {
+			launch.Allocation, admission = allocation.object, allocation.admission()
+		}
+		if launch.Application = a.object; admission != nil {
+			launch.Blueprint = admission.blueprint
+		}
+	} else if grant.Pod != nil {
+		if member := m.members[grant.Pod.UID]; member != nil {
+			launch.Record = member.Adoption.Record(grant, member.shape())
+		}
+	}
+	return launch
+}
+
+// StillWants reports whether a grant's ask is still open, so that its pod should be made.
+func (m *Model) StillWants(grant scheduler.Grant) bool {
+	a := m.byID[grant.App]
+	switch {
+	case a == nil:
+		return grant.Pod != nil && m.members[grant.Pod.UID] != nil
+	case grant.Role != v1alpha1.RoleWorker:
+		return a.open == grant.Container.Ask
+	}
+	allocation := m.byAsk[grant.Container.Ask]
+	return allocation != nil && allocation.served && allocation.standing.Mode == scheduler.Open
+}
+
+// Abandon releases the pods of an ask, or with none of a whole application, that a live read has
+// shown to be gone. What the model holds is left to the watch, which will say so itself.
+func (m *Model) Abandon(app scheduler.AppID, ask scheduler.AskID) {
+	switch a := m.byID[app]; {
+	case ask == "" && a == nil:
+		m.Ledger.RemoveApplication(app)
+	case ask != "" && m.byAsk[ask] == nil && (a == nil || !a.numbered.Has(ask)):
+		m.Ledger.RemoveAsk(ask)
+	}
+}

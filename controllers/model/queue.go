@@ -1,0 +1,56 @@
+package model
+
+import (
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// Declares reports whether a Queue object declares its queue. The alternative is that Bobbin
+// made it, only to show the status of a queue that exists without being declared.
+func Declares(queue *v1alpha1.Queue) bool {
+	_, implicit := queue.Labels[v1alpha1.LabelImplicit]
+	return !implicit || !reflect.ValueOf(queue.Spec).IsZero()
+}
+
+// SetQueue records a Queue.
+func (m *Model) SetQueue(queue *v1alpha1.Queue) {
+	before := m.queues[queue.Name]
+	m.queues[queue.Name] = queue
+	if before != nil && before.UID == queue.UID && before.Generation == queue.Generation && Declares(before) == Declares(queue) {
+		return
+	}
+	if Declares(queue) {
+		m.Ledger.SetQueue(queue)
+	} else if before != nil && Declares(before) {
+		m.Ledger.RemoveQueue(queue.Name)
+	}
+	m.stale(Queue, types.NamespacedName{Name: queue.Name})
+}
+
+// RemoveQueue records that a Queue is gone.
+func (m *Model) RemoveQueue(queue *v1alpha1.Queue) {
+	if before := m.queues[queue.Name]; before != nil && Declares(before) {
+		m.Ledger.RemoveQueue(queue.Name)
+	}
+	delete(m.queues, queue.Name)
+	m.stale(Queue, types.NamespacedName{Name: queue.Name})
+}
+
+// QueueView is a queue as stored and as the ledger has it.
+type QueueView struct {
+	// Object is nil if there is none.
+	Object *v1alpha1.Queue
+	Report scheduler.QueueReport
+	// Exists says that the ledger has such a queue.
+	Exists bool
+}
+
+// ViewQueue returns what is known under a queue's name.
+func (m *Model) ViewQueue(name string) QueueView {
+	report, exists := m.Ledger.ReportQueue(name)
+	return QueueView{Object: m.queues[name], Report: report, Exists: exists}
+}

@@ -1,0 +1,96 @@
+package pod
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// ReasonPreempted is the reason of the DisruptionTarget condition on a pod that Bobbin preempts.
+const ReasonPreempted = "PreemptionByBobbin"
+
+// run is what the containers of a stopped pod say of it.
+type run struct {
+	ran      bool
+	finished time.Time
+	code     *int32
+	message  string
+}
+
+func runOf(pod *corev1.Pod) run {
+	var r run
+	for i, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		r.ran = r.ran || status.State.Running != nil || status.LastTerminationState.Terminated != nil
+		ended := status.State.Terminated
+		// A kubelet also marks as terminated the containers that it never started, but gives them no times.
+		if ended == nil || (ended.StartedAt.Unix() <= 0 && ended.FinishedAt.IsZero()) {
+			continue
+		}
+		r.ran = true
+		if i < len(pod.Status.InitContainerStatuses) && i < len(pod.Spec.InitContainers) && isSidecar(&pod.Spec.InitContainers[i]) {
+			continue // Sidecars are stopped after the verdict.
+		}
+		if ended.FinishedAt.After(r.finished) {
+			r.finished = ended.FinishedAt.Time
+		}
+		if ptr.Deref(r.code, 0) == 0 {
+			r.code = ptr.To(ended.ExitCode)
+			r.message = brief(fmt.Sprintf("container %s exited with code %d (%s)", status.Name, ended.ExitCode, ended.Reason), ended.Message)
+		}
+	}
+	return r
+}
+
+// exitOf says whose doing the end of a stopped pod was.
+func exitOf(pod *corev1.Pod) *v1alpha1.Exit {
+	r := runOf(pod)
+	exit := &v1alpha1.Exit{Code: r.code, Message: r.message, Pod: pod.Name, Node: pod.Spec.NodeName, Time: metav1.NewTime(r.finished)}
+	if r.finished.IsZero() {
+		exit.Time = ptr.Deref(pod.Status.StartTime, pod.CreationTimestamp)
+	}
+	byCluster := v1alpha1.ExitRefused
+	if r.ran || pod.Status.Phase == corev1.PodSucceeded {
+		byCluster = v1alpha1.ExitLost
+	}
+	// A process that is told to stop may exit with any code, so one that ends later has no verdict.
+	before := func(t time.Time) bool { return !r.finished.IsZero() && r.finished.Before(t) }
+	disruption, reason := condition(pod, corev1.DisruptionTarget), pod.Status.Reason
+	switch {
+	case disruption != nil && disruption.Status == corev1.ConditionTrue && (reason != "" || !before(disruption.LastTransitionTime.Time)):
+		exit.Cause, exit.Message = byCluster, brief(disruption.Reason, disruption.Message)
+		if disruption.Reason == ReasonPreempted && r.ran {
+			exit.Cause = v1alpha1.ExitPreempted
+		}
+	case pod.DeletionTimestamp != nil && !before(deletionBegan(pod)):
+		exit.Cause, exit.Message = byCluster, "the pod was deleted"
+	case pod.Status.Phase == corev1.PodSucceeded:
+		exit.Cause, exit.Message = v1alpha1.ExitSucceeded, ""
+	case reason == "":
+		exit.Cause = v1alpha1.ExitFailed
+	case reason == "DeadlineExceeded" || (reason == "Evicted" && r.ran):
+		// A kubelet marks an eviction as a disruption unless the pod broke a limit of its own.
+		exit.Cause, exit.Message = v1alpha1.ExitFailed, brief(reason, pod.Status.Message)
+	default:
+		exit.Cause, exit.Message = byCluster, brief(reason, pod.Status.Message)
+	}
+	return exit
+}
+
+func deletionBegan(pod *corev1.Pod) time.Time {
+	return pod.DeletionTimestamp.Add(-time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0)) * time.Second)
+}
+
+// brief joins a reason and its detail, cut to a length that many fit in a status.
+func brief(reason, detail string) string {
+	if detail = strings.TrimSpace(detail); detail == "" {
+		return reason
+	}
+	return fmt.Sprintf("%s: %.400s", reason, detail)
+}

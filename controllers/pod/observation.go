@@ -1,0 +1,162 @@
+package pod
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// Observation is all that Bobbin remembers of a pod, a fraction of the pod's size. It never changes.
+type Observation struct {
+	scheduler.Pod
+	ResourceVersion string
+	// Application names the Application of a pod that Bobbin made.
+	Application string
+	// ShownReason is the reason that an unbound pod gives for not being scheduled.
+	ShownReason string
+
+	Placeholder *Placeholder
+	Adoption    *Adoption
+}
+
+// Placeholder is what a placeholder pod says of itself.
+type Placeholder struct {
+	App scheduler.AppID
+	// Node is the node that it is nominated to, if it is yet.
+	Node string
+}
+
+// GetObjectMeta lets an informer keep observations in place of pods.
+func (o *Observation) GetObjectMeta() metav1.Object {
+	return &metav1.ObjectMeta{Namespace: o.Namespace, Name: o.Name, UID: o.UID, ResourceVersion: o.ResourceVersion}
+}
+
+// Observe reads any pod.
+func Observe(pod *corev1.Pod) *Observation {
+	size, _ := resource.OfPod(pod) // A size out of range saturates, and then fits nowhere.
+	o := &Observation{
+		ResourceVersion: pod.ResourceVersion,
+		Pod: scheduler.Pod{
+			PodRef:    scheduler.PodRef{Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID},
+			Node:      pod.Spec.NodeName,
+			Size:      size,
+			Footprint: node.FootprintOf(pod),
+			Phase:     phaseOf(pod),
+			CreatedAt: pod.CreationTimestamp.Time,
+			TakenAt:   timeOf(pod.Status.StartTime),
+			StopBy:    timeOf(pod.DeletionTimestamp),
+		},
+	}
+	if scheduled := condition(pod, corev1.PodScheduled); scheduled != nil && o.Node == "" {
+		o.ShownReason = scheduled.Reason
+	}
+
+	role := v1alpha1.Role(pod.Labels[v1alpha1.LabelRole])
+	if uid := types.UID(pod.Labels[v1alpha1.LabelApplicationUID]); uid != "" && role == v1alpha1.RolePlaceholder && hasGate(pod, v1alpha1.GatePlaceholder) {
+		o.Application = pod.Labels[v1alpha1.LabelApplication]
+		o.Placeholder = &Placeholder{App: AppID(pod.Namespace, uid), Node: pod.Status.NominatedNodeName}
+		return o
+	}
+	if o.Claim = ownClaim(pod); o.Claim != nil {
+		o.Application = pod.Labels[v1alpha1.LabelApplication]
+	} else if o.Adoption, o.Claim = adopt(pod, size); o.Claim == nil {
+		return o
+	}
+	o.Claim.Devices = devicesOf(pod)
+	if notice, given := pod.Annotations[v1alpha1.AnnotationPreemptAt]; given {
+		o.Claim.PreemptAt, _ = time.Parse(time.RFC3339, notice) // What does not parse is no notice.
+	}
+	switch o.Phase {
+	case scheduler.Stopped:
+		o.Exit = exitOf(pod)
+		o.Exit.Index = o.Claim.Container.Index
+	case scheduler.Created, scheduler.Taken:
+		o.Stuck = stuck(pod, o.Claim)
+	case scheduler.Started:
+	}
+	return o
+}
+
+// ownClaim reads back what Order.Manifest wrote. It is nil for any other pod.
+func ownClaim(pod *corev1.Pod) *scheduler.Claim {
+	uid, role := types.UID(pod.Labels[v1alpha1.LabelApplicationUID]), v1alpha1.Role(pod.Labels[v1alpha1.LabelRole])
+	if uid == "" || (role != v1alpha1.RoleWorker && role != v1alpha1.RoleMaster && role != v1alpha1.RoleCleanup) {
+		return nil
+	}
+	id, failures, ok := parseContainer(pod.Namespace, pod.Annotations[v1alpha1.AnnotationContainer])
+	if !ok {
+		return nil
+	}
+	return &scheduler.Claim{
+		Container: id,
+		App:       AppID(pod.Namespace, uid),
+		Role:      role,
+		Failures:  failures,
+		Ungranted: pod.Spec.NodeName == "" && pod.Spec.SchedulerName == v1alpha1.SchedulerName,
+		Finalizer: slices.Contains(pod.Finalizers, v1alpha1.Finalizer),
+	}
+}
+
+func phaseOf(pod *corev1.Pod) scheduler.Phase {
+	switch phase := pod.Status.Phase; {
+	case phase == corev1.PodSucceeded || phase == corev1.PodFailed:
+		return scheduler.Stopped
+	case pod.Spec.NodeName == "" && pod.DeletionTimestamp != nil:
+		return scheduler.Stopped // It can no longer be bound, and no node will report on it.
+	case phase == corev1.PodRunning:
+		return scheduler.Started
+	case pod.Status.StartTime != nil:
+		return scheduler.Taken
+	}
+	return scheduler.Created
+}
+
+// stuck returns what a scheduler or the node says keeps a granted pod from starting.
+func stuck(pod *corev1.Pod, claim *scheduler.Claim) string {
+	if scheduled := condition(pod, corev1.PodScheduled); scheduled != nil && pod.Spec.NodeName == "" && !claim.Ungranted {
+		return brief(scheduled.Reason, scheduled.Message)
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if waiting := status.State.Waiting; waiting != nil && waiting.Reason != "ContainerCreating" && waiting.Reason != "PodInitializing" {
+			return brief(cmp.Or(waiting.Reason, "Waiting"), waiting.Message)
+		}
+	}
+	return ""
+}
+
+func devicesOf(pod *corev1.Pod) resource.Vector {
+	var amounts v1alpha1.Amounts
+	if text := pod.Annotations[v1alpha1.AnnotationDevices]; text == "" || json.Unmarshal([]byte(text), &amounts) != nil {
+		return resource.Vector{}
+	}
+	devices, _ := resource.FromAmounts(amounts) // Bobbin wrote it from a valid vector.
+	return devices
+}
+
+func condition(pod *corev1.Pod, kind corev1.PodConditionType) *corev1.PodCondition {
+	if i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind }); i >= 0 {
+		return &pod.Status.Conditions[i]
+	}
+	return nil
+}
+
+func hasGate(pod *corev1.Pod, name string) bool {
+	return slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: name})
+}
+
+func timeOf(t *metav1.Time) time.Time {
+	if t == nil {
+		return time.Time{}
+	}
+	return t.Time
+}

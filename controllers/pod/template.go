@@ -1,0 +1,199 @@
+// Package pod translates both ways between containers and pods: a template and a grant
+// become a pod, and any pod becomes a fact for the ledger. What one direction writes on a
+// pod the other reads back, so the pod itself is the record of a grant. It does no I/O.
+package pod
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	strictjson "sigs.k8s.io/json"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// MaxTemplateBytes bounds a template, which is copied into every pod made from it.
+const MaxTemplateBytes = 256 << 10
+
+// hugeExponent finds quantities such as "1e-999999999", which take minutes to parse.
+var hugeExponent = regexp.MustCompile(
+	`"(?:(?:requests|limits|overhead)"\s*:\s*\{[^}]*|sizeLimit"|divisor")\s*:\s*"?\s*[+-]?[0-9.]*[eE][+-]?[0-9]{3}`)
+
+// Template is a parsed pod template. It never changes.
+type Template struct {
+	typed corev1.PodTemplateSpec
+	// raw is kept only if it has fields that our libraries do not know. They are either
+	// newer or misspelt, and only the API server can tell which.
+	raw []byte
+	// unknownPlacement names such a field directly under spec, where placement is decided.
+	unknownPlacement string
+}
+
+// Parse reads a template and refuses what would take its pods out of Bobbin's hands.
+// Everything else is for the API server to judge.
+func Parse(template *v1alpha1.PodTemplate) (*Template, error) {
+	if len(template.Raw) > MaxTemplateBytes {
+		return nil, fmt.Errorf("the template has %d bytes, and the limit is %d", len(template.Raw), MaxTemplateBytes)
+	}
+	if hugeExponent.Match(template.Raw) {
+		return nil, errors.New("a quantity has an exponent of more than two digits")
+	}
+	t := &Template{}
+	unknown, err := strictjson.UnmarshalStrict(template.Raw, &t.typed, strictjson.DisallowUnknownFields)
+	if err != nil {
+		return nil, fmt.Errorf("not a pod template: %w", err)
+	}
+	for _, fault := range unknown {
+		t.raw = template.Raw
+		var field strictjson.FieldError
+		if !errors.As(fault, &field) {
+			continue
+		}
+		switch path := field.FieldPath(); {
+		case !strings.Contains(path, "."):
+			return nil, fmt.Errorf("%w: a template holds only metadata and spec", fault)
+		case BearsOnPlacement(path):
+			t.unknownPlacement = path
+		}
+	}
+	return t, t.check()
+}
+
+// BearsOnPlacement reports whether a field that we do not know, by its path, could decide where a pod may run.
+func BearsOnPlacement(path string) bool {
+	return strings.HasPrefix(path, "spec.") && !strings.HasPrefix(path, "spec.containers[") && !strings.HasPrefix(path, "spec.initContainers[")
+}
+
+func (t *Template) check() error {
+	spec := &t.typed.Spec
+	switch {
+	case len(spec.Containers) == 0:
+		return errors.New("spec.containers: a pod needs at least one container")
+	case spec.NodeName != "":
+		return errors.New("spec.nodeName would skip the queue; use a nodeSelector or locality")
+	case spec.RestartPolicy == corev1.RestartPolicyAlways:
+		return errors.New("spec.restartPolicy: with Always the container could never finish; use Never or OnFailure")
+	case strings.HasPrefix(spec.PriorityClassName, "system-"):
+		return fmt.Errorf("spec.priorityClassName: %s is for the cluster's own components", spec.PriorityClassName)
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(t.typed.Labels)), maps.Keys(t.typed.Annotations))
+	keys = append(keys, t.typed.Finalizers...)
+	for _, gate := range spec.SchedulingGates {
+		keys = append(keys, gate.Name)
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		if strings.HasPrefix(key, v1alpha1.Prefix) {
+			return fmt.Errorf("%s: names under %s are Bobbin's to set; use the Application's own fields", key, v1alpha1.Prefix)
+		}
+	}
+	return nil
+}
+
+// Resized returns a copy whose first container requests the given amounts.
+func (t *Template) Resized(amounts v1alpha1.Amounts) (*Template, error) {
+	if len(amounts) == 0 {
+		return t, nil
+	}
+	size, err := resource.FromAmounts(amounts)
+	if err != nil {
+		return nil, err
+	}
+	resized := &Template{typed: *t.typed.DeepCopy(), unknownPlacement: t.unknownPlacement}
+	requests := size.List()
+	for name := range amounts {
+		setRequest(&resized.typed.Spec.Containers[0].Resources, name, requests[name])
+	}
+	if t.raw != nil {
+		resized.raw, err = t.overlay(&corev1.Pod{ObjectMeta: resized.typed.ObjectMeta, Spec: resized.typed.Spec})
+	}
+	return resized, err
+}
+
+// Manifest is a pod to create.
+type Manifest struct {
+	Pod *corev1.Pod
+	// JSON is set if the template has fields that Pod cannot hold, and is then what must be sent.
+	JSON []byte
+}
+
+// Trial returns the pod whose dry run judges the template.
+func (t *Template) Trial(namespace string) (Manifest, error) {
+	pod := t.pod(namespace)
+	pod.GenerateName = "bobbin-trial-"
+	return t.manifest(pod)
+}
+
+// Fingerprint is equal for templates that admission has no reason to tell apart,
+// which lets them share a dry run: it leaves out commands and the values of variables.
+func (t *Template) Fingerprint() [sha256.Size]byte {
+	if t.raw != nil {
+		return sha256.Sum256(t.raw)
+	}
+	plain := t.typed.DeepCopy()
+	for i := range plain.Spec.Containers {
+		container := &plain.Spec.Containers[i]
+		container.Command, container.Args = nil, nil
+		for j := range container.Env {
+			if container.Env[j].ValueFrom == nil {
+				container.Env[j].Value = ""
+			}
+		}
+	}
+	encoded, _ := plain.Marshal() // Generated code, which fails for no value of this type.
+	return sha256.Sum256(encoded)
+}
+
+// pod returns a copy of the template as a pod, for the caller to fill in.
+func (t *Template) pod(namespace string) *corev1.Pod {
+	own := t.typed.DeepCopy()
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Labels: own.Labels, Annotations: own.Annotations, Finalizers: own.Finalizers},
+		Spec:       own.Spec,
+	}
+	pod.Spec.SchedulerName = v1alpha1.SchedulerName
+	if pod.Spec.RestartPolicy == "" {
+		pod.Spec.RestartPolicy = corev1.RestartPolicyNever
+	}
+	return pod
+}
+
+func (t *Template) manifest(pod *corev1.Pod) (Manifest, error) {
+	if t.raw == nil {
+		return Manifest{Pod: pod}, nil
+	}
+	pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
+	merged, err := t.overlay(pod)
+	return Manifest{Pod: pod, JSON: merged}, err
+}
+
+// overlay applies to the raw template whatever makes pod differ from the typed one,
+// so that the fields which only the raw one has survive.
+func (t *Template) overlay(pod *corev1.Pod) ([]byte, error) {
+	before, err := json.Marshal(&corev1.Pod{ObjectMeta: t.typed.ObjectMeta, Spec: t.typed.Spec})
+	if err != nil {
+		return nil, err
+	}
+	after, err := json.Marshal(pod)
+	if err != nil {
+		return nil, err
+	}
+	patch, err := strategicpatch.CreateTwoWayMergePatch(before, after, pod)
+	if err != nil {
+		return nil, fmt.Errorf("compare the pod with its template: %w", err)
+	}
+	return strategicpatch.StrategicMergePatch(t.raw, patch, pod)
+}
+
+// Claims returns the template's DRA claims.
+func (t *Template) Claims() []corev1.PodResourceClaim { return t.typed.Spec.ResourceClaims }

@@ -1,0 +1,157 @@
+// Bobbin is a capacity scheduler for Kubernetes. This is its operator: flags and wiring only.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers"
+	"github.com/bobbin-dev/bobbin/controllers/engine"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=bobbin-system,resources=leases,verbs=create
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=bobbin-system,resources=leases,resourceNames=bobbin,verbs=get;update
+// +kubebuilder:rbac:groups="",namespace=bobbin-system,resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+
+// version is set when a release is built.
+var version = "devel"
+
+type settings struct {
+	manager          ctrl.Options
+	engine           engine.Options
+	serving          serving
+	log              zap.Options
+	guardCleanupRoom bool
+	printVersion     bool
+}
+
+func (s *settings) bindFlags(flags *flag.FlagSet) {
+	flags.BoolVar(&s.manager.LeaderElection, "leader-elect", false, "Schedule only while holding the Lease named bobbin, so that several replicas can run.")
+	flags.StringVar(&s.manager.LeaderElectionNamespace, "leader-election-namespace", "", "Namespace of that Lease. In a pod it defaults to the pod's.")
+	flags.StringVar(&s.manager.Metrics.BindAddress, "metrics-bind-address", "0", "Address to serve metrics on, over HTTPS to callers that RBAC allows. 0 serves none.")
+	flags.StringVar(&s.manager.HealthProbeBindAddress, "health-probe-bind-address", "0", "Address to serve /healthz and /readyz on. 0 serves none.")
+	flags.StringVar(&s.manager.PprofBindAddress, "pprof-bind-address", "0", "Address to serve profiles on, unauthenticated. 0 serves none.")
+
+	flags.IntVar(&s.engine.LaunchConcurrency, "launch-concurrency", 32, "How many pods to create or bind at once.")
+	flags.IntVar(&s.engine.ReleaseBatchSize, "release-batch-size", 32, "How many pods to delete at once.")
+	flags.BoolVar(&s.guardCleanupRoom, "guard-cleanup-room", true,
+		"Keep the cluster's own scheduler out of the room held for a clean-up, by a placeholder pod. Not needed if Bobbin places every pod.")
+	s.engine.Ledger = scheduler.DefaultOptions()
+	ledger := &s.engine.Ledger
+	flags.DurationVar(&ledger.NodeLostAfter, "node-lost-after", ledger.NodeLostAfter,
+		"How long a node may be unreachable, or a pod outstay its grace period, before its containers are given up for lost.")
+	flags.DurationVar(&ledger.ExpireAfter, "expire-after", ledger.ExpireAfter, "How long a pod may wait for its node to take it before its ask returns.")
+	flags.DurationVar(&ledger.GangTimeout, "gang-timeout", ledger.GangTimeout, "How long a gang may take to start whole before it is rolled back.")
+	flags.DurationVar(&ledger.SurfaceAfter, "surface-after", ledger.SurfaceAfter, "How long containers that fit on no node wait before autoscalers are shown them.")
+	flags.IntVar(&ledger.MaxSurfaced, "max-surfaced", ledger.MaxSurfaced, "How many Unschedulable pods to make for autoscalers to see. 0 makes none.")
+	flags.IntVar(&ledger.KeepFinishedPerApp, "keep-finished-per-application", ledger.KeepFinishedPerApp, "How many finished pods of one application stay for their logs.")
+	flags.IntVar(&ledger.KeepFinished, "keep-finished", ledger.KeepFinished, "How many finished pods stay in all.")
+
+	flags.BoolVar(&s.printVersion, "version", false, "Print the version and exit.")
+	s.serving.bindFlags(flags)
+	s.log.BindFlags(flags)
+}
+
+func (s *settings) validate() error {
+	ledger := &s.engine.Ledger
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
+	case min(s.engine.LaunchConcurrency, s.engine.ReleaseBatchSize) < 1:
+		return errors.New("--launch-concurrency and --release-batch-size must be at least 1")
+	case min(ledger.NodeLostAfter, ledger.ExpireAfter, ledger.GangTimeout) <= 0:
+		return errors.New("--node-lost-after, --expire-after and --gang-timeout must be positive")
+	case min(ledger.MaxSurfaced, ledger.KeepFinishedPerApp, ledger.KeepFinished) < 0:
+		return errors.New("--max-surfaced and the --keep-finished flags cannot be negative")
+	}
+	return nil
+}
+
+func main() {
+	var s settings
+	s.bindFlags(flag.CommandLine)
+	flag.Parse()
+	if s.printVersion {
+		fmt.Println("bobbin", version)
+		return
+	}
+	log := zap.New(zap.UseFlagOptions(&s.log))
+	ctrl.SetLogger(log)
+	klog.SetLogger(log)
+	// Returning ends the process, which must happen at once if the lease is lost.
+	if err := run(ctrl.SetupSignalHandler(), &s); err != nil {
+		fmt.Fprintln(os.Stderr, "bobbin:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, s *settings) error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	mgr, err := newManager(s)
+	if err != nil {
+		return err
+	}
+	s.engine.Authenticated, s.engine.Delegate = s.serving.authenticated(), s.serving.delegate()
+	e, err := engine.New(ctx, mgr, s.engine)
+	if err != nil {
+		return err
+	}
+	applications := &controllers.ApplicationReconciler{
+		Client: mgr.GetClient(), Reader: mgr.GetAPIReader(), Engine: e,
+		Recorder: mgr.GetEventRecorder("bobbin"), GuardCleanupRoom: s.guardCleanupRoom,
+	}
+	if err := errors.Join(
+		applications.SetupWithManager(mgr),
+		(&controllers.ContainerAllocationReconciler{Client: mgr.GetClient(), Engine: e}).SetupWithManager(mgr),
+		(&controllers.QueueReconciler{Client: mgr.GetClient(), Engine: e}).SetupWithManager(mgr),
+		s.serving.setup(mgr, e),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("ping", healthz.Ping),
+	); err != nil {
+		return err
+	}
+	mgr.GetLogger().Info("Starting Bobbin", "version", version)
+	return mgr.Start(ctx)
+}
+
+func newManager(s *settings) (ctrl.Manager, error) {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, fmt.Errorf("find the cluster: %w", err)
+	}
+	// Compressing costs the API server more than it saves on a cluster's own network.
+	config.DisableCompression = true
+
+	options := s.manager
+	options.Scheme = runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme)); err != nil {
+		return nil, err
+	}
+	options.Cache = engine.CacheOptions()
+	options.LeaderElectionID, options.LeaderElectionReleaseOnCancel = "bobbin", true
+	options.RetryPeriod = new(time.Second)
+	options.Metrics = metricsserver.Options{
+		BindAddress: options.Metrics.BindAddress, SecureServing: true, FilterProvider: filters.WithAuthenticationAndAuthorization,
+	}
+	s.serving.configure(&options)
+	return ctrl.NewManager(config, options)
+}
