@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+var errRecovering = errors.New("the ledger is being rebuilt")
+
+// Filter implements extender.Scheduler.
+func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string) (map[string]string, error) {
+	if !e.recovered.Load() {
+		return nil, errRecovering
+	}
+	fact := pod.Observe(candidate).Pod
+	var waits map[string]scheduler.Wait
+	e.read(func(m *model.Model) { waits = m.Ledger.Fits(fact, nodes) })
+	messages := make(map[string]string, len(waits))
+	for node, wait := range waits {
+		messages[node] = wait.Message
+	}
+	if len(nodes) > 0 && len(waits) == len(nodes) {
+		e.park(fact, nodes)
+	} else {
+		e.parked.Remove(fact.UID)
+	}
+	return messages, nil
+}
+
+// Prioritize implements extender.Scheduler.
+func (e *Engine) Prioritize(_ context.Context, candidate *corev1.Pod, nodes []string) (scores []int64, err error) {
+	if !e.recovered.Load() {
+		return nil, errRecovering
+	}
+	fact := pod.Observe(candidate).Pod
+	e.read(func(m *model.Model) { scores = m.Ledger.Scores(fact, nodes) })
+	return scores, nil
+}
+
+// Bind implements extender.Scheduler.
+func (e *Engine) Bind(ctx context.Context, name types.NamespacedName, uid types.UID, node string) error {
+	if !e.recovered.Load() {
+		return errRecovering
+	}
+	// A caller that gives up must not leave it open whether the pod was bound.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+	defer cancel()
+
+	ref := scheduler.PodRef{Namespace: name.Namespace, Name: name.Name, UID: uid}
+	fact, err := e.podToBind(ctx, ref)
+	if err != nil {
+		return err
+	}
+	if fact.Node != "" {
+		return boundTo(fact, node)
+	}
+	var wait *scheduler.Wait
+	if e.update(func(m *model.Model) { wait = m.Ledger.Assume(fact, node) }); wait != nil {
+		return fmt.Errorf("node %s: %s", node, wait.Message)
+	}
+
+	err = e.bind(ctx, ref, node, nil)
+	if apierrors.IsConflict(err) {
+		// The watch may not yet have shown what an earlier call did.
+		if fact, readErr := e.readPod(ctx, ref); readErr == nil && fact.Node == node {
+			return nil
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	// If the write may yet land the charge stays, until the watch or the scheduler's next try settles it.
+	if refused(err) {
+		e.update(func(m *model.Model) { m.Ledger.Forget(uid) })
+	}
+	return fmt.Errorf("bind pod %s: %w", name, err)
+}
+
+func boundTo(fact scheduler.Pod, node string) error {
+	if fact.Node != node {
+		return fmt.Errorf("pod %s/%s is already on node %s", fact.Namespace, fact.Name, fact.Node)
+	}
+	return nil
+}
+
+// podToBind reads a pod from the cache, unless the scheduler's watch is ahead of ours.
+func (e *Engine) podToBind(ctx context.Context, ref scheduler.PodRef) (scheduler.Pod, error) {
+	if fact, cached := e.cachedPod(ref); cached && (fact.Claim == nil || !fact.Claim.Ungranted) {
+		return fact, nil
+	}
+	return e.readPod(ctx, ref)
+}
+
+func (e *Engine) cachedPod(ref scheduler.PodRef) (scheduler.Pod, bool) {
+	item, _, _ := e.pods.GetStore().GetByKey(ref.Namespace + "/" + ref.Name) // An informer's store returns no error.
+	if seen, cached := item.(*pod.Observation); cached && seen.UID == ref.UID {
+		return seen.Pod, true
+	}
+	return scheduler.Pod{}, false
+}
+
+func (e *Engine) readPod(ctx context.Context, ref scheduler.PodRef) (scheduler.Pod, error) {
+	stored, err := e.client.CoreV1().Pods(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+	if err != nil {
+		return scheduler.Pod{}, fmt.Errorf("read pod %s/%s: %w", ref.Namespace, ref.Name, err)
+	}
+	if stored.UID != ref.UID {
+		return scheduler.Pod{}, fmt.Errorf("pod %s/%s has been replaced by another of that name", ref.Namespace, ref.Name)
+	}
+	return pod.Observe(stored).Pod, nil
+}

@@ -1,0 +1,83 @@
+package webhook
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler/queue"
+)
+
+// as returns a submitter as the queues' rules see it.
+func (r *review) as(submitter pod.Submitter) queue.Caller {
+	return queue.Caller{User: cmp.Or(submitter.User, r.Namespace), Groups: submitter.Groups, Namespace: r.Namespace}
+}
+
+func (r *review) submissionOf(app *v1alpha1.Application) queue.Submission {
+	return queue.Submission{Caller: r.as(pod.SubmitterOf(app)), Name: app.Name, Labels: app.Labels, Queue: app.Spec.Queue}
+}
+
+// queueOf returns the queue whose rules govern an application: the one that it is in or waits for, or else that one's closest ancestor.
+func (r *review) queueOf(app *v1alpha1.Application) *queue.Queue {
+	if app.Status.Queue != "" {
+		return r.tree.Nearest(app.Status.Queue)
+	}
+	path, _ := r.tree.Route(r.submissionOf(app)) // What the rules reject is root's.
+	return r.tree.Nearest(path)
+}
+
+// checkSubmission refuses what the queues' rules forbid. A queue that is missing or stopped
+// only earns a warning, so that queues and applications can be applied in any order.
+func (r *review) checkSubmission(submission queue.Submission, priority *int32) error {
+	path, rejection := r.tree.Route(submission)
+	if rejection != nil {
+		return refuse("%s", rejection.Message)
+	}
+	if err := queue.ValidatePath(path); err != nil {
+		return refuse("there can be no such queue: %w", err)
+	}
+	leaf, obstacle := r.tree.Admit(path, submission.Caller)
+	switch {
+	case obstacle == nil:
+		return checkPriority(leaf, priority)
+	case obstacle.Reason == v1alpha1.ReasonAccessDenied:
+		return refuse("%s", obstacle.Message)
+	}
+	// The ledger applies the same rules once the queue accepts applications.
+	r.warnings = append(r.warnings, obstacle.Message)
+	return nil
+}
+
+func checkPriority(leaf *queue.Queue, priority *int32) error {
+	if priority != nil && *priority > leaf.MaxPriority {
+		return refuse("priority %d is above %d, the maximum of queue %s", *priority, leaf.MaxPriority, leaf.Name)
+	}
+	return nil
+}
+
+// checkCustody admits those who may act for an application: its current master, its user,
+// an administrator of its queue, and the trusted submitters if it was submitted on someone's behalf.
+func (w *webhook) checkCustody(ctx context.Context, r *review, app *v1alpha1.Application) error {
+	caller, err := w.callingPod(ctx, r)
+	if err != nil {
+		return err
+	}
+	// This comes first, since a master that was given up for lost may run as the application's user.
+	if from := caller.application; from.UID == app.UID && from.Attempt > 0 {
+		if from.Attempt < app.Status.Attempt {
+			return refuse("this is the master of attempt %d, and application %s has gone on to attempt %d", from.Attempt, app.Name, app.Status.Attempt)
+		}
+		return nil
+	}
+	user, current := pod.SubmitterOf(app).User, r.queueOf(app)
+	switch {
+	case user == r.UserInfo.Username, current.AdministeredBy(r.as(r.caller())):
+		return nil
+	case user == "":
+		return nil // It is older than the webhook, so it is the namespace's and RBAC has decided.
+	case app.Spec.User != "" && r.tree.Trusts(r.as(r.caller())):
+		return nil
+	}
+	return refuse("application %s belongs to %q: only that user, its master and the administrators of queue %s may act on it", app.Name, user, current.Name)
+}

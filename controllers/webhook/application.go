@@ -1,0 +1,123 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"gomodules.xyz/jsonpatch/v2"
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/admit"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+)
+
+const (
+	// dryRunTimeout leaves time to answer before the API server gives up on the webhook.
+	dryRunTimeout = 15 * time.Second
+	// maxRequests is the schema's bound on spec.requests.
+	maxRequests = 32
+)
+
+func (w *webhook) submitApplication(ctx context.Context, r *review) error {
+	app, err := decode[v1alpha1.Application](r.Object)
+	if err != nil {
+		return err
+	}
+	submitter := r.caller()
+	if named := app.Spec.User; named != "" && named != submitter.User {
+		if submitter, err = r.onBehalfOf(named, app); err != nil {
+			return err
+		}
+	}
+	stamp(&app.ObjectMeta, submitter)
+	if err := r.checkSubmission(r.submissionOf(app), app.Spec.Priority); err != nil {
+		return err
+	}
+	if err := w.checkTemplates(ctx, r, &app.Spec); err != nil {
+		return err
+	}
+	r.setAnnotations(&app.ObjectMeta)
+	// The reconciler would otherwise spend a write on it before the first pod.
+	if !slices.Contains(app.Finalizers, v1alpha1.Finalizer) {
+		r.patches = append(r.patches, jsonpatch.NewOperation("add", "/metadata/finalizers", append(app.Finalizers, v1alpha1.Finalizer)))
+	}
+	return nil
+}
+
+// checkTemplates refuses a template that can never become a pod, and warns of one that cannot just now.
+func (w *webhook) checkTemplates(ctx context.Context, r *review, spec *v1alpha1.ApplicationSpec) error {
+	type trial struct {
+		path     string
+		template *v1alpha1.PodTemplate
+		err      error
+	}
+	var trials []*trial
+	if template := spec.MasterTemplate(); template != nil {
+		trials = append(trials, &trial{path: "spec.master.template", template: template})
+	}
+	// The schema is checked after this webhook, and will refuse a longer list.
+	for i := range spec.Requests[:min(len(spec.Requests), maxRequests)] {
+		trials = append(trials, &trial{path: fmt.Sprintf("spec.requests[%d].template", i), template: &spec.Requests[i].Template})
+	}
+	if spec.Cleanup != nil {
+		trials = append(trials, &trial{path: "spec.cleanup.template", template: &spec.Cleanup.Template})
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, dryRunTimeout)
+	defer cancel()
+	var dryRuns sync.WaitGroup
+	for _, t := range trials {
+		if t.template.Raw == nil {
+			continue // Likewise the schema's to refuse.
+		}
+		parsed, err := pod.Parse(t.template)
+		if err != nil {
+			return refuse("%s: %w", t.path, err)
+		}
+		dryRuns.Go(func() { _, t.err = w.admitter.Admit(ctx, r.Namespace, parsed) })
+	}
+	dryRuns.Wait()
+	for _, t := range trials {
+		if admit.Invalid(t.err) {
+			return refuse("%s: %w", t.path, t.err)
+		}
+		if t.err != nil {
+			r.warnings = append(r.warnings, fmt.Sprintf("%s: its pods will wait while this lasts: %v", t.path, t.err))
+		}
+	}
+	return nil
+}
+
+// changeApplication judges a change to the spec, such as a kill or a move, or a deletion.
+func (w *webhook) changeApplication(ctx context.Context, r *review) error {
+	old, err := decode[v1alpha1.Application](r.OldObject)
+	if err != nil {
+		return err
+	}
+	current := r.queueOf(old)
+	if current.HasAdministrators() {
+		if err := w.checkCustody(ctx, r, old); err != nil {
+			return err
+		}
+	}
+	if r.Operation == admissionv1.Delete {
+		return nil
+	}
+
+	app, err := decode[v1alpha1.Application](r.Object)
+	if err != nil {
+		return err
+	}
+	switch {
+	case app.Spec.Queue != old.Spec.Queue:
+		return r.checkSubmission(r.submissionOf(app), app.Spec.Priority)
+	case !ptr.Equal(app.Spec.Priority, old.Spec.Priority):
+		return checkPriority(current, app.Spec.Priority)
+	}
+	return nil
+}

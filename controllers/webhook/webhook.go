@@ -1,0 +1,106 @@
+// Package webhook owns admission: who submitted an application or a pod, whether they may use
+// its queue, whether its templates can become pods, and which pods a kube-scheduler must place.
+//
+// It holds no ledger, so every replica serves it. It fails closed, and config/webhook limits it
+// to Bobbin's objects. What it writes at creation, the policies in config/policy keep unchanged.
+package webhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"gomodules.xyz/jsonpatch/v2"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/lru"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/bobbin-dev/bobbin/controllers/admit"
+	"github.com/bobbin-dev/bobbin/scheduler/queue"
+)
+
+// The names that config/webhook uses.
+const (
+	ServiceName       = "bobbin-webhook"
+	ConfigurationName = "bobbin"
+)
+
+// +kubebuilder:rbac:groups=bobbin.dev,resources=queues,verbs=list;watch
+// +kubebuilder:rbac:groups=bobbin.dev,resources=applications;containerallocations,verbs=get
+// +kubebuilder:rbac:groups="",resources=pods,verbs=get;create
+
+type webhook struct {
+	// live reads from the API server, because a master may ask before any cache has its pod.
+	live     client.Reader
+	queues   *queues
+	admitter *admit.Admitter
+	// callers holds the pods whose tokens have made requests, by UID.
+	callers *lru.Cache
+	// delegate is the schedulerName of pods that a kube-scheduler must place.
+	delegate string
+}
+
+// Setup serves admission from the manager's webhook server.
+func Setup(mgr ctrl.Manager, delegate string) error {
+	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return fmt.Errorf("make the webhook's client: %w", err)
+	}
+	queues, err := watchQueues(mgr.GetCache())
+	if err != nil {
+		return err
+	}
+	w := &webhook{
+		live: mgr.GetAPIReader(), queues: queues, admitter: admit.New(clientset), callers: lru.New(maxCallers), delegate: delegate,
+	}
+	server := mgr.GetWebhookServer()
+	server.Register("/submit-application", w.serve(w.submitApplication))
+	server.Register("/change-application", w.serve(w.changeApplication))
+	server.Register("/change-allocation", w.serve(w.changeAllocation))
+	server.Register("/submit-pod", w.serve(w.submitPod))
+	return errors.Join(mgr.AddReadyzCheck("webhook", server.StartedChecker()), mgr.AddReadyzCheck("queues", queues.ready))
+}
+
+// review is one request, and what will be answered if it is admitted.
+type review struct {
+	*admission.Request
+	tree *queue.Tree
+	// patches name the few fields that change, so fields newer than our libraries are left alone.
+	patches  []jsonpatch.Operation
+	warnings []string
+}
+
+// refusal is an error that is the caller's to put right. Any other is ours, and worth a retry.
+type refusal struct{ error }
+
+func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+func (w *webhook) serve(judge func(context.Context, *review) error) *admission.Webhook {
+	return &admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, request admission.Request) admission.Response {
+		tree, err := w.queues.tree(ctx)
+		r := &review{Request: &request, tree: tree}
+		if err == nil {
+			err = judge(ctx, r)
+		}
+		switch {
+		case err == nil:
+			return admission.Patched("", r.patches...).WithWarnings(r.warnings...)
+		case errors.As(err, &refusal{}):
+			return admission.Denied(err.Error())
+		}
+		return admission.Errored(http.StatusInternalServerError, err)
+	})}
+}
+
+func decode[T any](raw runtime.RawExtension) (*T, error) {
+	object := new(T)
+	if err := json.Unmarshal(raw.Raw, object); err != nil {
+		return nil, refuse("read the object: %w", err)
+	}
+	return object, nil
+}

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/certs"
+	"github.com/bobbin-dev/bobbin/controllers/webhook"
+	"github.com/bobbin-dev/bobbin/scheduler/extender"
+)
+
+// serving holds the flags of the webhook, the extender and their certificates. With none set, nothing listens.
+type serving struct {
+	webhook, extender listenAddress
+	certs             certs.Store
+	namespace         string
+	advertised        netip.Addr
+	delegateName      string
+}
+
+func (s *serving) bindFlags(flags *flag.FlagSet) {
+	flags.Var(&s.webhook, "webhook-bind-address", "`host:port` of the admission webhook; off when unset, and the namespace is then the user")
+	flags.Var(&s.extender, "extender-bind-address", "`host:port` of the scheduler extender; off when unset")
+	flags.StringVar(&s.certs.Dir, "cert-dir", "", "`directory` of the tls.crt, tls.key and ca.crt that the webhook and the extender use")
+	flags.StringVar(&s.namespace, "service-namespace", "",
+		"`namespace` of Bobbin's Services and Secret; when set, Bobbin issues and rotates its own certificates and writes them to --cert-dir")
+	flags.TextVar(&s.advertised, "advertise-address", netip.Addr{}, "`IP` of this replica, at which it points the extender's Service while it leads")
+	flags.StringVar(&s.delegateName, "delegate-scheduler-name", "",
+		"`schedulerName` of pods that need a kube-scheduler; by default bobbin-delegate with the extender, else default-scheduler")
+}
+
+// authenticated reports whether the webhook is on, so that the submitters which it stamps can be believed.
+func (s *serving) authenticated() bool { return s.webhook.on() }
+
+// delegate returns the schedulerName of pods that Bobbin cannot place itself.
+func (s *serving) delegate() string {
+	if s.extender.on() {
+		return cmp.Or(s.delegateName, v1alpha1.DelegateSchedulerName)
+	}
+	return cmp.Or(s.delegateName, corev1.DefaultSchedulerName)
+}
+
+// configure adds the webhook's server to the options of a manager that is about to be made.
+func (s *serving) configure(options *ctrl.Options) {
+	if !s.webhook.on() {
+		return
+	}
+	options.WebhookServer = ctrlwebhook.NewServer(ctrlwebhook.Options{
+		Host:    s.webhook.host,
+		Port:    int(s.webhook.port),
+		TLSOpts: []func(*tls.Config){func(config *tls.Config) { config.GetCertificate = s.certs.Certificate }},
+	})
+}
+
+// setup adds whatever the flags switch on to the manager.
+func (s *serving) setup(mgr ctrl.Manager, scheduler extender.Scheduler) error {
+	switch {
+	case s.delegateName == v1alpha1.SchedulerName:
+		return errors.New("--delegate-scheduler-name must name a kube-scheduler, not Bobbin itself")
+	case !s.webhook.on() && !s.extender.on():
+		return nil
+	case s.certs.Dir == "":
+		return errors.New("the webhook and the extender need --cert-dir")
+	case s.advertised.IsValid() && s.namespace == "":
+		return errors.New("--advertise-address needs --service-namespace")
+	}
+	var errs []error
+	if s.webhook.on() {
+		errs = append(errs, webhook.Setup(mgr, s.delegate()))
+	}
+	if s.extender.on() {
+		errs = append(errs, s.setupExtender(mgr, scheduler))
+	}
+	return errors.Join(append(errs, s.setupCertificates(mgr))...)
+}
+
+func (s *serving) setupExtender(mgr ctrl.Manager, scheduler extender.Scheduler) error {
+	err := mgr.Add(&extender.Server{Address: s.extender.String(), Credentials: &s.certs, Scheduler: scheduler})
+	if err != nil || !s.advertised.IsValid() {
+		return err
+	}
+	uncached, err := client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return fmt.Errorf("make the extender's client: %w", err)
+	}
+	return mgr.Add(&extender.Endpoint{Client: uncached, Namespace: s.namespace, Address: netip.AddrPortFrom(s.advertised, s.extender.port)})
+}
+
+func (s *serving) setupCertificates(mgr ctrl.Manager) error {
+	if s.namespace == "" {
+		_, err := s.certs.Certificate(nil)
+		return err
+	}
+	issuer := &certs.Issuer{Store: &s.certs, Namespace: s.namespace, Services: []string{webhook.ServiceName, extender.ServiceName}}
+	if s.webhook.on() {
+		issuer.WebhookConfiguration = webhook.ConfigurationName
+	}
+	return issuer.SetupWithManager(mgr)
+}
+
+// listenAddress is a host:port flag. The zero value is off.
+type listenAddress struct {
+	host string
+	port uint16
+}
+
+func (a *listenAddress) on() bool { return a.port != 0 }
+
+func (a *listenAddress) String() string {
+	if !a.on() {
+		return ""
+	}
+	return net.JoinHostPort(a.host, strconv.Itoa(int(a.port)))
+}
+
+func (a *listenAddress) Set(text string) error {
+	if text == "" {
+		*a = listenAddress{}
+		return nil
+	}
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		return err
+	}
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 {
+		return fmt.Errorf("port %q is not a number from 1 to 65535", port)
+	}
+	*a = listenAddress{host: host, port: uint16(number)}
+	return nil
+}
