@@ -114,22 +114,23 @@ func (c *Client) AwaitEnd(ctx context.Context, a *view.Application, observe func
 }
 
 func (c *Client) followAdopted(ctx context.Context, a *view.Application, step func(*view.Application) (bool, error)) error {
+	// Pods stay here once they have gone, since each may bear on the verdict.
 	pods := map[types.UID]*view.Pod{}
 	return follow(ctx, c.source(&corev1.PodList{}, a.Namespace, podsOf(a)), func(now change[*corev1.Pod]) (bool, error) {
-		if now.whole {
-			clear(pods)
-		}
 		changed := view.ContainersOf(a.ID, podViews(now.objects))
 		if len(changed) == 0 && !now.whole {
 			return false, nil
 		}
+		if now.whole {
+			maps.DeleteFunc(pods, func(_ types.UID, p *view.Pod) bool { return !p.Ended() })
+		}
 		for _, p := range changed {
-			// A pod that is being deleted ends as it is told to, which is no verdict.
-			if pods[p.UID] = p; now.deleted || p.Deleting {
-				p.State = view.PodStopping
+			if known := pods[p.UID]; known != nil && known.Ended() {
+				continue
 			}
-			if now.deleted {
-				delete(pods, p.UID)
+			// A pod that is deleted ends as it is told to, whatever its exit code.
+			if pods[p.UID] = p; now.deleted || p.Deleting && p.Ended() {
+				p.State = view.PodDeleted
 			}
 		}
 		if len(pods) == 0 {

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
@@ -22,6 +24,9 @@ const (
 	defaultStreams = 50
 	// longestLine bounds the memory of one stream. A longer line is written in pieces.
 	longestLine = 64 << 10
+	// lastWords is how long streams may all be silent once their application has ended.
+	// One from a lost node would never close.
+	lastWords = 10 * time.Second
 )
 
 type logOptions struct {
@@ -52,6 +57,7 @@ type logPrinter struct {
 	// clean is set for a terminal. A pipe or a file gets the bytes as they were written.
 	clean   bool
 	writing sync.Mutex
+	writes  int
 }
 
 func (p *plugin) newLogPrinter(c *cluster.Client, options logOptions, wants func(*view.Pod) bool) *logPrinter {
@@ -87,7 +93,7 @@ func (l *logPrinter) printAll(ctx context.Context, logs []containerLog) error {
 // follow streams an application's logs in the background. The caller stops it,
 // and says whether to print first what is left.
 func (l *logPrinter) follow(ctx context.Context, a *view.Application) (stop func(finish bool) error) {
-	ctx, abandon := context.WithCancel(ctx)
+	streaming, abandon := context.WithCancel(ctx)
 	watching, stopWatching := context.WithCancel(ctx)
 	var (
 		streams sync.WaitGroup
@@ -98,12 +104,12 @@ func (l *logPrinter) follow(ctx context.Context, a *view.Application) (stop func
 	)
 	stream := func(log containerLog) {
 		if !turns.TryAcquire(1) {
-			if crowded(); turns.Acquire(ctx, 1) != nil {
+			if crowded(); turns.Acquire(streaming, 1) != nil {
 				return
 			}
 		}
 		defer turns.Release(1)
-		if err := l.print(ctx, log, true); err != nil && ctx.Err() == nil {
+		if err := l.print(streaming, log, true); err != nil && streaming.Err() == nil {
 			select {
 			case faults <- err:
 			default: // The first stands for all.
@@ -124,6 +130,7 @@ func (l *logPrinter) follow(ctx context.Context, a *view.Application) (stop func
 		if !finish {
 			abandon()
 		}
+		go l.whenSilent(streaming, abandon)
 		streams.Wait()
 		close(faults)
 		if !finish {
@@ -136,6 +143,21 @@ func (l *logPrinter) follow(ctx context.Context, a *view.Application) (stop func
 		pods, err := l.client.Containers(ctx, a)
 		return errors.Join(<-faults, err, l.printAll(ctx, l.unseen(pods...)))
 	}
+}
+
+// whenSilent gives up once nothing has been written for a while. A slow reader is no silence.
+func (l *logPrinter) whenSilent(ctx context.Context, giveUp func()) {
+	before := -1
+	wait.UntilWithContext(ctx, func(context.Context) {
+		l.writing.Lock()
+		now := l.writes
+		l.writing.Unlock()
+		if now == before {
+			l.warnf("some logs did not end, and may be cut short")
+			giveUp()
+		}
+		before = now
+	}, lastWords)
 }
 
 func (l *logPrinter) print(ctx context.Context, log containerLog, follow bool) error {
@@ -198,6 +220,7 @@ func (l *logPrinter) write(text string) error {
 	}
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	l.writes++
 	_, err := io.WriteString(l.Out, text)
 	return err
 }

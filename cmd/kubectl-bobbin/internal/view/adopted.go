@@ -86,15 +86,18 @@ func (a *Application) end(pods []*Pod) {
 	latest := func(a, b *Pod) int { return cmp.Or(a.Created.Compare(b.Created), a.Finished.Compare(b.Finished)) }
 	deciders := Where(pods, func(p *Pod) bool { return p.Role == v1alpha1.RoleMaster })
 	if len(deciders) == 0 {
-		deciders = Where(pods, func(p *Pod) bool { return p.State == PodFailed && p.Owner == nil })
+		deciders = Where(pods, func(p *Pod) bool { return p.State != PodSucceeded && p.Owner == nil })
 	}
 	if len(deciders) == 0 {
 		deciders = pods
 	}
 	decider := slices.MaxFunc(deciders, latest)
 	a.State, a.Finished = v1alpha1.ApplicationSucceeded, decider.Finished
-	if decider.State == PodFailed {
+	switch decider.State {
+	case PodFailed:
 		a.State, a.Ending = v1alpha1.ApplicationFailed, decider.Ending
+	case PodDeleted:
+		a.State, a.Ending = v1alpha1.ApplicationKilled, &Cause{Reason: string(v1alpha1.ReasonDeleted), Message: "pod " + decider.Name + " was deleted"}
 	}
 	a.Outcome = a.State
 }

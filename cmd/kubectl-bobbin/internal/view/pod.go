@@ -27,6 +27,8 @@ const (
 	PodStopping  PodState = "Stopping"
 	PodSucceeded PodState = "Succeeded"
 	PodFailed    PodState = "Failed"
+	// PodDeleted is known only to someone who watched the pod go before it had ended.
+	PodDeleted PodState = "Deleted"
 )
 
 // Pod is what is shown of a pod, whoever made it.
@@ -176,7 +178,9 @@ func (p *Pod) readStatus(status *corev1.PodStatus) {
 func (p *Pod) IsContainer() bool { return p.Application != "" && p.Role != v1alpha1.RolePlaceholder }
 
 // Ended reports whether the pod has stopped for good.
-func (p *Pod) Ended() bool { return p.State == PodSucceeded || p.State == PodFailed }
+func (p *Pod) Ended() bool {
+	return p.State == PodSucceeded || p.State == PodFailed || p.State == PodDeleted
+}
 
 // Occupies reports whether the pod takes room on a node.
 func (p *Pod) Occupies() bool { return p.Node != "" && !p.Ended() }

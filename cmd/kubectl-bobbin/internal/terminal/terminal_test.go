@@ -1,0 +1,55 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestClean(t *testing.T) {
+	for text, want := range map[string]string{
+		"\x1b[1;31mred\x1b[0m":    "red",
+		"\x1b]0;title\a":          "]0;title",
+		"\x1b\x1b[0m[2J":          "[2J",
+		"a\r\nb\tc\x00\x7f\u009b": "a b c",
+		"left\u202eright":         "leftright",
+		"half \x9b a rune":        "half \ufffd a rune",
+		"größe 大":                 "größe 大",
+	} {
+		if got := Clean(text); got != want {
+			t.Errorf("Clean(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func written(t *testing.T, table *Table, colourful bool) string {
+	t.Helper()
+	var out strings.Builder
+	if err := table.Write(&out, colourful); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestColourTakesNoRoomInATable(t *testing.T) {
+	table := NewTable("USE", "NAME")
+	table.Add(Bar(0.001, 0.1), Text(""))
+	table.Add(Bar(1, 0.5), Painted("full", Red))
+	const want = "USE                    NAME\n" +
+		"█░··················   -\n" +
+		"██████████▓▓▓▓▓▓▓▓▓▓   full\n"
+	if got := written(t, table, false); got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+	if got := written(t, table, true); got == want || CleanLines(got) != want {
+		t.Errorf("in colour got %q", got)
+	}
+}
+
+func TestSheetWrapsUnderItsLabel(t *testing.T) {
+	sheet := NewSheet(labelRoom + 10)
+	sheet.Field("Waiting", "one two three four", Plain)
+	sheet.Field("Nothing", "", Plain)
+	if got, want := written(t, sheet.Table, false), "Waiting   one two\n          three four\n"; got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}
