@@ -13,10 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
-	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/admit"
 	"github.com/bobbin-dev/bobbin/controllers/model"
-	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
@@ -131,9 +129,9 @@ func (e *Engine) bind(ctx context.Context, ref scheduler.PodRef, node string, an
 
 // landed reads the pod to see whether a grant's write is stored.
 func (e *Engine) landed(ctx context.Context, l *launch) (bool, error) {
-	ref := l.Pod
-	if ref == nil {
-		ref = &scheduler.PodRef{Namespace: l.Application.Namespace, Name: l.Name()}
+	ref, named := l.Target()
+	if !named {
+		return false, nil // Its owner is gone, and the ledger releases the pod if it ever turns up.
 	}
 	stored, err := e.client.CoreV1().Pods(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
@@ -141,22 +139,15 @@ func (e *Engine) landed(ctx context.Context, l *launch) (bool, error) {
 	} else if err != nil {
 		return false, fmt.Errorf("read pod %s/%s: %w", ref.Namespace, ref.Name, err)
 	}
-	claim := pod.Observe(stored).Claim
-	if l.Pod == nil {
-		return claim != nil && claim.Container == l.Container, nil
-	}
-	return stored.UID == ref.UID && claim != nil && !claim.Ungranted, nil
+	return l.LandedIn(stored), nil
 }
 
 // checkOverdue settles a launch that the watch has not confirmed. A pod that exists is left to
 // the watch, which will list again, so that facts about pods only ever come in one order.
 func (e *Engine) checkOverdue(ctx context.Context, l *launch) error {
-	if l.Pod != nil || l.Allocation != nil || (l.Application != nil && l.Role != v1alpha1.RoleWorker) {
-		if landed, err := e.landed(ctx, l); landed || err != nil {
-			return err
-		}
+	if landed, err := e.landed(ctx, l); landed || err != nil {
+		return err
 	}
-	// Otherwise its owner is gone, and the ledger releases the pod if it ever turns up.
 	e.update(func(m *model.Model) {
 		m.Ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
 	})

@@ -134,6 +134,26 @@ func (m *Model) LaunchOf(grant scheduler.Grant) Launch {
 	return launch
 }
 
+// Target returns the pod that the launch makes or changes. There is none if the grant's owner is gone.
+func (l *Launch) Target() (scheduler.PodRef, bool) {
+	switch {
+	case l.Pod != nil:
+		return *l.Pod, true
+	case l.Application == nil || (l.Allocation == nil && l.Role == v1alpha1.RoleWorker):
+		return scheduler.PodRef{}, false
+	}
+	return scheduler.PodRef{Namespace: l.Application.Namespace, Name: l.Name()}, true
+}
+
+// LandedIn reports whether the pod that is stored under the target's name shows the launch's write.
+func (l *Launch) LandedIn(stored *corev1.Pod) bool {
+	claim := pod.Observe(stored).Claim
+	if l.Pod == nil {
+		return claim != nil && claim.Container == l.Container
+	}
+	return stored.UID == l.Pod.UID && claim != nil && !claim.Ungranted
+}
+
 // StillWants reports whether a grant's ask is still open, so that its pod should be made.
 func (m *Model) StillWants(grant scheduler.Grant) bool {
 	a := m.byID[grant.App]
