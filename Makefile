@@ -1,0 +1,67 @@
+# Everything here but test-e2e, test-spark and test-ui needs only Go and make.
+
+TOOL          = go tool -modfile=hack/tools/go.mod
+GOLANGCI_LINT ?= golangci-lint
+# Packages whose tests start a control plane. They run one at a time, and are never cached,
+# because Go cannot see that they depend on the operator's sources.
+CLUSTER_TESTS = ./test/... ./hack/sandbox/...
+UNIT_TESTS    = $(filter-out $(shell go list $(CLUSTER_TESTS)),$(shell go list ./...))
+
+.PHONY: help build demo sandbox test test-unit test-cluster test-ui test-e2e test-spark chaos bench bench-core generate verify lint dist
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build the operator and the kubectl plugin into bin/.
+	go build -o bin/ . ./cmd/kubectl-bobbin
+
+demo: ## Run the example applications on a sandbox cluster.
+	go run ./hack/cmd/sandbox demo
+
+sandbox: ## Keep a sandbox cluster up, and print its kubeconfig.
+	go run ./hack/cmd/sandbox up
+
+test: test-unit test-cluster ## Run every test that needs no root and no browser.
+
+test-unit: ## Run the tests that need no cluster, in seconds.
+	@go test $(UNIT_TESTS)
+
+test-cluster: ## Run the tests on a real control plane.
+	go run ./hack/cmd/sandbox prepare
+	go test -count=1 -p=1 -timeout=30m $(CLUSTER_TESTS)
+
+test-ui: ## Test the web page in headless Chromium.
+	go test -count=1 -tags=browser -run=TestPage ./test/cli
+
+test-e2e: ## Test the packaged chart on a real kubelet (Linux, as root).
+	hack/e2e.sh
+
+test-spark: ## Run SparkPi on that kubelet (Linux, as root).
+	hack/e2e.sh spark
+
+chaos: ## Inject faults into a mixed workload and check the invariants. Takes CHAOS_FLAGS.
+	go test -count=1 -v -timeout=90m ./test/chaos -args -long $(CHAOS_FLAGS)
+
+bench: ## Time Bobbin against Job with kube-scheduler, and the floor. Takes BENCH_FLAGS.
+	go run ./hack/bench $(BENCH_FLAGS)
+
+bench-core: ## Time the scheduling core alone.
+	go test -run='^$$' -bench=. ./scheduler
+
+generate: ## Regenerate deep copies, CRDs, RBAC, the chart's copies of them, and the generated docs.
+	$(TOOL) controller-gen object crd:allowDangerousTypes=true rbac:roleName=bobbin \
+		paths='{.,./api/...,./controllers/...,./scheduler/extender}' output:crd:dir=config/crd/bases output:rbac:dir=config/rbac
+	go run ./hack/cmd/dist sync
+	go run ./hack/cmd/docs
+
+verify: generate ## Fail if regenerating or tidying changes a committed file.
+	go mod tidy
+	git diff --exit-code
+	@test -z "$$(git ls-files --others --exclude-standard)" || { git status --short; exit 1; }
+
+lint: ## Run go vet and golangci-lint, on tests too.
+	go vet -tags=browser,e2e,spark ./...
+	$(GOLANGCI_LINT) run --build-tags=browser,e2e,spark ./...
+
+dist: ## Build the image, chart, manifest and CLI into dist/. Takes DIST_FLAGS.
+	go run ./hack/cmd/dist $(DIST_FLAGS)
