@@ -1,0 +1,174 @@
+package simulate
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// meter measures what each queue gets, from the operator's plans and the pods that it sees.
+type meter struct {
+	player  *player
+	queues  map[string]*tally
+	started sets.Set[scheduler.AppID]
+	queueOf map[scheduler.AppID]*tally
+	placed  map[types.UID]placement
+	// found holds a snapshot's pods until the first plan has put their applications in queues.
+	found     []*pod.Observation
+	recovered bool
+}
+
+type placement struct {
+	queue *tally
+	size  resource.Vector
+}
+
+// tally is one queue's figures, with those of the queues below it.
+type tally struct {
+	parent *tally
+	// The waits are in seconds.
+	applicationWaits, containerWaits []float64
+	preemptions                      int
+
+	used, peak resource.Vector
+	// consumed is use multiplied by seconds, up to since.
+	consumed map[corev1.ResourceName]float64
+	since    time.Time
+}
+
+func newMeter(p *player) *meter {
+	return &meter{
+		player: p, queues: map[string]*tally{}, started: sets.New[scheduler.AppID](),
+		queueOf: map[scheduler.AppID]*tally{}, placed: map[types.UID]placement{},
+	}
+}
+
+func (m *meter) queue(name string) *tally {
+	t := m.queues[name]
+	if t == nil {
+		t = &tally{consumed: map[corev1.ResourceName]float64{}, since: m.player.start}
+		if dot := strings.LastIndexByte(name, '.'); dot > 0 {
+			t.parent = m.queue(name[:dot])
+		}
+		m.queues[name] = t
+	}
+	return t
+}
+
+func (m *meter) planned(plan *scheduler.Plan) {
+	m.recovered = true
+	for _, o := range m.found {
+		m.seen(o, false)
+		m.started.Insert(o.Claim.App)
+	}
+	m.found = nil
+	for _, grant := range plan.Grants {
+		first, queue := !m.started.Has(grant.App), m.queue(grant.Queue)
+		m.started.Insert(grant.App)
+		m.queueOf[grant.App] = queue
+		for t := queue; t != nil; t = t.parent {
+			t.containerWaits = append(t.containerWaits, grant.Waited.Seconds())
+			if first {
+				t.applicationWaits = append(t.applicationWaits, grant.Waited.Seconds())
+			}
+		}
+	}
+	for _, release := range plan.Releases {
+		if release.Reason == scheduler.ReleasePreempted {
+			for t := m.placed[release.Pod.UID].queue; t != nil; t = t.parent {
+				t.preemptions++
+			}
+		}
+	}
+}
+
+func (m *meter) seen(o *pod.Observation, gone bool) {
+	if o.Claim == nil || o.Node == "" {
+		return
+	}
+	now := m.player.Now()
+	switch p, counted := m.placed[o.UID]; {
+	case gone || o.Phase == scheduler.Stopped:
+		delete(m.placed, o.UID)
+		for t := p.queue; t != nil; t = t.parent {
+			t.setUsed(t.used.Sub(p.size), now)
+		}
+	case !m.recovered:
+		m.found = append(m.found, o)
+	case !counted:
+		p = placement{m.queueOf[o.Claim.App], o.Size}
+		if p.queue == nil {
+			report, _ := m.player.Model().Ledger.ReportApplication(o.Claim.App)
+			p.queue = m.queue(cmp.Or(report.Queue, v1alpha1.RootQueue))
+		}
+		m.placed[o.UID] = p
+		for t := p.queue; t != nil; t = t.parent {
+			t.setUsed(t.used.Add(p.size), now)
+		}
+	}
+}
+
+func (t *tally) setUsed(used resource.Vector, now time.Time) {
+	if now.After(t.since) {
+		for name, amount := range t.used.All() {
+			t.consumed[name] += float64(amount) * now.Sub(t.since).Seconds()
+		}
+		t.peak = t.peak.Max(t.used)
+	}
+	t.used, t.since = used, now
+}
+
+// results returns the figures of every queue, parents first, for a run that ended at a time.
+func (m *meter) results(end time.Time) []QueueResult {
+	ledger := m.player.Model().Ledger
+	for _, name := range ledger.QueueNames() {
+		m.queue(name)
+	}
+	var results []QueueResult
+	for _, name := range slices.SortedFunc(maps.Keys(m.queues), byPath) {
+		t := m.queues[name]
+		if !t.used.IsZero() {
+			t.setUsed(t.used, end)
+		}
+		report, _ := ledger.ReportQueue(name)
+		result := QueueResult{
+			Name: name, Applications: len(t.applicationWaits), Containers: len(t.containerWaits), Preemptions: t.preemptions,
+			ApplicationWait: waitsOf(t.applicationWaits), ContainerWait: waitsOf(t.containerWaits),
+			BusyUntilSeconds: t.since.Sub(m.player.start).Seconds(), Fault: report.FaultMessage,
+			Guaranteed: report.Status.Guaranteed, PeakUsed: t.peak.List(), MeanUsed: corev1.ResourceList{},
+		}
+		for name, consumed := range t.consumed {
+			result.MeanUsed[name] = resource.Quantity(name, int64(math.Round(consumed/end.Sub(m.player.start).Seconds())))
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+// byPath orders queues as a tree is read: root.a, root.a.x, root.a-b.
+func byPath(a, b string) int { return slices.Compare(strings.Split(a, "."), strings.Split(b, ".")) }
+
+func waitsOf(seconds []float64) Waits {
+	if len(seconds) == 0 {
+		return Waits{}
+	}
+	slices.Sort(seconds)
+	var sum float64
+	for _, wait := range seconds {
+		sum += wait
+	}
+	percentile := func(p int) float64 { return seconds[(len(seconds)*p+99)/100-1] }
+	return Waits{MeanSeconds: sum / float64(len(seconds)), MedianSeconds: percentile(50), P95Seconds: percentile(95), MaxSeconds: percentile(100)}
+}

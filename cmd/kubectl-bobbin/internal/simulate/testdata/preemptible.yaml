@@ -1,0 +1,4 @@
+apiVersion: bobbin.dev/v1alpha1
+kind: Queue
+metadata: {name: root.batch}
+spec: {capacity: 50%}

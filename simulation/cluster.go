@@ -1,0 +1,156 @@
+// Package simulation runs Bobbin's real model, life cycle and ledger in a virtual cluster on a
+// virtual clock: an API server in memory, nodes that play their pods, and a stand-in for the
+// operator's I/O. Nothing in it is concurrent or random, so equal calls give equal histories.
+//
+// Run plays the cluster with no delay and no fault. Deliver, Plan, Work and Crash take one step
+// each, for a caller that chooses the order and the faults itself.
+package simulation
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// Config describes a cluster.
+type Config struct {
+	Start  time.Time
+	Ledger scheduler.Options
+	// Script says what a pod does, once it is on a node.
+	Script func(*corev1.Pod) Script
+	// LaunchAhead is how many grants may be on their way at once.
+	LaunchAhead int
+	// OutcomeDelay and ProgressDelay are how long statuses lag behind the ledger. The end of an
+	// application's last live worker is always acted on at once.
+	OutcomeDelay, ProgressDelay time.Duration
+	// RevisitDelay is how long after any change the reasons for waiting are stored again. At zero they are not.
+	RevisitDelay time.Duration
+	// GuardCleanupRoom makes placeholder pods.
+	GuardCleanupRoom bool
+	Hooks
+}
+
+// Hooks tell the caller what the operator does. Each may be nil.
+type Hooks struct {
+	// Planned may change a plan before it is carried out.
+	Planned func(*scheduler.Plan)
+	// Seen follows every pod that the operator's watch delivers.
+	Seen func(o *pod.Observation, gone bool)
+	// Deleting comes just before the operator's deletion of a pod lands.
+	Deleting func(*corev1.Pod, scheduler.Release)
+}
+
+// Cluster is a virtual cluster.
+type Cluster struct {
+	clock
+	Namespaces   *Store[corev1.Namespace, *corev1.Namespace]
+	Nodes        *Store[corev1.Node, *corev1.Node]
+	Pods         *Store[corev1.Pod, *corev1.Pod]
+	Queues       *Store[v1alpha1.Queue, *v1alpha1.Queue]
+	Applications *Store[v1alpha1.Application, *v1alpha1.Application]
+	Allocations  *Store[v1alpha1.ContainerAllocation, *v1alpha1.ContainerAllocation]
+	Kubelets     *Kubelets
+
+	config   Config
+	revision int64
+	requests int
+	watches  [Kinds]watch
+	operator *operator
+	orphaned bool
+}
+
+// New returns an empty cluster, whose operator has yet to be started.
+func New(config Config) *Cluster {
+	c := &Cluster{clock: clock{now: config.Start}, config: config}
+	c.Namespaces = newStore[corev1.Namespace](c, "namespaces")
+	c.Nodes = newStore[corev1.Node](c, "nodes")
+	c.Pods = newStore[corev1.Pod](c, "pods")
+	c.Queues = newStore[v1alpha1.Queue](c, "queues")
+	c.Applications = newStore[v1alpha1.Application](c, "applications")
+	c.Allocations = newStore[v1alpha1.ContainerAllocation](c, "containerallocations")
+	c.Pods.admit, c.Pods.grace = defaultRequests, gracePeriod
+	c.feedOperator()
+	c.Kubelets = newKubelets(c)
+	return c
+}
+
+// Model returns the operator's model, or nil while the operator is down.
+func (c *Cluster) Model() *model.Model {
+	if c.operator == nil {
+		return nil
+	}
+	return c.operator.read()
+}
+
+// Requests counts the calls that operators have made to the API server.
+func (c *Cluster) Requests() int { return c.requests }
+
+// Settle does all that the operator can do without time passing.
+func (c *Cluster) Settle() {
+	for o := c.operator; o != nil; {
+		c.AdvanceTo(c.now)
+		for kind := range Kinds {
+			c.Merge(kind)
+			for c.Deliver(kind) {
+			}
+		}
+		if c.Plan(); len(o.tasks) == 0 && !o.news && !c.due() {
+			return
+		}
+		o.finishTasks()
+	}
+}
+
+// Run plays the cluster until done reports true, nothing more can happen, or the deadline comes.
+func (c *Cluster) Run(deadline time.Time, done func() bool) {
+	for c.Settle(); !done(); c.Settle() {
+		next, set := c.NextTimer()
+		if !set {
+			return
+		}
+		if next.After(deadline) {
+			c.AdvanceTo(deadline)
+			return
+		}
+		c.AdvanceTo(next)
+	}
+}
+
+// defaultRequests gives a container that states only a limit the same request, as the API server does.
+func defaultRequests(p *corev1.Pod) {
+	for _, containers := range [][]corev1.Container{p.Spec.InitContainers, p.Spec.Containers} {
+		for i := range containers {
+			resources := &containers[i].Resources
+			for name, limit := range resources.Limits {
+				if _, stated := resources.Requests[name]; stated {
+					continue
+				}
+				if resources.Requests == nil {
+					resources.Requests = corev1.ResourceList{}
+				}
+				resources.Requests[name] = limit
+			}
+		}
+	}
+}
+
+// gracePeriod is how many seconds a deleted pod has to stop in.
+func gracePeriod(p *corev1.Pod) int64 {
+	switch {
+	case p.Spec.NodeName == "" || Stopped(p):
+		return 0
+	case p.Spec.TerminationGracePeriodSeconds != nil:
+		return *p.Spec.TerminationGracePeriodSeconds
+	}
+	return corev1.DefaultTerminationGracePeriodSeconds
+}
+
+// Stopped reports whether a pod's phase is final.
+func Stopped(p *corev1.Pod) bool {
+	return p.Status.Phase == corev1.PodSucceeded || p.Status.Phase == corev1.PodFailed
+}

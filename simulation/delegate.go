@@ -1,0 +1,68 @@
+package simulation
+
+import (
+	"errors"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/klog/v2"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+)
+
+// delegate stands in for the kube-scheduler that places what Bobbin cannot judge in full. It goes
+// through the extender's three calls, and of its own knows only node affinity and taints.
+func (o *operator) delegate(p *corev1.Pod) {
+	if p.Spec.NodeName != "" || len(p.Spec.SchedulingGates) > 0 || o.delegated.Has(Same(p)) {
+		return
+	}
+	if _, rerouted := p.Annotations[v1alpha1.AnnotationRerouted]; rerouted || p.Spec.SchedulerName == v1alpha1.DelegateSchedulerName {
+		o.delegated.Insert(Same(p))
+		o.spawn(func(t *task) error { return t.place(Same(p)) })
+	}
+}
+
+func (t *task) place(ref Ref) error {
+	p, _ := t.Pods.find(ref) // One that is gone is nil.
+	if p == nil || p.Spec.NodeName != "" || p.DeletionTimestamp != nil {
+		t.delegated.Delete(ref)
+		return nil
+	}
+	fact, ledger := pod.Observe(p).Pod, t.read().Ledger
+	nodes := t.suitable(p)
+	refused := ledger.Fits(fact, nodes)
+	nodes = slices.DeleteFunc(nodes, func(node string) bool { _, is := refused[node]; return is })
+	if len(nodes) == 0 {
+		t.unplaced = append(t.unplaced, ref)
+		return nil
+	}
+	scores := ledger.Scores(fact, nodes)
+	node := nodes[slices.Index(scores, slices.Max(scores))]
+	if wait := t.update().Ledger.Assume(fact, node); wait != nil {
+		return errors.New(wait.Message)
+	}
+	err := t.request(func() error { return t.bind(ref, node, nil) })
+	if err == nil {
+		t.delegated.Delete(ref)
+	} else if !errors.Is(err, errTimeout) {
+		t.update().Ledger.Forget(ref.UID)
+	}
+	return err
+}
+
+func (c *Cluster) suitable(p *corev1.Pod) []string {
+	affinity := nodeaffinity.GetRequiredNodeAffinity(p)
+	repels := func(taint *corev1.Taint) bool { return taint.Effect != corev1.TaintEffectPreferNoSchedule }
+	var names []string
+	for _, node := range c.Nodes.List() {
+		matches, _ := affinity.Match(node) // A term that cannot be read matches nothing.
+		_, tainted := corev1helpers.FindMatchingUntoleratedTaint(klog.Logger{}, node.Spec.Taints, p.Spec.Tolerations, repels, true)
+		if matches && !tainted && !node.Spec.Unschedulable {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,202 @@
+package simulation
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// operator is one life of Bobbin's process. It makes the same calls to the model as package
+// engine and the reconcilers do, with tasks in place of goroutines.
+type operator struct {
+	*Cluster
+	model *model.Model
+	tasks []*task
+
+	// news says that the ledger has something to plan for.
+	news      bool
+	wakeAt    time.Time
+	launching int
+	// watchedAllocations is the latest version that the watch on allocations has delivered.
+	watchedAllocations string
+
+	passes   map[model.Key]passState
+	paced    sets.Set[pacedKey]
+	due      sets.Set[model.Key]
+	requeued map[model.Key]time.Time
+	// revisits wait for any change in the cluster.
+	revisits   []model.Key
+	delegated  sets.Set[Ref]
+	unplaced   []Ref
+	revisiting bool
+}
+
+// Start starts an operator, which rebuilds its ledger from what is stored. It hears of the kinds
+// in an order that starts with first. An operator that was running crashes.
+func (c *Cluster) Start(first Kind) {
+	c.Crash()
+	options := c.config.Ledger
+	options.KeepAllUntil = c.now.Add(lateWriteWindow)
+	o := &operator{
+		Cluster: c, model: model.New(options, true), news: true,
+		requeued: map[model.Key]time.Time{},
+		passes:   map[model.Key]passState{}, paced: sets.New[pacedKey](), due: sets.New[model.Key](), delegated: sets.New[Ref](),
+	}
+	c.operator = o
+	for i := range Kinds {
+		kind := (first + i) % Kinds
+		for c.watches[kind].list(); c.Deliver(kind); {
+		}
+	}
+	work := o.model.Drain()
+	for _, admission := range work.Admissions {
+		o.admit(admission)
+	}
+	c.Plan()
+	work.Admissions = nil
+	o.assign(work)
+}
+
+// Crash ends the operator wherever it is. Its late writes may still land.
+func (c *Cluster) Crash() {
+	o := c.operator
+	if c.operator = nil; o == nil {
+		return
+	}
+	for _, t := range o.tasks {
+		if t.stop != nil {
+			t.stop()
+		}
+	}
+}
+
+// Rebuild returns the model of a new operator that has recovered, and has yet to grant or write anything.
+func (c *Cluster) Rebuild() *model.Model {
+	twin := New(Config{Start: c.now})
+	twin.Namespaces.objects, twin.Nodes.objects, twin.Pods.objects = c.Namespaces.objects, c.Nodes.objects, c.Pods.objects
+	twin.Queues.objects, twin.Applications.objects, twin.Allocations.objects = c.Queues.objects, c.Applications.objects, c.Allocations.objects
+	twin.config.Ledger = c.config.Ledger
+	twin.Start(KindQueue)
+	return twin.Model()
+}
+
+func (o *operator) read() *model.Model {
+	o.model.Ledger.SetTime(o.now)
+	return o.model
+}
+
+func (o *operator) update() *model.Model {
+	o.news = true
+	return o.read()
+}
+
+// Plan has the operator take a plan from the ledger, if it has had news or a timer is due.
+func (c *Cluster) Plan() {
+	o := c.operator
+	if o == nil || !o.news {
+		return
+	}
+	o.news = false
+	m := o.read()
+	plan, work := m.Ledger.Schedule(max(0, c.config.LaunchAhead-o.launching)), m.Drain()
+	if c.config.Planned != nil {
+		c.config.Planned(&plan)
+	}
+	o.launching += len(plan.Grants)
+	for _, grant := range plan.Grants {
+		o.spawn((&launch{Launch: m.LaunchOf(grant)}).run)
+	}
+	for _, grant := range plan.Overdue {
+		o.spawn((&launch{Launch: m.LaunchOf(grant)}).checkOverdue)
+	}
+	for _, change := range plan.Changes {
+		o.report(change)
+	}
+	o.assign(work)
+	for _, release := range plan.Releases {
+		o.spawn(func(t *task) error { return t.release(release) })
+	}
+	for _, notice := range plan.Notices {
+		o.spawn(func(t *task) error { return t.notify(notice) })
+	}
+	for _, ref := range plan.Settled {
+		o.spawn(func(t *task) error { return t.settle(ref) })
+	}
+	for _, orphan := range plan.Orphans {
+		o.spawn(func(t *task) error { return t.checkOrphan(orphan) })
+	}
+	o.wake(plan.WakeAt)
+}
+
+// wake has the operator plan again at a time. An earlier timer will lead to a plan that sets it.
+func (o *operator) wake(at time.Time) {
+	if at.IsZero() || !o.wakeAt.IsZero() && !at.Before(o.wakeAt) {
+		return
+	}
+	o.wakeAt = at
+	o.After(at.Sub(o.now), func() {
+		if o.wakeAt.Equal(at) {
+			o.wakeAt, o.news = time.Time{}, true
+		}
+	})
+}
+
+func (o *operator) report(change scheduler.Change) {
+	app, allocation := o.model.Concerns(change)
+	if app.Name == "" {
+		return
+	}
+	o.pace(progress, app)
+	switch {
+	case allocation.Name != "" && change.Outcome:
+		o.pace(outcome, allocation)
+		o.pace(outcome, app)
+		if report, _ := o.model.Ledger.ReportApplication(change.App); report.Live == report.LiveMasters {
+			o.dispatch(allocation)
+			o.dispatch(app)
+		}
+	case allocation.Name != "":
+		o.pace(progress, allocation)
+	case change.Outcome:
+		o.dispatch(app)
+	}
+}
+
+func (o *operator) assign(work model.Work) {
+	for _, admission := range work.Admissions {
+		o.spawn(func(*task) error { o.admit(admission); return nil })
+	}
+	for _, key := range work.Changed {
+		o.dispatch(key)
+	}
+	for _, key := range work.Stale {
+		o.pace(progress, key)
+	}
+}
+
+// admit answers the model as an API server with no admission plugins would. It counts no DRA devices.
+func (o *operator) admit(a *model.Admission) {
+	if a.Adoption != nil {
+		o.update().Admitted(a, pod.Blueprint{Admitted: &pod.Admitted{Shape: a.Adoption.Shape}})
+		return
+	}
+	template, err := a.Parse()
+	var trial pod.Manifest
+	var admitted *pod.Admitted
+	if err == nil {
+		trial, err = template.Trial(a.Namespace)
+	}
+	if err == nil {
+		defaultRequests(trial.Pod)
+		admitted, err = template.Admitted(trial.Pod)
+	}
+	if err != nil {
+		o.update().Refused(a, template, err, true)
+		return
+	}
+	o.update().Admitted(a, pod.Blueprint{Template: template, Admitted: admitted})
+}

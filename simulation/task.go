@@ -1,0 +1,159 @@
+package simulation
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Fault is what goes wrong with one request to the API server.
+type Fault int
+
+// The faults.
+const (
+	NoFault Fault = iota
+	// Forbidden requests are certainly not carried out, as under a full ResourceQuota.
+	Forbidden
+	// Dropped, Unanswered and Late requests all time out. The first is never carried out,
+	// the second at once, and the third lateBy later.
+	Dropped
+	Unanswered
+	Late
+)
+
+const (
+	lateBy = 20 * time.Second
+	// lateWriteWindow is how long the operator allows for a write that got no answer to land.
+	lateWriteWindow = 35 * time.Second
+)
+
+var (
+	errTimeout   = apierrors.NewTimeoutError("the request got no answer", 0)
+	errForbidden = apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("exceeded quota"))
+	errCrashed   = errors.New("the operator is dead")
+)
+
+// task is one item of one of the operator's workqueues. It is retried, with back-off, until it succeeds.
+type task struct {
+	*operator
+	do       func(*task) error
+	failures int
+
+	// These are set once Work has begun the task as a coroutine, which pauses around each request.
+	pause  func(struct{}) bool
+	resume func() (struct{}, bool)
+	stop   func()
+	fault  Fault
+}
+
+func (o *operator) spawn(do func(*task) error) { o.tasks = append(o.tasks, &task{operator: o, do: do}) }
+
+func (t *task) run() {
+	if t.do(t) == nil {
+		return
+	}
+	retry := &task{operator: t.operator, do: t.do, failures: t.failures + 1}
+	t.After(min(50*time.Millisecond<<min(t.failures, 8), 10*time.Second), func() { t.tasks = append(t.tasks, retry) })
+}
+
+// request makes one call to the API server. Anything may happen before it, and before its answer.
+func (t *task) request(call func() error) error {
+	if t.pause != nil && !t.pause(struct{}{}) {
+		return errCrashed
+	}
+	t.requests++
+	err := error(errTimeout)
+	switch t.fault {
+	case NoFault:
+		err = call()
+	case Forbidden:
+		err = errForbidden
+	case Unanswered:
+		_ = call()
+	case Late:
+		t.After(lateBy, func() {
+			t.orphaned = t.Cluster.operator != t.operator
+			_ = call()
+			t.orphaned = false
+		})
+	case Dropped:
+	}
+	if t.pause != nil && !t.pause(struct{}{}) {
+		return errCrashed
+	}
+	return err
+}
+
+// get reads an object from the API server. It is nil if there is none.
+func get[T any, P Object[T]](t *task, store *Store[T, P], ref Ref) (P, error) {
+	var object P
+	err := t.request(func() error { object = store.Get(ref.NamespacedName); return nil })
+	return object, err
+}
+
+// edit changes an object in the API server, and returns the answer.
+func edit[T any, P Object[T]](t *task, store *Store[T, P], ref Ref, change func(P)) (P, error) {
+	var object P
+	err := t.request(func() (err error) { object, err = store.Edit(ref, change); return err })
+	return object, err
+}
+
+// ignoreOvertaken drops the error of a write that another came before, which a watch will bring.
+func ignoreOvertaken(err error) error {
+	if err == nil || apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func (o *operator) finishTasks() {
+	tasks := o.tasks
+	o.tasks = nil
+	for _, t := range tasks {
+		if t.resume == nil {
+			t.run()
+			continue
+		}
+		for t.fault = NoFault; t.step(); {
+		}
+	}
+}
+
+func (t *task) step() (more bool) {
+	if t.resume == nil {
+		t.resume, t.stop = iter.Pull(func(pause func(struct{}) bool) {
+			t.pause = pause
+			t.run()
+		})
+	}
+	_, more = t.resume()
+	return more
+}
+
+// Tasks counts the pieces of I/O that the operator has begun or is ready to.
+func (c *Cluster) Tasks() int {
+	if c.operator == nil {
+		return 0
+	}
+	return len(c.operator.tasks)
+}
+
+// Work takes one of the operator's tasks, picked by any number, one step on: up to its next request,
+// through that request with the fault, or through the answer.
+func (c *Cluster) Work(pick int, fault Fault) {
+	if c.Tasks() == 0 {
+		return
+	}
+	o := c.operator
+	i := pick % len(o.tasks)
+	if o.tasks[i].fault = fault; !o.tasks[i].step() {
+		o.tasks = slices.Delete(o.tasks, i, i+1)
+	}
+}
+
+// Orphaned reports, to a watcher, whether the write that is landing was sent by an operator that has since crashed.
+func (c *Cluster) Orphaned() bool { return c.orphaned }
