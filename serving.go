@@ -33,7 +33,7 @@ type serving struct {
 func (s *serving) bindFlags(flags *flag.FlagSet) {
 	flags.Var(&s.webhook, "webhook-bind-address", "`host:port` of the admission webhook; off when unset, and the namespace is then the user")
 	flags.Var(&s.extender, "extender-bind-address", "`host:port` of the scheduler extender; off when unset")
-	flags.StringVar(&s.certs.Dir, "cert-dir", "", "`directory` of the tls.crt, tls.key and ca.crt that the webhook and the extender use")
+	flags.StringVar(&s.certs.Dir, "cert-dir", "", "`directory` of the tls.crt, tls.key and ca.crt that the webhook, the extender and metrics are served with")
 	flags.StringVar(&s.namespace, "service-namespace", "",
 		"`namespace` of Bobbin's Services and Secret; when set, Bobbin issues and rotates its own certificates and writes them to --cert-dir")
 	flags.TextVar(&s.advertised, "advertise-address", netip.Addr{}, "`IP` of this replica, at which it points the extender's Service while it leads")
@@ -52,16 +52,16 @@ func (s *serving) delegate() string {
 	return cmp.Or(s.delegateName, corev1.DefaultSchedulerName)
 }
 
-// configure adds the webhook's server to the options of a manager that is about to be made.
+// configure gives the servers of a manager that is about to be made their address and certificate.
 func (s *serving) configure(options *ctrl.Options) {
-	if !s.webhook.on() {
+	if s.certs.Dir == "" {
 		return
 	}
-	options.WebhookServer = ctrlwebhook.NewServer(ctrlwebhook.Options{
-		Host:    s.webhook.host,
-		Port:    int(s.webhook.port),
-		TLSOpts: []func(*tls.Config){func(config *tls.Config) { config.GetCertificate = s.certs.Certificate }},
-	})
+	certified := []func(*tls.Config){func(config *tls.Config) { config.GetCertificate = s.certs.Certificate }}
+	options.Metrics.TLSOpts = certified
+	if s.webhook.on() {
+		options.WebhookServer = ctrlwebhook.NewServer(ctrlwebhook.Options{Host: s.webhook.host, Port: int(s.webhook.port), TLSOpts: certified})
+	}
 }
 
 // setup adds whatever the flags switch on to the manager.
@@ -69,12 +69,12 @@ func (s *serving) setup(mgr ctrl.Manager, scheduler extender.Scheduler) error {
 	switch {
 	case s.delegateName == v1alpha1.SchedulerName:
 		return errors.New("--delegate-scheduler-name must name a kube-scheduler, not Bobbin itself")
-	case !s.webhook.on() && !s.extender.on():
-		return nil
-	case s.certs.Dir == "":
-		return errors.New("the webhook and the extender need --cert-dir")
+	case s.certs.Dir == "" && (s.webhook.on() || s.extender.on() || s.namespace != ""):
+		return errors.New("the webhook, the extender and --service-namespace need --cert-dir")
 	case s.advertised.IsValid() && s.namespace == "":
 		return errors.New("--advertise-address needs --service-namespace")
+	case s.certs.Dir == "":
+		return nil
 	}
 	var errs []error
 	if s.webhook.on() {

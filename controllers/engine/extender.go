@@ -102,8 +102,7 @@ func (e *Engine) podToBind(ctx context.Context, ref scheduler.PodRef) (scheduler
 }
 
 func (e *Engine) cachedPod(ref scheduler.PodRef) (scheduler.Pod, bool) {
-	item, _, _ := e.pods.GetStore().GetByKey(ref.Namespace + "/" + ref.Name) // An informer's store returns no error.
-	if seen, cached := item.(*pod.Observation); cached && seen.UID == ref.UID {
+	if seen := e.observed(ref.Namespace, ref.Name); seen != nil && seen.UID == ref.UID {
 		return seen.Pod, true
 	}
 	return scheduler.Pod{}, false

@@ -34,7 +34,7 @@ type contestant struct {
 
 func (c *contestant) String() string { return c.name }
 
-var contestants = []*contestant{bobbin, stock, floor}
+var contestants = []*contestant{bobbin, served, stock, floor, extended, unextended}
 
 var bobbin = &contestant{
 	name: "bobbin",
@@ -141,6 +141,7 @@ func (a application) template() corev1.PodTemplateSpec {
 		Spec: corev1.PodSpec{
 			RestartPolicy:                 corev1.RestartPolicyNever,
 			TerminationGracePeriodSeconds: new(int64(0)), // No kubelet is there to finish a deletion.
+			TopologySpreadConstraints:     a.spread,
 			Containers: []corev1.Container{{
 				Name:      "main",
 				Image:     "example.com/work",

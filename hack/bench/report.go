@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -60,6 +61,8 @@ func (r result) String() string {
 // target bounds one of Bobbin's figures, or its ratio to another contestant's.
 // If atLeast is zero, atMost applies.
 type target struct {
+	// subject is by default bobbin.
+	subject         *contestant
 	of              figure
 	relativeTo      *contestant
 	atLeast, atMost float64
@@ -107,7 +110,8 @@ func (rs results) print(out io.Writer, w workload) error {
 
 // judge returns a target's name, Bobbin's value, the bound and the verdict.
 func (rs results) judge(t target) (cells []string, measured bool) {
-	own := rs.values(bobbin, t.of)
+	subject := cmp.Or(t.subject, bobbin)
+	own := rs.values(subject, t.of)
 	if len(own) == 0 {
 		return nil, false
 	}
@@ -117,7 +121,7 @@ func (rs results) judge(t target) (cells []string, measured bool) {
 		if len(other) == 0 {
 			return nil, false
 		}
-		value, shown = value/median(other), figure{fmt.Sprintf("%s, %s / %s", t.of.name, bobbin, t.relativeTo), 2}
+		value, shown = value/median(other), figure{fmt.Sprintf("%s, %s / %s", t.of.name, subject, t.relativeTo), 2}
 	}
 	bound, met := fmt.Sprint("target: at most ", t.atMost), value <= t.atMost
 	if t.atLeast != 0 {

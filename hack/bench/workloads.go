@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 // workload is one row of the benchmark.
@@ -22,7 +24,7 @@ var workloads = []workload{
 	{
 		name: "burst", about: "applications submitted at once",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, stock, floor},
+		contestants: []*contestant{bobbin, served, stock, floor},
 		measure:     placeApplications,
 		targets: []target{
 			{of: podRate, relativeTo: stock, atLeast: 2.5},
@@ -40,21 +42,28 @@ var workloads = []workload{
 	{
 		name: "small", about: "many one-pod applications",
 		shape:       shape{applications: 1000, pods: 1, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, stock, floor},
+		contestants: []*contestant{bobbin, served, stock, floor},
 		measure:     placeApplications,
 		targets:     []target{{of: podRate, relativeTo: stock, atLeast: 1.5}},
 	},
 	{
 		name: "bare", about: "pods created one by one, as Spark does",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, stock, floor},
+		contestants: []*contestant{bobbin, served, stock, floor},
 		measure:     placeBarePods,
 		targets:     []target{{of: podRate, relativeTo: stock, atLeast: 1.6}},
 	},
 	{
+		name: "delegated", about: "pods that a kube-scheduler must place",
+		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16},
+		contestants: []*contestant{extended, unextended},
+		measure:     placeApplications,
+		targets:     []target{{subject: extended, of: podRate, relativeTo: unextended, atLeast: 0.8}},
+	},
+	{
 		name: "latency", about: "one application at a time on an idle cluster",
 		shape:       shape{applications: 21, pods: 10, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, stock, floor},
+		contestants: []*contestant{bobbin, served, stock, floor},
 		measure:     placeOneByOne,
 		targets:     []target{{of: medianLatency, relativeTo: stock, atMost: 0.5}},
 	},
@@ -115,6 +124,8 @@ type application struct {
 	pods   int
 	// queue is empty for the default one.
 	queue string
+	// spread, if set, leaves the pods to a kube-scheduler.
+	spread []corev1.TopologySpreadConstraint
 }
 
 const mainCohort = "main"

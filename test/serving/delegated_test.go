@@ -1,0 +1,201 @@
+package serving_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
+	"github.com/bobbin-dev/bobbin/test/harness"
+)
+
+const queueLimit = string(v1alpha1.ReasonQueueLimit)
+
+// grouped selects the pods that have an application label.
+var grouped = &metav1.LabelSelector{
+	MatchExpressions: []metav1.LabelSelectorRequirement{{Key: v1alpha1.LabelApplication, Operator: metav1.LabelSelectorOpExists}},
+}
+
+// apart keeps a pod off the nodes of the namespace's applications, which only a kube-scheduler can do.
+func apart(spec corev1.PodSpec) corev1.PodSpec {
+	spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
+	}}
+	return spec
+}
+
+func nodesOf(pods []corev1.Pod) string {
+	nodes := sets.New[string]()
+	for _, pod := range pods {
+		nodes.Insert(pod.Spec.NodeName)
+	}
+	return strings.Join(sets.List(nodes), " ")
+}
+
+func (w *world) nodes(cpus string, names ...string) {
+	w.T.Helper()
+	for _, name := range names {
+		w.Node(name, cpus)
+	}
+}
+
+func TestExtenderPlacesSpreadContainersWithinQuota(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("8", "a", "b", "c")
+	w.startScheduler(nil)
+	w.declare("root.three", "{resources: {cpu: {maxCapacity: 3}}}")
+	spread := spec("1", forever)
+	spread.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{
+		{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.DoNotSchedule, LabelSelector: grouped},
+	}
+	w.Submit(app("etl").Queue("root.three").Workers(4, spread))
+
+	w.AwaitReason("etl", v1alpha1.ReasonQueueLimit)
+	running := w.awaitPods(census{"Running": 3})["Running"]
+	harness.Equal(w.World, "nodes", nodesOf(running), "a b c")
+	harness.Equal(w.World, "scheduler", running[0].Spec.SchedulerName, v1alpha1.DelegateSchedulerName)
+
+	w.Restart()
+	w.AwaitUsed("root.three", "3")
+	w.Exit(running[0], 0)
+	harness.Equal(w.World, "nodes", nodesOf(w.awaitPods(census{"Running": 3, "Succeeded": 1})["Running"]), "a b c")
+}
+
+func TestExtenderPlacesReroutedPodsWithinQuota(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("8", "a", "b", "c")
+	w.startScheduler(nil)
+	w.declare("root.two", "{resources: {cpu: {maxCapacity: 2}}}")
+	for i := range 3 {
+		w.Create(adopted(fmt.Sprint("pod-", i), apart(spec("1", forever)), v1alpha1.LabelQueue, "root.two", v1alpha1.LabelApplication, "x"))
+	}
+	pods := w.awaitPods(census{"Running": 2, queueLimit: 1})
+	harness.Equal(w.World, "nodes used", len(strings.Fields(nodesOf(pods["Running"]))), 2)
+	harness.Equal(w.World, "gates", len(pods[queueLimit][0].Spec.SchedulingGates), 1)
+	harness.Equal(w.World, "granted queue", pods["Running"][0].Annotations[v1alpha1.AnnotationGrantedQueue], "root.two")
+
+	follower := adopted("follower", spec("1", forever))
+	follower.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
+	}}
+	w.Create(follower)
+	if node := w.awaitPod("follower", "Running").Spec.NodeName; !strings.Contains(nodesOf(pods["Running"]), node) {
+		t.Errorf("the follower is on %s, away from those that it follows", node)
+	}
+
+	w.Exit(pods["Running"][0], 0)
+	w.awaitPods(census{"Running": 3, "Succeeded": 1})
+}
+
+func TestExtenderPlacesAPodWhereItsVolumeIs(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("4", "a", "b", "c")
+	w.startScheduler(nil)
+	w.Must(w.Apply(strings.ReplaceAll(`
+{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: NAME}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: NAME}
+spec:
+  {storageClassName: NAME, capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], local: {path: /data},
+   nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [c]}]}]}}}
+---
+{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {storageClassName: NAME, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+`[1:], "NAME", w.Namespace)))
+	claiming := spec("1", forever)
+	claiming.Volumes = []corev1.Volume{{
+		Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"}},
+	}}
+	w.Submit(app("etl").Workers(1, claiming))
+	harness.Equal(w.World, "the container's node", w.AwaitRunning("etl", worker, 1)[0].Spec.NodeName, "c")
+	w.Create(adopted("reader", claiming))
+	harness.Equal(w.World, "the pod's node", w.awaitPod("reader", "Running").Spec.NodeName, "c")
+	w.AwaitUsed(v1alpha1.DefaultQueue, "2")
+}
+
+func TestDelegatedGangsStartWholeOrNotAtAll(t *testing.T) {
+	w := newWorld(t, "--gang-timeout=2s", "--max-surfaced=0")
+	w.nodes("4", "a", "b")
+	w.startScheduler(nil)
+	w.Submit(app("train").Gang(3, apart(spec("1", forever))))
+
+	// The ledger sees room for three, and only the kube-scheduler finds that two nodes will not do.
+	w.Eventually(func() error {
+		if stopped := w.Journal(kubelet.Stopped, "train", worker); len(stopped) < 2 {
+			return fmt.Errorf("%d members of the partial gang were rolled back", len(stopped))
+		}
+		return nil
+	})
+	w.Node("c", "4")
+	harness.Equal(w.World, "nodes", nodesOf(w.AwaitRunning("train", worker, 3)), "a b c")
+	status := w.AwaitState("train", v1alpha1.ApplicationRunning).Status
+	harness.Equal(w.World, "attempt", status.Attempt, 1)
+	harness.Equal(w.World, "failures", status.Containers.Failed, 0)
+}
+
+func TestAReroutedGangWaitsUntilItsQueueHoldsItWhole(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("4", "a", "b", "c")
+	w.startScheduler(nil)
+	w.declare("root.three", "{resources: {cpu: {maxCapacity: 3}}}")
+	w.Create(adopted("early", spec("1", forever), v1alpha1.LabelQueue, "root.three"))
+	early := w.awaitPod("early", "Running")
+	member := adopted("train", apart(spec("1", forever)), v1alpha1.LabelQueue, "root.three", v1alpha1.LabelApplication, "train")
+	w.Create(jobOf(annotated(member, v1alpha1.AnnotationMinCount, "3"), 3))
+	w.awaitPods(census{"Running": 1, queueLimit: 3})
+
+	w.Exit(*early, 0)
+	harness.Equal(w.World, "nodes", nodesOf(w.awaitPods(census{"Succeeded": 1, "Running": 3})["Running"]), "a b c")
+}
+
+func TestClaimedDevicesCountAgainstAGPULimit(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("8", "a", "gpus")
+	w.startScheduler(nil)
+	w.Must(w.Apply(strings.ReplaceAll(`
+{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: mapped.example.com}}
+---
+{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: unmapped.example.com}}
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceSlice
+metadata: {name: NAME}
+spec:
+  {driver: gpu.example.com, nodeName: gpus, pool: {name: NAME, generation: 1, resourceSliceCount: 1},
+   devices: [{name: g0}, {name: g1}, {name: g2}, {name: g3}, {name: g4}, {name: g5}]}
+---
+{apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: mapped},
+ spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: mapped.example.com}}]}}}}
+---
+{apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: unmapped},
+ spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: unmapped.example.com}}]}}}}
+`[1:], "NAME", w.Namespace)))
+	w.declare("root", "{cluster: {deviceClasses: {mapped.example.com: example.com/gpu}}}")
+	w.declare("root.ml", "{resources: {example.com/gpu: {maxCapacity: 2}}}")
+	claiming := func(template string) corev1.PodSpec {
+		claims := spec("1", forever)
+		claims.ResourceClaims = []corev1.PodResourceClaim{{Name: "gpu", ResourceClaimTemplateName: &template}}
+		return claims
+	}
+
+	w.Submit(app("train").Queue("root.ml").Workers(3, claiming("mapped")))
+	w.AwaitReason("train", v1alpha1.ReasonQueueLimit, "example.com/gpu")
+	running := w.AwaitRunning("train", worker, 2)
+	harness.Equal(w.World, "nodes", nodesOf(running), "gpus")
+	w.Create(adopted("mapped", claiming("mapped"), v1alpha1.LabelQueue, "root.ml"), adopted("unmapped", claiming("unmapped"), v1alpha1.LabelQueue, "root.ml"))
+	w.awaitPod("mapped", queueLimit)
+	w.awaitPod("unmapped", string(v1alpha1.ReasonUncountedDevices))
+
+	w.Restart()
+	w.Exit(running[0], 0)
+	w.Exit(running[1], 0)
+	w.awaitPods(census{"Succeeded": 2, "Running": 2, string(v1alpha1.ReasonUncountedDevices): 1})
+	w.Create(adopted("unlimited", claiming("unmapped")))
+	w.awaitPod("unlimited", "Running")
+}
