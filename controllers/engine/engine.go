@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -61,6 +62,9 @@ type Engine struct {
 	// launching counts the grants that have been planned and not yet answered.
 	launching atomic.Int64
 
+	// parked holds a parking for each pod that the extender turned away, by UID.
+	parked *lru.Cache
+
 	pacer       *pacer
 	reconcilers map[model.Kind]*feed
 	lanes       lanes
@@ -80,6 +84,7 @@ func New(ctx context.Context, mgr ctrl.Manager, options Options) (*Engine, error
 		cache:       mgr.GetCache(),
 		admitter:    admit.New(clientset),
 		wake:        make(chan struct{}, 1),
+		parked:      lru.New(maxParkedPods),
 		pacer:       newPacer(),
 		reconcilers: map[model.Kind]*feed{model.Application: newFeed(), model.Allocation: newFeed(), model.Queue: newFeed()},
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/bobbin-dev/bobbin/controllers/model"
@@ -27,9 +28,10 @@ type lanes struct {
 	releases     *releaser
 	notices      *lane[scheduler.Notice]
 	settled      *lane[scheduler.PodRef]
-	orphans      *lane[orphan]
+	orphans      *lane[scheduler.PodRef]
 	explanations *lane[model.Key]
 	drains       *lane[string]
+	wakes        *lane[types.UID]
 }
 
 func (e *Engine) newLanes() lanes {
@@ -43,6 +45,7 @@ func (e *Engine) newLanes() lanes {
 		orphans:      newLane("orphan", choreWorkers, e.checkOrphan),
 		explanations: newLane("explain", choreWorkers, e.explain),
 		drains:       newLane("drain", choreWorkers, e.showDrain),
+		wakes:        newLane("wake", 1, e.wakePod),
 	}
 }
 
@@ -51,7 +54,7 @@ type runner interface {
 }
 
 func (l *lanes) all() []runner {
-	return []runner{l.admissions, l.launches, l.overdue, l.releases, l.notices, l.settled, l.orphans, l.explanations, l.drains}
+	return []runner{l.admissions, l.launches, l.overdue, l.releases, l.notices, l.settled, l.orphans, l.explanations, l.drains, l.wakes}
 }
 
 // lane is a workqueue whose items are retried, with back-off, until they succeed.

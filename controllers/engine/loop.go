@@ -60,7 +60,7 @@ func (e *Engine) plan() time.Time {
 		e.lanes.settled.Add(pod)
 	}
 	for _, pod := range plan.Orphans {
-		e.lanes.orphans.Add(orphan{pod: pod.PodRef, claim: *pod.Claim})
+		e.lanes.orphans.Add(pod.PodRef)
 	}
 	for _, name := range plan.Queues {
 		e.pacer.add(progress, model.Key{Kind: model.Queue, NamespacedName: types.NamespacedName{Name: name}})

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/controllers/model"
+)
+
+func TestProgressYieldsToLaunchesAndOutcomesDoNot(t *testing.T) {
+	start := time.Unix(1_800_000_000, 0)
+	key := func(name string) model.Key {
+		return model.Key{Kind: model.Allocation, NamespacedName: types.NamespacedName{Name: name}}
+	}
+	p := newPacer()
+	p.addSince(outcome, key("exit"), start)
+	p.addSince(progress, key("counts"), start)
+	p.addSince(progress, key("counts"), start)
+	p.addSince(progress, key("bound meanwhile"), start)
+	p.forget(key("bound meanwhile"))
+	p.addSince(revisit, key("waiting"), start)
+
+	for _, step := range []struct {
+		after      time.Duration
+		busy, news bool
+		want       []model.Key
+	}{
+		{after: time.Second, busy: true, want: []model.Key{key("exit")}},
+		{after: 2 * time.Second, busy: true},
+		{after: 3 * time.Second, want: []model.Key{key("counts")}},
+		{after: time.Hour}, // An idle cluster is not looked at again.
+		{after: 2 * time.Hour, news: true, want: []model.Key{key("waiting")}},
+	} {
+		now := start.Add(step.after)
+		if step.busy {
+			p.lastBusy.Store(now.UnixNano())
+		}
+		if step.news {
+			p.lastNews.Store(now.UnixNano())
+		}
+		if got := p.ripe(now); !slices.Equal(got, step.want) {
+			t.Errorf("after %s: got %v, want %v", step.after, got, step.want)
+		}
+	}
+	if !p.take(key("counts")) || p.take(key("counts")) {
+		t.Error("a turn must be good exactly once")
+	}
+}
