@@ -74,7 +74,6 @@ func testUninstall(t *testing.T) {
 
 // TestKustomize installs the committed bases by a git URL, from a directory outside the checkout.
 func TestKustomize(t *testing.T) {
-	removeCRDs(t)
 	render := func(base string) string {
 		cmd := cluster.KubectlCommand(t.Context(), cluster.Identity, "kustomize", "file://"+cluster.Checkout+"//config/"+base)
 		cmd.Dir = t.TempDir()
@@ -82,16 +81,26 @@ func TestKustomize(t *testing.T) {
 		must(t, os.WriteFile(path, []byte(run(t, cmd)), 0o600))
 		return path
 	}
-	operator := render("operator")
+	testManifest(t, render("default"), "--filename="+render("operator"))
+}
+
+func TestOneFileManifest(t *testing.T) {
+	manifest := filepath.Join(dist, "bobbin.yaml")
+	testManifest(t, manifest, "--filename="+manifest, "--selector=app.kubernetes.io/name=bobbin,app.kubernetes.io/component!=crd")
+}
+
+// testManifest runs an application under the manifest's Bobbin, and then removes that with the given flags.
+func testManifest(t *testing.T, manifest string, removal ...string) {
+	removeCRDs(t)
 	t.Cleanup(func() {
-		kubectl(t, "delete", "--filename="+operator)
+		kubectl(t, append([]string{"delete"}, removal...)...)
 		kubectl(t, "get", "bq") // The CRDs stay.
 	})
 	explainFailure(t)
-	kubectl(t, "apply", "--server-side", "--filename="+render("default"))
+	kubectl(t, "apply", "--server-side", "--filename="+manifest)
 	kubectl(t, "rollout", "status", "deployment", "--namespace=bobbin-system")
 
-	u := newTenant(t, "kustomize")
+	u := newTenant(t, strings.ToLower(t.Name()))
 	u.apply("gang.yaml")
 	u.awaitEnd("gang", v1alpha1.ApplicationSucceeded)
 }

@@ -19,10 +19,17 @@ func testExampleMaster(t *testing.T) {
 	u := newTenant(t, "example")
 	kubectl(t, "create", "rolebinding", "master", "--namespace="+u.namespace, "--clusterrole=bobbin-master", "--serviceaccount="+u.namespace+":default")
 	u.apply("wordcount.yaml")
-	status := u.awaitEnd("wordcount", v1alpha1.ApplicationSucceeded)
-	t.Logf("master:\n%sclean-up:\n%s", u.kubectl("logs", status.Attempts[0].Pod), u.cleanupLog(status))
-	if status.Containers.Succeeded == 0 {
-		t.Errorf("the master ran no worker: %+v", status.Containers)
+	status := u.await("wordcount", "ends", func(s v1alpha1.ApplicationStatus) bool { return s.State.Final() })
+	if status.State != v1alpha1.ApplicationSucceeded || len(status.Attempts) != 2 {
+		t.Fatalf("want success in the second attempt, got %+v", status)
+	}
+	log := u.kubectl("logs", status.Attempts[1].Pod)
+	t.Logf("master:\n%sclean-up:\n%s", log, u.cleanupLog(status))
+	if !strings.Contains(log, "Took over the map wave") || !strings.Contains(log, "The commonest") {
+		t.Error("the second master did not take over and finish")
+	}
+	if left, err := os.ReadDir("/run/wordcount"); err != nil || len(left) > 0 {
+		t.Errorf("the clean-up left %v, %v", left, err)
 	}
 }
 

@@ -125,12 +125,11 @@ spec:
 
 {{/*
 The manifests under files/ that match a pattern, moved to the release's namespace.
-Takes (list $ pattern annotations).
+Takes (list $ pattern metadata-to-add).
 */}}
 {{- define "bobbin.files" -}}
 {{- $root := first . }}
-{{- $metadata := dict "labels" (dict "app.kubernetes.io/name" "bobbin") }}
-{{- with last . }}{{ $_ := set $metadata "annotations" . }}{{ end }}
+{{- $metadata := merge (dict "labels" (dict "app.kubernetes.io/name" "bobbin")) (last .) }}
 {{- range $path, $_ := $root.Files.Glob (index . 1) }}
 {{- range regexSplit "(?m)^---$" ($root.Files.Get $path) -1 }}
 {{- with fromYaml . }}

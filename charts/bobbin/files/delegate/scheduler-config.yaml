@@ -1,0 +1,34 @@
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+leaderElection:
+  leaderElect: true
+  resourceNamespace: bobbin-system
+  resourceName: bobbin-delegate
+clientConnection:
+  qps: 500
+  burst: 1000
+enableProfiling: false
+# The search does not resume when the extender refuses a whole sample.
+percentageOfNodesToScore: 100
+profiles:
+- schedulerName: bobbin-delegate
+  plugins:
+    multiPoint:
+      # Only Bobbin knows which queue owes room.
+      disabled:
+      - name: DefaultPreemption
+extenders:
+- urlPrefix: https://bobbin-extender.bobbin-system.svc
+  filterVerb: filter
+  prioritizeVerb: prioritize
+  bindVerb: bind
+  weight: 5
+  nodeCacheCapable: true
+  # Were it true, a refused bind would be ignored and the pod bound outside its queue.
+  ignorable: false
+  httpTimeout: 10s
+  enableHTTPS: true
+  tlsConfig:
+    caFile: /etc/bobbin/certs/ca.crt
+    certFile: /etc/bobbin/certs/tls.crt
+    keyFile: /etc/bobbin/certs/tls.key
