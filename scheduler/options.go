@@ -17,6 +17,8 @@ type Options struct {
 	SurfaceAfter time.Duration
 	// MaxSurfaced bounds the pods made for autoscalers to see, though a gang is always shown whole. Zero makes none.
 	MaxSurfaced int
+	// IdleQueueAfter is how long a leaf that was made on demand outlasts its last application.
+	IdleQueueAfter time.Duration
 	// KeepFinishedPerApp and KeepFinished bound the stopped pods that stay for their logs.
 	KeepFinishedPerApp int
 	KeepFinished       int
@@ -33,6 +35,7 @@ func DefaultOptions() Options {
 		ConfirmAfter:       10 * time.Second,
 		SurfaceAfter:       5 * time.Second,
 		MaxSurfaced:        256,
+		IdleQueueAfter:     10 * time.Second,
 		KeepFinishedPerApp: 100,
 		KeepFinished:       5000,
 	}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"strings"
 )
 
 // Rank places an entry among its siblings. Fields are compared in order, and lower comes first.
@@ -17,8 +18,9 @@ type Rank struct {
 	Priority int64
 	Share    float64
 	Age      int64
-	// Name tells siblings apart, so no two of them may have equal ranks.
+	// Name and Part tell siblings apart: no two of them may have equal ranks.
 	Name string
+	Part string
 }
 
 // Compare returns a negative number if r comes before s, and a positive one if after.
@@ -34,8 +36,10 @@ func (r *Rank) Compare(s *Rank) int {
 		return cmp.Compare(r.Share, s.Share)
 	case r.Age != s.Age:
 		return cmp.Compare(r.Age, s.Age)
+	case r.Name != s.Name:
+		return strings.Compare(r.Name, s.Name)
 	}
-	return cmp.Compare(r.Name, s.Name)
+	return strings.Compare(r.Part, s.Part)
 }
 
 // Line is an entry that may hold others. The zero value is an empty line that stands in no other.

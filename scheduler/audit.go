@@ -1,0 +1,199 @@
+package scheduler
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/bobbin-dev/bobbin/api/indexes"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// Audit recomputes every total and index from the containers, asks and holds, and reports those
+// that differ. It takes time for everything that the ledger knows, and is meant for tests.
+func (l *Ledger) Audit() error {
+	a := &audit{Ledger: l, hosts: map[*host]*hostTotals{}, loads: map[*load]load{}, standings: map[*counts]standing{},
+		pending: map[*share]*resource.Total{}, marks: map[*gang][3]int32{}}
+	for _, f := range l.foreign {
+		totals := a.on(f.host)
+		totals.used, totals.foreign = totals.used.Add(f.size), totals.foreign.Add(f.size)
+	}
+	for _, app := range l.apps {
+		a.application(app)
+	}
+	a.compareHosts()
+	a.compareQueues()
+	a.expect(a.surfacedSeen == l.surfaced, "%d pods are surfaced, and %d are counted", a.surfacedSeen, l.surfaced)
+	return errors.Join(append(a.faults, l.cluster.Audit())...)
+}
+
+type audit struct {
+	*Ledger
+	faults       []error
+	hosts        map[*host]*hostTotals
+	loads        map[*load]load
+	standings    map[*counts]standing
+	pending      map[*share]*resource.Total
+	marks        map[*gang][3]int32
+	surfacedSeen int32
+}
+
+type hostTotals struct {
+	used, foreign, anchored, leaving, berths, held resource.Vector
+	containers                                     int
+}
+
+func (a *audit) expect(holds bool, format string, args ...any) {
+	if !holds {
+		a.faults = append(a.faults, fmt.Errorf(format, args...))
+	}
+}
+
+func (a *audit) on(h *host) *hostTotals {
+	if a.hosts[h] == nil {
+		a.hosts[h] = &hostTotals{}
+		a.expect(a.Ledger.hosts[h.name] == h, "node %s is charged and forgotten", h.name)
+	}
+	return a.hosts[h]
+}
+
+func (d load) equal(e load) bool {
+	return d.used.Equal(e.used) && d.masters.Equal(e.masters) && d.leaving.Equal(e.leaving) &&
+		d.promised.all.Equal(e.promised.all) && d.promised.masters.Equal(e.promised.masters)
+}
+
+func (a *audit) application(app *application) {
+	var sum load
+	var live, stopped, unbound int32
+	for ask := range app.asks.all() {
+		for c := range ask.all() {
+			sum = sum.plus(a.container(c))
+			marks := c.marks()
+			live, stopped, unbound = live+marks.one(markLive), stopped+marks.one(markStopped), unbound+marks.one(markUnbound)
+		}
+		sum = sum.plus(a.ask(ask))
+	}
+	a.expect(sum.equal(app.load), "application %s carries %v, and its parts add up to %v", app.ID, app.load, sum)
+	a.expect(int(live) == app.live.len() && stopped == app.stopped && unbound == app.unbound, "application %s miscounts its containers", app.ID)
+	for _, g := range app.gangs {
+		a.expect(a.marks[g] == [3]int32{g.active, g.running, g.unbound}, "gang %q of %s miscounts its members", g.name, app.ID)
+	}
+	if app.account == nil {
+		return
+	}
+	a.expect(a.unreviewedApps.has(app) || app.standing == app.wantedStanding(), "application %s is miscounted", app.ID)
+	a.loads[&app.account.load] = a.loads[&app.account.load].plus(sum)
+	for s := app.leaf(); s != nil; s = s.parent {
+		a.loads[&s.load] = a.loads[&s.load].plus(sum)
+		for _, c := range [...]*counts{&s.queue.counts, s.queue.users[app.account.user]} {
+			total := a.standings[c]
+			a.standings[c] = standing{total.running + app.standing.running, total.waiting + app.standing.waiting, total.booked + app.standing.booked}
+		}
+	}
+}
+
+func (a *audit) container(c *container) load {
+	want := c.charge()
+	a.expect(want.room.equal(&c.charged.room) && want.quota.Equal(c.charged.quota) && want.leaving == c.charged.leaving,
+		"container %v is charged otherwise than it should be", c.id)
+	a.expect(c.pod == nil || a.pods[c.pod.UID] == c, "container %v is not found by its pod", c.id)
+	a.expect(c.ended() == ContainerTable.Ended(c.state), "container %v is %s, and its exit disagrees", c.id, c.state)
+	if h := want.room.host; h != nil {
+		totals := a.on(h)
+		totals.used, totals.containers = totals.used.Add(c.size), totals.containers+1
+		if want.master {
+			totals.anchored = totals.anchored.Add(c.size)
+		}
+		if want.leaving {
+			totals.leaving = totals.leaving.Add(c.size)
+		}
+	}
+	if berth := c.charged.berth; berth.host != nil {
+		totals := a.on(berth.host)
+		totals.used, totals.berths = totals.used.Add(berth.size), totals.berths.Add(berth.size)
+	}
+	sum := a.marks[want.gang]
+	a.marks[want.gang] = [3]int32{sum[0] + want.marks.one(markActive), sum[1] + want.marks.one(markRunning), sum[2] + want.marks.one(markUnbound)}
+	a.surfacedSeen += want.marks.one(markSurfaced)
+	return want.load()
+}
+
+// ask checks an ask's indexes, and returns the load of its kept room and bookings.
+func (a *audit) ask(ask *ask) (sum load) {
+	var busy, all indexes.Set
+	for c := range ask.all() {
+		if c.live() && !c.standsBy() {
+			busy.Add(c.id.Index)
+		}
+	}
+	a.expect(busy.Equal(ask.busy), "ask %s has %v busy, and should have %v", ask.ID, ask.busy, busy)
+	if !ask.Adopted {
+		open := ask.wanted().Minus(busy).Minus(ask.resting)
+		a.expect(open.Equal(ask.open), "ask %s has %v open, and should have %v", ask.ID, ask.open, open)
+	}
+	for _, outcome := range ask.progress.outcomes() {
+		a.expect(all.Intersect(*outcome).Empty(), "ask %s has an index with two outcomes", ask.ID)
+		all = all.Union(*outcome)
+	}
+	for s := ask.demand.leaf; s != nil; s = s.parent {
+		if a.pending[s] == nil {
+			a.pending[s] = &resource.Total{}
+		}
+		a.pending[s].Add(ask.demand.quota, int64(ask.demand.pending))
+	}
+	if room := ask.kept.room; room.host != nil {
+		totals := a.on(room.host)
+		totals.used, totals.anchored = totals.used.Add(room.size), totals.anchored.Add(room.size)
+	}
+	sum.used, sum.masters = ask.kept.room.size, ask.kept.room.size
+	for b := range ask.bookings.all() {
+		sum.promised = sum.promised.plus(b.pledge)
+		for _, held := range b.holds {
+			totals := a.on(held.host)
+			totals.used, totals.held = totals.used.Add(held.size), totals.held.Add(held.size)
+		}
+	}
+	return sum
+}
+
+func (a *audit) compareHosts() {
+	foreign := map[*pool]resource.Vector{}
+	for name, h := range a.Ledger.hosts {
+		want := a.on(h)
+		var used resource.Vector
+		if n := a.cluster.Node(name); n != nil {
+			used = n.Used()
+		}
+		a.expect(used.Equal(want.used), "node %s is charged %v, and holds %v", name, used, want.used)
+		a.expect(h.foreign.Equal(want.foreign) && h.anchored.Equal(want.anchored) && h.leaving.Equal(want.leaving) &&
+			h.berths.Equal(want.berths) && h.held.Equal(want.held) && h.containers.len() == want.containers, "node %s has a wrong subtotal", name)
+		if h.pool != nil && h.node.Usable() {
+			foreign[h.pool] = foreign[h.pool].Add(want.foreign.Min(h.node.Allocatable()))
+		}
+	}
+	for _, p := range a.poolList {
+		a.expect(p.foreign.Equal(foreign[p]), "partition %s counts %v as foreign, and has %v", p.name, p.foreign, foreign[p])
+		if err := p.top.Check(); err != nil {
+			a.faults = append(a.faults, fmt.Errorf("partition %s: %w", p.name, err))
+		}
+	}
+}
+
+func (a *audit) compareQueues() {
+	for _, q := range a.queueList {
+		a.expect(q.counts.standing == a.standings[&q.counts], "queue %s miscounts its applications", q.name)
+		for user, own := range q.users {
+			a.expect(own.standing == a.standings[own], "queue %s miscounts the applications of %q", q.name, user)
+		}
+		for _, s := range q.shares {
+			a.expect(s.equal(a.loads[&s.load]), "queue %s carries %v, and its applications %v", q.name, s.load, a.loads[&s.load])
+			var pending resource.Vector
+			if total := a.pending[s]; total != nil {
+				pending = total.Vector()
+			}
+			a.expect(s.pending.Vector().Equal(pending), "queue %s has %v pending, and its asks %v", q.name, s.pending.Vector(), pending)
+			for user, u := range s.accounts {
+				a.expect(u.equal(a.loads[&u.load]), "user %q carries %v in queue %s, and their applications %v", user, u.load, q.name, a.loads[&u.load])
+			}
+		}
+	}
+}

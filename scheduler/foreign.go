@@ -1,0 +1,63 @@
+package scheduler
+
+import (
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// foreignPod is a pod that Bobbin does not manage. It takes room on a node and belongs to no queue.
+type foreignPod struct {
+	host      *host
+	size      resource.Vector
+	footprint *node.Footprint
+	// assumed says that the extender is binding it, and no watch has confirmed that yet.
+	assumed bool
+}
+
+func (l *Ledger) setForeign(pod *Pod) {
+	switch {
+	case pod.Phase == Stopped:
+		l.removeForeign(pod.UID)
+	case pod.Node != "":
+		l.placeForeign(pod, pod.Node).assumed = false
+	}
+}
+
+func (l *Ledger) placeForeign(pod *Pod, nodeName string) *foreignPod {
+	f := l.foreign[pod.UID]
+	if f != nil && f.host.name == nodeName && f.size.Equal(pod.Size) && f.footprint.Equal(pod.Footprint) {
+		return f
+	}
+	l.removeForeign(pod.UID)
+	f = &foreignPod{host: l.host(nodeName), size: pod.Size, footprint: pod.Footprint}
+	l.foreign[pod.UID] = f
+	f.host.foreign = f.host.foreign.Add(f.size)
+	l.occupy(f.host, f.size, f.footprint)
+	l.countForeign(f.host)
+	return f
+}
+
+func (l *Ledger) removeForeign(uid types.UID) {
+	f := l.foreign[uid]
+	if f == nil {
+		return
+	}
+	delete(l.foreign, uid)
+	f.host.foreign = f.host.foreign.Sub(f.size)
+	l.vacate(f.host, f.size, f.footprint)
+	l.countForeign(f.host)
+}
+
+// countForeign keeps each pool's sum of the foreign pods on its usable nodes.
+func (l *Ledger) countForeign(h *host) {
+	if p := h.countedIn; p != nil {
+		p.foreign = p.foreign.Sub(h.counted)
+	}
+	h.countedIn, h.counted = nil, resource.Vector{}
+	if h.pool != nil && h.node.Usable() {
+		h.countedIn, h.counted = h.pool, h.foreign.Min(h.node.Allocatable())
+		h.pool.foreign = h.pool.foreign.Add(h.counted)
+	}
+}

@@ -1,0 +1,102 @@
+package scheduler
+
+import "time"
+
+// grant gives an index a node, and puts its launch into the plan.
+func (l *Ledger) grant(s seat) {
+	a := s.ask
+	c := l.launch(a, s.index, a.route())
+	switch pinned := a.entitledToKeptRoom(); {
+	case s.host == nil:
+		c.shown = true
+	case c.flight.Route == Direct || pinned:
+		c.host, c.pinned, c.flight.Node = s.host, true, s.host.name
+	default:
+		c.berth = s.host
+	}
+	c.fire(ContainerGrant)
+	c.granted, c.since, a.latest, a.shown = true, l.now, c, false
+	l.issue(c)
+}
+
+// launch returns the container of an index's next launch, with a grant that has yet to be issued.
+func (l *Ledger) launch(a *ask, index int32, route Route) *container {
+	app := a.app
+	grant := &Grant{App: app.ID, Role: a.Role, Queue: app.queueName, Route: route, Padding: a.padding, Waited: l.now.Sub(a.since)}
+	c := a.standby(index)
+	if c == nil {
+		c = a.newContainer(ContainerID{Ask: a.ID, Index: index, Try: a.nextTry(index)})
+		c.size, c.devices, c.footprint, c.failures = a.size, a.Shape.Devices, a.footprint(), a.progress.failures(index)
+	} else {
+		ref := c.pod.PodRef
+		grant.Pod = &ref
+	}
+	if route != Direct {
+		grant.NodeSelector = app.leaf().pool.config.NodeSelector
+	}
+	grant.Container, grant.Failures = c.id, c.failures
+	c.flight, c.checkAt = grant, time.Time{}
+	return c
+}
+
+func (l *Ledger) issue(c *container) {
+	l.plan.Grants = append(l.plan.Grants, *c.flight)
+	l.update(c)
+	l.changed(c.ask.app, c.ask, c.ask.directs())
+}
+
+// land notes that a container's launch, if it has one under way, has been seen.
+func (l *Ledger) land(c *container) {
+	if c.flight != nil {
+		c.flight = nil
+		delete(l.assumed, c.assumedAs)
+		c.ask.pause.forgive()
+	}
+}
+
+// inFlight returns the container whose launch has not been seen, or nil.
+func (l *Ledger) inFlight(id ContainerID) *container {
+	if a := l.asks[id.Ask]; a != nil {
+		if c := a.container(id); c != nil && c.flight != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// Launched says that a grant's write succeeded, or may have. If it is not seen in time it becomes overdue.
+func (l *Ledger) Launched(id ContainerID) {
+	if c := l.inFlight(id); c != nil {
+		c.checkAt = l.now.Add(l.options.ConfirmAfter)
+		l.timers.set(&c.timer, c, c.checkAt)
+	}
+}
+
+// LaunchFailed says that a grant certainly came to nothing. It is ignored if the launch has been seen.
+func (l *Ledger) LaunchFailed(id ContainerID, failure LaunchFailure) {
+	c := l.inFlight(id)
+	if c == nil {
+		return
+	}
+	a := c.ask
+	switch failure.Kind {
+	case Refusal:
+		a.refusal = failure.Message
+		a.pause.extend(l, a)
+	case Invalid:
+		a.refusal, a.invalid = failure.Message, true
+	}
+	l.changed(a.app, a, failure.Kind == Invalid || a.directs())
+	if a.latest == c {
+		a.latest = nil
+	}
+	c.granted, c.flight, c.host, c.berth, c.pinned, c.shown = false, nil, nil, nil, false, false
+	if c.pod == nil {
+		l.removeContainer(c)
+	} else {
+		c.fire(ContainerRevoke)
+		a.loose.add(c)
+		l.update(c)
+	}
+	l.unstart(a.app)
+}

@@ -1,0 +1,125 @@
+package scheduler
+
+import (
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// masterShare applies the rules that keep masters from taking the room that their work needs.
+func (h *hearing) masterShare() obstacle {
+	if h.masters.IsZero() {
+		return obstacle{}
+	}
+	u := h.app.account
+	leaf := u.leaf
+	if taken := h.mastersIn(&leaf.load); !taken.IsZero() {
+		limit := leaf.masterLimit()
+		if o := overdraws(queueMasterShare, leaf, limit, taken, h.masters); o.blocks() {
+			return o
+		}
+		if own := h.mastersIn(&u.load); !own.IsZero() {
+			if o := overdraws(userMasterShare, leaf, u.masterLimit(limit), own, h.masters); o.blocks() {
+				return o
+			}
+			if o := h.crowds(leaf, u.limit(), own, h.app.workers.need()); o.blocks() {
+				return o
+			}
+		}
+	}
+	for s := leaf; s != nil; s = s.parent {
+		if o := h.workersRoom(s); o.blocks() {
+			return o
+		}
+	}
+	return obstacle{}
+}
+
+func (h *hearing) mastersIn(d *load) resource.Vector { return d.masters.Add(h.promised(d).masters) }
+
+func overdraws(r rule, at *share, limit, taken, wanted resource.Vector) obstacle {
+	name, ok := wanted.Fits(limit.Sub(taken))
+	if ok {
+		return obstacle{}
+	}
+	return obstacle{rule: r, at: at, resource: name, taken: taken.Get(name), bound: limit.Get(name)}
+}
+
+// reach returns what the queue can get: its guarantee, or more if others leave it more.
+func (s *share) reach() resource.Vector {
+	room := s.pool.potential().Sub(s.pool.root.used.Sub(s.used))
+	for above := s; above != nil; above = above.parent {
+		if !above.limit.IsUnlimited() {
+			room = above.limit.Less(above.used.Sub(s.used)).Cap(room)
+		}
+	}
+	return room.Max(s.guaranteed)
+}
+
+func (s *share) masterLimit() resource.Vector { return s.reach().Scale(s.policy().MaxMasterShare) }
+
+// masterLimit returns the user's part of their leaf's limit on masters.
+func (u *account) masterLimit(leafLimit resource.Vector) resource.Vector {
+	policy := u.leaf.policy()
+	part := func(whole resource.Vector) resource.Vector {
+		even := whole.Scale(resource.Ratio{Num: 1, Den: int64(len(u.leaf.accounts))})
+		return even.Max(whole.Scale(policy.MinUserShare)).Scale(u.weight()).Min(whole)
+	}
+	if policy.UserLimitFactor.Num == 0 || u.leaf.guaranteed.IsZero() {
+		return part(leafLimit)
+	}
+	return part(u.leaf.guaranteed.Scale(policy.UserLimitFactor).Scale(policy.MaxMasterShare)).Min(leafLimit)
+}
+
+// workersRoom refuses a master that would leave a queue, or at the root the pool, too little for
+// the workers of any master there. Needs that could not be met before do not count.
+func (h *hearing) workersRoom(s *share) obstacle {
+	taken, limit := h.mastersIn(&s.load), s.limit
+	if taken.IsZero() || s.parent != nil && limit.IsUnlimited() {
+		return obstacle{}
+	}
+	if s.parent == nil {
+		for name, amount := range limit.Cap(s.pool.potential()).All() {
+			limit = limit.With(name, amount)
+		}
+	}
+	if o := h.crowds(s, limit, taken, h.app.workers.need()); o.blocks() {
+		return o
+	}
+	if h.lead.Adopted && h.app.workers == nil {
+		// Nothing is known of an adopted master's workers, so they are left half.
+		part := h.app.leaf().policy().MaxMasterShare
+		if 2*part.Num < part.Den {
+			part = resource.Ratio{Num: 1, Den: 2}
+		}
+		if o := overdraws(roomForWorkers, s, limit.Or(s.pool.potential()).Scale(part), taken, h.masters); o.blocks() {
+			return o
+		}
+	}
+	if _, ok := limit.Allows(taken.Add(h.masters), s.needs.most); ok {
+		return obstacle{}
+	}
+	for need := range s.needs.all.all() {
+		if _, met := limit.Allows(taken, need.quota); met {
+			if o := h.leaves(s, limit, taken, need.quota); o.blocks() {
+				return o
+			}
+		}
+	}
+	return obstacle{}
+}
+
+// crowds reports whether other masters are all that keeps this one's own workers from fitting.
+func (h *hearing) crowds(s *share, limit resource.Limit, taken, need resource.Vector) obstacle {
+	if _, alone := limit.Allows(h.masters, need); !alone {
+		return obstacle{}
+	}
+	return h.leaves(s, limit, taken, need)
+}
+
+// leaves reports whether a need would no longer fit beside the masters, with this one among them.
+func (h *hearing) leaves(s *share, limit resource.Limit, taken, need resource.Vector) obstacle {
+	name, ok := limit.Allows(taken.Add(h.masters), need)
+	if ok {
+		return obstacle{}
+	}
+	return obstacle{rule: roomForWorkers, at: s, resource: name, taken: taken.Get(name), bound: limit.Get(name) - need.Get(name)}
+}

@@ -1,0 +1,186 @@
+package scheduler
+
+import (
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/indexes"
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// SetPod records the state of a pod, whoever made it. Pods must come from one ordered
+// source, which may merge updates.
+func (l *Ledger) SetPod(pod Pod) {
+	if !pod.isContainer() {
+		l.removeContainer(l.pods[pod.UID])
+		l.setForeign(&pod)
+		return
+	}
+	l.removeForeign(pod.UID)
+	l.observe(l.containerOf(&pod), &pod)
+}
+
+// RemovePod records that a pod is gone.
+func (l *Ledger) RemovePod(uid types.UID) {
+	l.removeForeign(uid)
+	l.removeContainer(l.pods[uid])
+}
+
+func (p *Pod) isContainer() bool {
+	return p.Claim != nil && p.Claim.Role != v1alpha1.RolePlaceholder &&
+		p.Claim.Container.Index >= 0 && p.Claim.Container.Index < indexes.Limit
+}
+
+// containerOf returns the container that a pod says it is, which is new if the ledger did not grant it.
+func (l *Ledger) containerOf(pod *Pod) *container {
+	claim := pod.Claim
+	c := l.pods[pod.UID]
+	if c != nil && c.id == claim.Container {
+		return c
+	}
+	l.removeContainer(c)
+	a := l.asks[claim.Container.Ask]
+	if a == nil {
+		a = l.newAsk(claim.Container.Ask, claim.App, claim.Role)
+	}
+	// A pod that has a container's name already is either a copy, or has replaced one whose
+	// removal is still to come. Both are charged, and the review keeps one.
+	if c = a.container(claim.Container); c == nil || c.pod != nil {
+		c = a.newContainer(claim.Container)
+		c.failures, c.since = claim.Failures, l.now
+		a.loose.add(c)
+	}
+	l.pods[pod.UID] = c
+	return c
+}
+
+// observe derives a container's events from its pod, since updates may have been merged.
+func (l *Ledger) observe(c *container, pod *Pod) {
+	a, before := c.ask, c.state
+	wasStuck, wasOn, first := c.stuck(), c.nodeName(), c.pod == nil
+	if first && c.flight != nil {
+		a.learn(c, pod)
+	}
+	c.pod, c.size, c.devices = pod, pod.Size, pod.Claim.Devices
+	if !c.footprint.Equal(pod.Footprint) {
+		c.footprint = pod.Footprint
+	}
+	l.observePlace(c)
+	l.observePhase(c, before == ContainerNew)
+	if before == ContainerNew {
+		l.discover(c)
+	}
+	if a.latest == nil && c.granted || a.latest != nil && a.latest.id == c.id {
+		a.latest = c
+	}
+	l.update(c)
+	if c.state != before || first || c.stuck() != wasStuck || c.nodeName() != wasOn || c.stopped() {
+		l.changed(a.app, a, a.Role != v1alpha1.RoleWorker)
+	}
+}
+
+func (c *container) stuck() string {
+	if c.pod == nil || c.ended() || c.ran || !c.granted {
+		return ""
+	}
+	return c.pod.Stuck
+}
+
+func (l *Ledger) observePlace(c *container) {
+	pod := c.pod
+	if pod.Node == "" && pod.Claim.Ungranted {
+		c.fire(ContainerReserve)
+		if c.flight != nil && c.flight.Route == Surfaced {
+			l.land(c)
+		}
+		return
+	}
+	c.fire(ContainerGrant)
+	c.granted = true
+	l.land(c)
+	if pod.Node != "" && pod.Node != c.nodeName() {
+		c.host, c.since = l.host(pod.Node), l.now
+	}
+	if pod.Node != "" || pod.Stuck != "" {
+		c.berth = nil
+	}
+}
+
+func (l *Ledger) observePhase(c *container, discovered bool) {
+	pod := c.pod
+	if pod.Phase == Stopped {
+		l.observeExit(c, discovered)
+		return
+	}
+	if pod.Phase >= Taken {
+		c.ask.app.ran = true
+		if c.fire(ContainerAcquire) {
+			c.since = l.now
+			if !pod.TakenAt.IsZero() {
+				c.since = pod.TakenAt
+			}
+			if c.host != nil {
+				c.host.pause.forgive()
+			}
+		}
+	}
+	if pod.Phase == Started && c.fire(ContainerStart) {
+		c.ran = true
+	}
+	switch at := pod.Claim.PreemptAt; {
+	case pod.StopBy.IsZero():
+	case !at.IsZero() && l.due(at):
+		l.end(c, ContainerKill, v1alpha1.Exit{Cause: v1alpha1.ExitPreempted})
+	default:
+		l.end(c, ContainerKill, v1alpha1.Exit{Cause: v1alpha1.ExitLost, Message: "the pod was deleted"})
+	}
+}
+
+func (l *Ledger) observeExit(c *container, discovered bool) {
+	exit := v1alpha1.Exit{Cause: v1alpha1.ExitLost}
+	if c.pod.Exit != nil {
+		exit = *c.pod.Exit
+	}
+	if exit.Cause == v1alpha1.ExitRefused {
+		if l.end(c, ContainerKill, exit) && !discovered {
+			l.refusedBy(c.host)
+		}
+		return
+	}
+	own := exit.Cause == v1alpha1.ExitSucceeded || exit.Cause == v1alpha1.ExitFailed
+	taken := !c.pod.TakenAt.IsZero()
+	c.ran = c.ran || own || exit.Code != nil || discovered && taken
+	c.ask.app.ran = c.ask.app.ran || c.ran || taken
+	if !own || !l.end(c, ContainerExit, exit) {
+		l.end(c, ContainerKill, exit)
+	}
+}
+
+// discover takes over what a pod that the ledger did not grant remembers of its past.
+func (l *Ledger) discover(c *container) {
+	if c.ask.app.known {
+		c.ask.app.meter.catchUp(c, l.now)
+	}
+	if at := c.pod.Claim.PreemptAt; !at.IsZero() && !c.ended() {
+		c.noticeAt = at
+		c.ask.noticed.add(c)
+		l.spared.add(c)
+	}
+}
+
+// removeContainer forgets a container, which may be nil, whose pod is gone or was never made.
+func (l *Ledger) removeContainer(c *container) {
+	if c == nil {
+		return
+	}
+	if c.pod != nil {
+		l.end(c, ContainerKill, v1alpha1.Exit{Cause: v1alpha1.ExitLost, Message: "the pod was deleted"})
+		delete(l.pods, c.pod.UID)
+	}
+	c.gone, c.flight = true, nil
+	delete(l.assumed, c.assumedAs)
+	l.unshelve(c)
+	c.ask.unlink(c)
+	l.update(c)
+	c.ask.loose.remove(c)
+	l.changed(c.ask.app, c.ask, c.ask.app.live.len() == 0)
+}

@@ -1,0 +1,120 @@
+package scheduler
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/order"
+	"github.com/bobbin-dev/bobbin/scheduler/queue"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// pool is one partition: its nodes' totals, and the line of all that waits for them.
+type pool struct {
+	name   string
+	config queue.Partition
+	root   *share
+
+	foreign resource.Vector
+	// present and capacity, which is present less foreign pods, are as of the last division.
+	present, capacity resource.Vector
+	divided           *queue.Tree
+	dividedAt         time.Time
+
+	// top holds urgent and then the root's line. Clean-ups and half-started gangs are urgent.
+	top, urgent order.Line[*lane]
+	waiting     roster[*share] // Those that have lanes.
+	classes
+
+	freed    roster[*host]    // Have gained room since the last pass.
+	clearing roster[*host]    // Have containers that are leaving.
+	due      roster[*booking] // May be ready to be granted.
+	holders  map[classKey]*booking
+	starving roster[*booking] // The same, in order.
+	rescues  roster[*booking]
+
+	workerShapes roster[*workerShape]
+	shapesByKind map[string]*workerShape
+	cramped      roster[*share] // Their master share depends on what others leave.
+	mastersLeft  bool
+
+	placing  roster[*gang] // Delegated gangs with members that are not bound yet.
+	gangGate gate
+
+	relief
+}
+
+func (l *Ledger) pool(name string) *pool {
+	p := l.pools[name]
+	if p != nil {
+		return p
+	}
+	p = &pool{name: name, classes: newClasses(), holders: map[classKey]*booking{}, shapesByKind: map[string]*workerShape{}}
+	p.urgent.Join(&p.top, order.Rank{Tier: -1})
+	for _, q := range l.queueList {
+		newShare(q, p)
+	}
+	p.root = l.queues[v1alpha1.RootQueue].shares[p]
+	l.pools[name] = p
+	l.poolList = append(l.poolList, p)
+	slices.SortFunc(l.poolList, func(p, q *pool) int { return cmp.Compare(p.name, q.name) })
+	return p
+}
+
+// configurePools follows the tree's partitions. One that has gone stays, without nodes, while it has applications.
+func (l *Ledger) configurePools() {
+	for _, partition := range l.tree.Partitions {
+		l.pool(partition.Name).config = partition
+	}
+	for _, n := range l.cluster.Configure(l.tree.NodeChoice, l.tree.PartitionOf) {
+		l.nodeChanged(l.host(n.Name()))
+	}
+	l.poolList = slices.DeleteFunc(l.poolList, func(p *pool) bool {
+		if l.tree.Partition(p.name) != nil || p.root.members > 0 {
+			return false
+		}
+		delete(l.pools, p.name)
+		for _, q := range l.queueList {
+			delete(q.shares, p)
+			delete(q.faults, p)
+			l.queueChanged(q)
+		}
+		return true
+	})
+}
+
+// divide shares a pool out again if the tree or the nodes have changed. That costs time for every
+// queue, and foreign pods come and go all day, so a large tree follows them with a short delay.
+func (l *Ledger) divide(p *pool) {
+	present := l.cluster.Capacity(p.name)
+	capacity := present.Sub(p.foreign)
+	resized := !present.Equal(p.present) || !capacity.Equal(p.capacity)
+	if p.divided == l.tree {
+		if !resized {
+			return
+		}
+		if at := p.dividedAt.Add(time.Duration(len(l.queueList)/100) * 50 * time.Millisecond); !l.due(at) {
+			l.wakeBy(at)
+			return
+		}
+	}
+	p.present, p.capacity, p.divided, p.dividedAt, p.stirred = present, capacity, l.tree, l.now, true
+	for i, allotment := range l.tree.Divide(p.name, present, capacity) {
+		q := l.queueList[i]
+		s := q.shares[p]
+		same := allotment.Guaranteed.Equal(s.guaranteed) && allotment.Limit.Equal(s.limit)
+		if resized || !same || s == p.root {
+			s.guaranteed, s.limit = allotment.Guaranteed, allotment.Limit
+			s.reconsider()
+		}
+		if resized || !same || !slices.Equal(q.faults[p], allotment.Faults) {
+			q.faults[p] = allotment.Faults
+			l.queueChanged(q)
+		}
+	}
+}
+
+// potential returns the room that the pool has or may grow to.
+func (p *pool) potential() resource.Vector { return p.config.Ceiling.Or(p.capacity).Max(p.capacity) }

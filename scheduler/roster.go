@@ -1,0 +1,108 @@
+package scheduler
+
+import "iter"
+
+// roster is a set that remembers the order in which its members came, so that walking it is
+// deterministic. The zero value is empty.
+type roster[T comparable] struct {
+	entries     map[T]*rosterEntry[T]
+	first, last *rosterEntry[T]
+}
+
+type rosterEntry[T comparable] struct {
+	member         T
+	previous, next *rosterEntry[T]
+	removed        bool
+}
+
+func (r *roster[T]) len() int { return len(r.entries) }
+
+func (r *roster[T]) has(member T) bool { return r.entries[member] != nil }
+
+// add appends a member, unless it is there already.
+func (r *roster[T]) add(member T) {
+	if r.has(member) {
+		return
+	}
+	entry := &rosterEntry[T]{member: member, previous: r.last}
+	if r.entries == nil {
+		r.entries = map[T]*rosterEntry[T]{}
+	}
+	if r.last == nil {
+		r.first = entry
+	} else {
+		r.last.next = entry
+	}
+	r.entries[member], r.last = entry, entry
+}
+
+func (r *roster[T]) remove(member T) {
+	entry := r.entries[member]
+	if entry == nil {
+		return
+	}
+	delete(r.entries, member)
+	entry.removed = true
+	if entry.previous == nil {
+		r.first = entry.next
+	} else {
+		entry.previous.next = entry.next
+	}
+	if entry.next == nil {
+		r.last = entry.previous
+	} else {
+		entry.next.previous = entry.previous
+	}
+}
+
+// set adds or removes a member.
+func (r *roster[T]) set(member T, in bool) {
+	if in {
+		r.add(member)
+	} else {
+		r.remove(member)
+	}
+}
+
+// oldest returns the first member, or the zero value.
+func (r *roster[T]) oldest() (member T) {
+	if r.first != nil {
+		member = r.first.member
+	}
+	return member
+}
+
+// all yields the members, oldest first. Any of them may be removed meanwhile.
+func (r *roster[T]) all() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for entry := r.first; entry != nil; entry = entry.next {
+			if !entry.removed && !yield(entry.member) {
+				return
+			}
+		}
+	}
+}
+
+// backward is all, newest first.
+func (r *roster[T]) backward() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for entry := r.last; entry != nil; entry = entry.previous {
+			if !entry.removed && !yield(entry.member) {
+				return
+			}
+		}
+	}
+}
+
+// drain takes out and yields members until none is left, including those added meanwhile.
+func (r *roster[T]) drain() iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for r.first != nil {
+			member := r.first.member
+			r.remove(member)
+			if !yield(member) {
+				return
+			}
+		}
+	}
+}

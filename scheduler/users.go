@@ -1,0 +1,109 @@
+package scheduler
+
+import (
+	"math"
+
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// account is one user in one leaf's share.
+//
+// A user's minimum share is a matter of order and never of refusal. Users who are short of it are
+// served in the leaf's own order; those who have had it come after them, least served first. So idle
+// room is always used, and a user who cannot run takes nothing from the others.
+type account struct {
+	leaf *share
+	user string
+	load
+	members int
+
+	lanes map[*class]*lane
+	turn  float64 // Zero while the user is short of the minimum share.
+	gate  gate
+}
+
+// tolerance absorbs the error of comparing exact fractions as floating-point numbers.
+const tolerance = 1e-9
+
+func (s *share) account(user string) *account {
+	u := s.accounts[user]
+	if u == nil {
+		if s.accounts == nil {
+			s.accounts = map[string]*account{}
+		}
+		u = &account{leaf: s, user: user, lanes: map[*class]*lane{}}
+		s.accounts[user] = u
+	}
+	return u
+}
+
+func (u *account) close() {
+	delete(u.leaf.accounts, u.user)
+	u.leaf.ahead.remove(u)
+}
+
+func (u *account) weight() resource.Ratio { return u.leaf.queue.config.UserWeight(u.user) }
+
+// divisible returns what the leaf's users divide: its guarantee, or more while it borrows.
+func (s *share) divisible() resource.Vector { return s.guaranteed.Max(s.used) }
+
+// restand works out the user's turn, moves their lanes to it, and reports whether it has changed.
+func (u *account) restand() bool {
+	var turn float64
+	if minimum := u.leaf.policy().MinUserShare; minimum.Num < minimum.Den {
+		weight := u.weight().Float()
+		if u.used.DominantShare(u.leaf.divisible())+tolerance >= minimum.Float()*weight {
+			turn = max(u.used.DominantShare(u.leaf.pool.capacity)/weight, math.SmallestNonzeroFloat64)
+		}
+	}
+	if turn == u.turn {
+		return false
+	}
+	u.turn = turn
+	u.leaf.ahead.set(u, turn > 0)
+	for _, lane := range u.lanes {
+		lane.rank()
+	}
+	return true
+}
+
+// restandSome looks again at users who have had their share, since a leaf that grows makes every
+// share larger. Few users can be ahead unless the minimum is tiny, and then a few at a time will do.
+func (s *share) restandSome() {
+	const few = 8
+	if s.ahead.len() <= few {
+		for u := range s.ahead.all() {
+			u.restand()
+		}
+		return
+	}
+	for range few {
+		u := s.ahead.oldest()
+		s.ahead.remove(u)
+		s.ahead.add(u)
+		u.restand()
+	}
+}
+
+// limit returns the user's cap. A resource of which the leaf is guaranteed nothing has none.
+func (u *account) limit() (limit resource.Limit) {
+	factor := u.leaf.policy().UserLimitFactor
+	if factor.Num == 0 {
+		return limit
+	}
+	for name, amount := range u.leaf.guaranteed.Scale(factor).Scale(u.weight()).All() {
+		if name != resource.Pods {
+			limit = limit.With(name, amount)
+		}
+	}
+	return limit
+}
+
+// headroom returns how much more the user could be granted, with the given room free on the nodes.
+func (u *account) headroom(free resource.Vector) resource.Vector {
+	room := u.limit().Less(u.used).Cap(free.Positive())
+	for s := u.leaf; s != nil; s = s.parent {
+		room = s.limit.Less(s.used).Cap(room)
+	}
+	return room
+}
