@@ -117,11 +117,12 @@ func busyCluster(t *testing.T) {
 		must(t, err)
 	}
 	startOperator(t, "--leader-elect", "--leader-election-namespace", "bobbin-system")
-	apply(t, queue("root.analytics", "capacity: 50%"), queue("root.analytics.etl", "capacity: 75%"),
+	const noGPUs = "resources: {nvidia.com/gpu: {capacity: 0}}"
+	apply(t, queue("root.analytics", "capacity: 50%, "+noGPUs), queue("root.analytics.etl", "capacity: 75%"),
 		queue("root.analytics.adhoc", "capacity: 25%, maxCapacity: 25%"),
 		queue("root.ml", "capacity: 37.5%, maxCapacity: 75%, resources: {nvidia.com/gpu: {capacity: 100%, maxCapacity: 100%}}"),
 		queue("root.ml.training", "capacity: 75%"), queue("root.ml.serving", "capacity: 25%, maxCapacity: 25%"),
-		queue("root.ops", "capacity: 12.5%, maxCapacity: 25%"))
+		queue("root.ops", "capacity: 12.5%, maxCapacity: 25%, "+noGPUs))
 	for _, namespace := range []string{"data", "research"} {
 		must(t, cluster.CreateNamespace(t.Context(), namespace))
 	}

@@ -169,6 +169,17 @@ func TestKillAndMove(t *testing.T) {
 			t.Errorf("%s is still there", jobs)
 		}
 	})
+	t.Run("kill looks past a ReplicaSet", func(t *testing.T) {
+		const spec = "spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {%s}}}"
+		apply(t, fmt.Sprintf("{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, "+spec+"}", containers(forever)))
+		apply(t, fmt.Sprintf("{apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: web-1, %s}, "+spec+"}", owner("apps/v1", "Deployment", "web"), containers(forever)))
+		apply(t, adoptedPod("web-1-a", owner("apps/v1", "ReplicaSet", "web-1"), forever))
+		bobbin(t, "kill", "web-1", "--yes", "--wait=false").succeeds().says("delete Deployment default/web$")
+		if deployments := kubectl(t, "get", "deployments", "-o", "name"); deployments != "" {
+			t.Errorf("%s is still there", deployments)
+		}
+		kubectl(t, "delete", "replicaset", "web-1")
+	})
 	t.Run("kill spares a pod that only owns the application's", func(t *testing.T) {
 		bobbin(t, "kill", "pod/executor", "--yes").succeeds().says("delete Pod default/executor").prints("session killed")
 		eventually(t, "the executor to go", func() bool { return getPod(t, "executor") == nil })

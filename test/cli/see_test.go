@@ -95,7 +95,7 @@ func TestSeeingABusyCluster(t *testing.T) {
 		prepare(t, as, "why", "train").start().succeeds().
 			prints("^Waiting QueueLimit$", "^Operator unknown: you may not read the lease", "You may not read its queue")
 		prepare(t, as, "apps", "-A").start().succeeds().prints("^default train ", "^default pi ").omits("backup").says("only those in default")
-		prepare(t, as, "top").start().succeeds().prints("^default train ", "You may not list queues").omits("backup", "nodes")
+		prepare(t, as, "top").start().succeeds().prints(`^NAMESPACE .*\ndefault train `, "You may not list queues").omits("backup", "nodes", "^root ")
 		prepare(t, as, "apps", "-n", "other").start().exits(fault).says("forbidden")
 		prepare(t, as, "kill", "train").start().exits(fault).says("forbidden")
 	})

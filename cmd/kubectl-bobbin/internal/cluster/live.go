@@ -96,7 +96,7 @@ func (l *Live) Snapshot() *view.Snapshot {
 	declared := l.applications.read(&s.Gaps)
 	s.Pods = l.pods.read(&s.Gaps)
 	s.Applications = view.Applications(declared, s.Pods)
-	s.Nodes = view.Occupy(l.nodes.read(&s.Gaps), s.Pods, s.Applications)
+	s.Nodes = view.Occupy(l.nodes.read(&s.NodeGaps), s.Pods, s.Applications)
 	s.Operator = l.operator.Load().Given(s.Applications...)
 	l.snapshot, l.takenAt, l.seen = s, time.Now(), changes
 	return s

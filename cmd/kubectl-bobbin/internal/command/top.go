@@ -43,7 +43,7 @@ type topReport struct {
 	Operator view.Operator `json:"operator"`
 	Totals   view.Totals   `json:"totals"`
 	// Queues starts with the one that is looked at, and goes on with its busiest leaves.
-	Queues       []*view.Queue       `json:"queues"`
+	Queues       []*view.Queue       `json:"queues,omitempty"`
 	Applications []*view.Application `json:"applications"`
 	Gaps         []string            `json:"gaps,omitempty"`
 }
@@ -98,9 +98,10 @@ func (o *topCommand) execute(ctx context.Context, c *cluster.Client, _ []string)
 func (o *topCommand) report(s *view.Snapshot) topReport {
 	applications := o.filter.Apply(s.Applications)
 	r := topReport{Operator: s.Operator, Totals: view.TotalsOf(applications), Gaps: s.Gaps}
-	share := func(used corev1.ResourceList) float64 { return view.DominantShare(used, s.Queues[0].Limit) }
+	capacity := s.Capacity()
+	share := func(used corev1.ResourceList) float64 { return view.DominantShare(used, capacity) }
 
-	if tree := view.Subtree(s.Queues, cmp.Or(o.filter.Queue, v1alpha1.RootQueue)); len(tree) > 0 {
+	if tree := view.Subtree(s.Queues, cmp.Or(o.filter.Queue, v1alpha1.RootQueue)); len(tree) > 0 && len(s.Queues) > 1 {
 		busy := view.Where(tree[1:], func(q *view.Queue) bool {
 			return len(q.Children) == 0 && q.RunningApplications+q.WaitingApplications > 0
 		})
@@ -141,8 +142,12 @@ func (o *topCommand) draw(w io.Writer, r topReport) error {
 	for _, q := range r.Queues {
 		queues.Add(queueRow(q.Name, q, q.In("").Gauge(""))...)
 	}
+	tables := []*terminal.Table{queues, applicationTable(r.Applications, true, false)}
+	if len(r.Queues) == 0 {
+		tables = tables[1:]
+	}
 	var errs []error
-	for _, table := range []*terminal.Table{queues, applicationTable(r.Applications, true, false)} {
+	for _, table := range tables {
 		terminal.Linef(w, "")
 		errs = append(errs, table.Write(w, terminal.Colourful(o.Out)))
 	}

@@ -156,6 +156,7 @@ type nodesView struct {
 func (s *site) nodes(w http.ResponseWriter, r *http.Request) {
 	snapshot := s.source.Snapshot()
 	v := nodesView{frame: s.frame(snapshot, "nodes", "Nodes"), Search: r.URL.Query().Get("q")}
+	v.Gaps = slices.Concat(v.Gaps, snapshot.NodeGaps)
 	matches := view.Matcher(v.Search)
 	v.Rows = paginate(view.Where(snapshot.Nodes, func(n *view.Node) bool { return matches(n.Name, string(n.State)) }), r)
 	render(w, http.StatusOK, "nodes.html", v)

@@ -82,6 +82,9 @@ func Tree(objects []*Queue) []*Queue {
 				q.include(child)
 			}
 		}
+		if summed[q] && q.Name == v1alpha1.RootQueue {
+			q.Guaranteed = q.Limit // It has nobody to borrow from.
+		}
 	}
 	walk(find(v1alpha1.RootQueue))
 	return tree
@@ -104,7 +107,7 @@ func sum(total, child v1alpha1.QueueUsage) v1alpha1.QueueUsage {
 	total.Used = add(total.Used, child.Used)
 	total.Pending = add(total.Pending, child.Pending)
 	total.MasterUsed = add(total.MasterUsed, child.MasterUsed)
-	// Limits overlap, so they do not add up.
+	// Limits overlap, so they do not add up. The parent's is at least the largest.
 	total.Limit = raise(raise(raise(total.Limit, child.Limit), total.Guaranteed), total.Used)
 	return total
 }

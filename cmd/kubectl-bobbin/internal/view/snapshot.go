@@ -1,6 +1,10 @@
 package view
 
-import "github.com/bobbin-dev/bobbin/api/v1alpha1"
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
 
 // Snapshot is the cluster at one moment. Nothing in it changes afterwards.
 type Snapshot struct {
@@ -12,6 +16,19 @@ type Snapshot struct {
 	Operator     Operator
 	// Gaps say what is left out or out of date, and why.
 	Gaps []string
+	// NodeGaps are kept apart, since most users may not see nodes and most views show none.
+	NodeGaps []string
+}
+
+// Capacity is what shares are taken of: root's limit or, for someone who sees no queue, all that is used.
+func (s *Snapshot) Capacity() (capacity corev1.ResourceList) {
+	if limit := s.Queues[0].Limit; len(limit) > 0 {
+		return limit
+	}
+	for _, a := range s.Applications {
+		capacity = add(capacity, a.Used)
+	}
+	return capacity
 }
 
 // Totals sums up some applications.
