@@ -184,6 +184,7 @@ func TestResourceQuotaRefusalBacksOffAndCountsNoFailure(t *testing.T) {
 	pods := w.AwaitRunning("a", worker, 2)
 	w.Exit(pods[0], 0)
 	w.Exit(pods[1], 0)
+	w.AwaitApp("a", "at its last container", func(s *appStatus) bool { return s.Containers.Succeeded == 2 })
 	w.Exit(w.AwaitRunning("a", worker, 1)[0], 0)
 	w.AwaitState("a", v1alpha1.ApplicationSucceeded)
 }
@@ -230,4 +231,24 @@ func TestLongNamesMakeValidPods(t *testing.T) {
 	name := fmt.Sprintf("9.%061d", 1)
 	w.Submit(app(name).Gang(2, spec("1", "true")).Cleanup(spec("1", "true")).With(func(s *appSpec) { s.Requests[0].Name = fmt.Sprintf("%063d", 2) }))
 	harness.Equal(w, "clean-up", w.AwaitState(name, v1alpha1.ApplicationSucceeded).Status.Cleanup.State, v1alpha1.CleanupSucceeded)
+}
+
+func TestApplicationsOfOneSecondStartInTheOrderThatTheyCame(t *testing.T) {
+	w := harness.New(t)
+	want := []string{"e", "b", "f", "a", "d", "c"}
+	for _, name := range want {
+		w.Submit(app(name).Workers(1, spec("1", "true")))
+	}
+	for _, name := range want {
+		w.AwaitWaiting(name, 0)
+	}
+	w.Node("only", "1")
+	w.AwaitState("c", v1alpha1.ApplicationSucceeded)
+	var got []string
+	for _, entry := range w.Nodes.Journal() {
+		if entry.Event == kubelet.Started {
+			got = append(got, entry.Pod.Labels[v1alpha1.LabelApplication])
+		}
+	}
+	harness.Equal(w, "order", fmt.Sprint(got), fmt.Sprint(want))
 }

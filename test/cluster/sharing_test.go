@@ -114,12 +114,12 @@ func TestGangRestartsWholeAndOnlyItsOwnFailuresCount(t *testing.T) {
 }
 
 func TestMastersNeverDeadlockAQueue(t *testing.T) {
-	w := harness.NewStopped(t)
-	w.Node("only", "3")
+	w := harness.New(t)
 	for _, name := range []string{"a", "b"} {
 		w.Submit(app(name).Master(spec("1", forever)).Workers(1, spec("2", "true")))
+		w.AwaitWaiting(name, 0)
 	}
-	w.Start()
+	w.Node("only", "3")
 	w.AwaitReason("b", v1alpha1.ReasonMasterShare)
 	for _, name := range []string{"a", "b"} {
 		w.AwaitApp(name, "finished with its worker", func(s *appStatus) bool { return s.Containers.Succeeded == 1 })
