@@ -7,13 +7,10 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/hack/sandbox"
-	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
@@ -21,9 +18,9 @@ import (
 // functions that none of its workloads call.
 type contestant struct {
 	name string
-	// cluster is the part of the control plane that it needs.
-	cluster sandbox.Options
-	// start returns the processes whose CPU and memory count as the contestant's.
+	// needs is the part of Kubernetes that works for it, and counts as its own.
+	needs components
+	// start returns the further processes whose CPU and memory count as the contestant's.
 	start func(context.Context, *trial) ([]*process.Process, error)
 	// submit hands over a whole application, and submitPod one of its pods.
 	submit    func(context.Context, *trial, application) error
@@ -34,57 +31,45 @@ type contestant struct {
 
 func (c *contestant) String() string { return c.name }
 
-var contestants = []*contestant{bobbin, served, stock, floor, extended, unextended}
+var contestants = append([]*contestant{bobbin, hookless, stock, floor, extended, unextended}, peers...)
 
+// bobbin is the operator as the chart installs it.
 var bobbin = &contestant{
-	name: "bobbin",
-	start: func(ctx context.Context, t *trial) ([]*process.Process, error) {
-		operator, err := t.StartOperator(ctx, sandbox.OperatorOptions{Args: t.operatorArgs})
-		if err != nil {
-			return nil, err
-		}
-		return []*process.Process{operator.Process}, nil
-	},
+	name:  "bobbin",
+	start: startInstalled,
 	submit: func(ctx context.Context, t *trial, app application) error {
 		_, err := createApplication(ctx, t, app)
 		return err
 	},
-	submitPod: func(ctx context.Context, t *trial, pod *corev1.Pod) error {
-		pod.Spec.SchedulerName = v1alpha1.SchedulerName
-		return t.Client.Create(ctx, pod)
-	},
+	submitPod: submitPodTo(v1alpha1.SchedulerName),
 	release: func(ctx context.Context, t *trial, app application) error {
 		kill := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"desiredState":%q}}`, v1alpha1.ApplicationKilled))
 		return t.Client.Patch(ctx, &v1alpha1.Application{ObjectMeta: named(app.name)}, kill)
 	},
 }
 
+// hookless is the operator without its webhook and policies, which shows what they cost.
+var hookless = &contestant{name: "hookless", start: startHookless, submit: bobbin.submit, submitPod: bobbin.submitPod}
+
 // stock is the Job controller with kube-scheduler, their rate limits lifted.
 var stock = &contestant{
-	name:    "stock",
-	cluster: sandbox.Options{Scheduler: true, ControllerManager: true, ControllerManagerArgs: []string{"--controllers=job-controller"}},
-	start: func(_ context.Context, t *trial) ([]*process.Process, error) {
-		return []*process.Process{t.ControllerManager, t.Scheduler}, nil
-	},
-	submit: func(ctx context.Context, t *trial, app application) error {
-		return t.Client.Create(ctx, &batchv1.Job{
-			ObjectMeta: named(app.name),
-			Spec:       batchv1.JobSpec{Parallelism: new(int32(app.pods)), Completions: new(int32(app.pods)), Template: app.template()},
-		})
-	},
-	submitPod: func(ctx context.Context, t *trial, pod *corev1.Pod) error { return t.Client.Create(ctx, pod) },
+	name:      "stock",
+	needs:     components{scheduler: true, controllers: []string{jobController}},
+	start:     func(context.Context, *trial) ([]*process.Process, error) { return nil, nil },
+	submit:    func(ctx context.Context, t *trial, app application) error { return t.Client.Create(ctx, app.job()) },
+	submitPod: submitPodTo(corev1.DefaultSchedulerName),
 }
 
 // floor makes Bobbin's unavoidable writes from this process, taking nodes in turn.
 var floor = &contestant{
 	name:  "floor",
-	start: func(context.Context, *trial) ([]*process.Process, error) { return nil, nil },
+	start: stock.start,
 	submit: func(ctx context.Context, t *trial, app application) error {
 		object, err := createApplication(ctx, t, app)
 		if err != nil {
 			return err
 		}
-		if err := t.Client.Create(ctx, &v1alpha1.ContainerAllocation{
+		if err := t.writer.Create(ctx, &v1alpha1.ContainerAllocation{
 			ObjectMeta: named(v1alpha1.AllocationName(app.name, requestName)),
 			Spec: v1alpha1.ContainerAllocationSpec{
 				Application: v1alpha1.ApplicationReference{Name: app.name, UID: object.UID, Attempt: 1},
@@ -97,7 +82,7 @@ var floor = &contestant{
 		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error {
 			pod := app.pod(i)
 			pod.Spec.NodeName = t.nextNode()
-			return t.Client.Create(ctx, pod)
+			return t.writer.Create(ctx, pod)
 		})
 	},
 	submitPod: func(ctx context.Context, t *trial, pod *corev1.Pod) error {
@@ -105,22 +90,25 @@ var floor = &contestant{
 			return err
 		}
 		binding := &corev1.Binding{ObjectMeta: named(pod.Name), Target: corev1.ObjectReference{Kind: "Node", Name: t.nextNode()}}
-		return t.Client.SubResource("binding").Create(ctx, pod, binding)
+		return t.writer.SubResource("binding").Create(ctx, pod, binding)
 	},
 	release: func(ctx context.Context, t *trial, app application) error {
-		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error { return t.Client.Delete(ctx, app.pod(i)) })
+		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error { return t.writer.Delete(ctx, app.pod(i)) })
 	},
 }
 
 const (
-	namespace   = metav1.NamespaceDefault
 	requestName = "workers"
-	cohortLabel = "cohort"
 	// neverSeconds keeps Bobbin from giving up on pods that no kubelet will start.
 	neverSeconds = 1_000_000
 )
 
-func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: namespace, Name: name} }
+func submitPodTo(schedulerName string) func(context.Context, *trial, *corev1.Pod) error {
+	return func(ctx context.Context, t *trial, pod *corev1.Pod) error {
+		pod.Spec.SchedulerName = schedulerName
+		return t.Client.Create(ctx, pod)
+	}
+}
 
 func createApplication(ctx context.Context, t *trial, app application) (*v1alpha1.Application, error) {
 	request := v1alpha1.Request{Name: requestName, Count: int32(app.pods)}
@@ -130,32 +118,18 @@ func createApplication(ctx context.Context, t *trial, app application) (*v1alpha
 	}
 	object := &v1alpha1.Application{
 		ObjectMeta: named(app.name),
-		Spec:       v1alpha1.ApplicationSpec{Queue: app.queue, StartTimeoutSeconds: neverSeconds, Requests: []v1alpha1.Request{request}},
+		Spec: v1alpha1.ApplicationSpec{
+			Queue: app.queue, StartTimeoutSeconds: neverSeconds, TTLSecondsAfterFinished: app.ttl(), Requests: []v1alpha1.Request{request},
+		},
 	}
 	return object, t.Client.Create(ctx, object)
 }
 
-func (a application) template() corev1.PodTemplateSpec {
-	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{cohortLabel: a.cohort}},
-		Spec: corev1.PodSpec{
-			RestartPolicy:                 corev1.RestartPolicyNever,
-			TerminationGracePeriodSeconds: new(int64(0)), // No kubelet is there to finish a deletion.
-			TopologySpreadConstraints:     a.spread,
-			Containers: []corev1.Container{{
-				Name:      "main",
-				Image:     "example.com/work",
-				Resources: corev1.ResourceRequirements{Requests: kubelet.Resources("1", "1Gi")},
-			}},
+func (a application) job() *batchv1.Job {
+	return &batchv1.Job{
+		ObjectMeta: named(a.name),
+		Spec: batchv1.JobSpec{
+			Parallelism: new(int32(a.pods)), Completions: new(int32(a.pods)), TTLSecondsAfterFinished: a.ttl(), Template: a.template(),
 		},
 	}
-}
-
-// pod returns one of the application's pods, labelled as a Spark executor.
-func (a application) pod(index int) *corev1.Pod {
-	template := a.template()
-	pod := &corev1.Pod{ObjectMeta: named(fmt.Sprintf("%s-%d", a.name, index)), Spec: template.Spec}
-	pod.Labels = template.Labels
-	pod.Labels["spark-app-selector"], pod.Labels["spark-role"] = a.name, "executor"
-	return pod
 }

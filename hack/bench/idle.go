@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,9 +21,7 @@ const (
 // leaves the workload's applications waiting in other queues.
 func holdBacklog(ctx context.Context, t *trial) error {
 	createQueue := func(ctx context.Context, name string) error {
-		queue := &v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}}
-		queue.Spec.Preemptible = new(false)
-		return t.Client.Create(ctx, queue)
+		return t.declare(ctx, name, v1alpha1.QueueSpec{QueuePolicy: v1alpha1.QueuePolicy{Preemptible: new(false)}})
 	}
 	queueName := func(i int) string { return fmt.Sprint("root.team-", i) }
 	waiter := func(i int) application {

@@ -1,7 +1,8 @@
 // Command bench measures Bobbin beside the stock Job controller and
-// kube-scheduler, and beside the floor: a client that makes only the
-// unavoidable writes and decides nothing. Contestants take turns, each run on a
-// fresh control plane, because only ratios mean much on a shared machine.
+// kube-scheduler, beside any peer that the user can start, and beside the floor:
+// a client that makes only the unavoidable writes and decides nothing.
+// Contestants take turns, each run on a fresh control plane, because only ratios
+// mean much on a shared machine. The output ends with a Markdown table of the targets.
 package main
 
 import (
@@ -25,6 +26,7 @@ type settings struct {
 	timeout           time.Duration
 	wholeControlPlane bool
 	operatorArgs      []string
+	peerCommands      map[*contestant]string
 }
 
 func main() {
@@ -42,6 +44,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags := pflag.NewFlagSet("bench [flags] [-- operator flags]", pflag.ExitOnError)
 	workloadNames := flags.StringSlice("workloads", []string{"burst", "release", "recovery"}, "all, or any of "+names(workloads))
 	contestantNames := flags.StringSlice("contestants", []string{"all"}, "all, or any of "+names(contestants))
+	peerValues := flags.StringArray("peer", nil, "name=command enters one of "+names(peers)+". On each fresh cluster the shell command, given KUBECONFIG "+
+		"and kubectl, must install the peer with a queue named "+peerQueue+", and run it in the foreground")
 	runs := flags.Int("runs", 3, "runs of each workload for each contestant")
 	flags.Float64Var(&s.scale, "scale", 1, "factor for the numbers of applications and nodes")
 	flags.DurationVar(&s.timeout, "timeout", 15*time.Minute, "limit for one run")
@@ -55,54 +59,84 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 	chosen, workloadsErr := choose(workloads, *workloadNames)
 	entered, contestantsErr := choose(contestants, *contestantNames)
-	if err := errors.Join(workloadsErr, contestantsErr); err != nil {
+	var peersErr error
+	s.peerCommands, peersErr = parsePeers(*peerValues)
+	if err := errors.Join(workloadsErr, contestantsErr, peersErr); err != nil {
 		return err
 	}
+	for _, peer := range peers {
+		if s.peerCommands[peer] != "" {
+			continue
+		}
+		if slices.Contains(*contestantNames, peer.name) {
+			return fmt.Errorf("contestant %s needs --peer %[1]s=command", peer)
+		}
+		entered = slices.DeleteFunc(entered, func(c *contestant) bool { return c == peer })
+	}
 
+	var (
+		board    scoreboard
+		failures error
+	)
 	for _, w := range chosen {
 		w.shape = w.shape.scaled(s.scale)
 		w.contestants = slices.DeleteFunc(slices.Clone(w.contestants), func(c *contestant) bool { return !slices.Contains(entered, c) })
-		if len(w.contestants) == 0 {
+		if len(w.contestants) == 0 || ctx.Err() != nil {
 			continue
 		}
-		if err := contest(ctx, w, *runs, s, out); err != nil {
-			return err
-		}
+		all, err := contest(ctx, w, *runs, s, out)
+		failures = errors.Join(failures, err, all.print(out, w))
+		board.add(w, all)
 	}
-	return nil
+	board.print(out)
+	return failures
 }
 
-func contest(ctx context.Context, w workload, runs int, s settings, out io.Writer) error {
+// contest carries on after a failed run, so that one does not cost all the others.
+func contest(ctx context.Context, w workload, runs int, s settings, out io.Writer) (all results, failures error) {
 	fmt.Fprintf(out, "\n== %s: %s (%s)\n", w.name, w.about, w.shape)
-	var all results
 	for round := range runs {
 		// Each round starts with another contestant, so that none always goes first.
 		for turn := range w.contestants {
 			c := w.contestants[(round+turn)%len(w.contestants)]
 			r, err := runTrial(ctx, w, c, s)
-			if err != nil {
-				return fmt.Errorf("run %s for %s: %w", w, c, err)
+			if ctx.Err() != nil {
+				return all, errors.Join(failures, context.Cause(ctx))
 			}
+			if err != nil {
+				fmt.Fprintf(out, "run %d, %s failed: %v\n", round+1, c, err)
+				failures = errors.Join(failures, fmt.Errorf("run %d of %s failed for %s", round+1, w, c))
+				continue
+			}
+			r.round = round
 			fmt.Fprintf(out, "run %d, %s\n", round+1, r)
 			all = append(all, r)
 		}
 	}
-	return all.print(out, w)
+	return all, failures
 }
 
 func choose[T fmt.Stringer](known []T, wanted []string) ([]T, error) {
 	if slices.Contains(wanted, "all") {
-		return known, nil
+		return slices.Clone(known), nil
 	}
 	var chosen []T
 	for _, name := range wanted {
-		i := slices.IndexFunc(known, func(item T) bool { return item.String() == name })
-		if i < 0 {
-			return nil, fmt.Errorf("%q is not one of %s", name, names(known))
+		item, err := find(known, name)
+		if err != nil {
+			return nil, err
 		}
-		chosen = append(chosen, known[i])
+		chosen = append(chosen, item)
 	}
 	return chosen, nil
+}
+
+func find[T fmt.Stringer](known []T, name string) (item T, err error) {
+	i := slices.IndexFunc(known, func(item T) bool { return item.String() == name })
+	if i < 0 {
+		return item, fmt.Errorf("%q is not one of %s", name, names(known))
+	}
+	return known[i], nil
 }
 
 func names[T fmt.Stringer](items []T) string {

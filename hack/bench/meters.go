@@ -94,8 +94,12 @@ func (t *trial) settle(ctx context.Context) (writes, error) {
 
 // usage sums what the contestant's processes have consumed.
 func (t *trial) usage() (total process.Usage, err error) {
+	pids := slices.Clone(t.descendants)
 	for _, p := range t.processes {
-		usage, err := p.Usage()
+		pids = append(pids, p.PID())
+	}
+	for _, pid := range pids {
+		usage, err := process.UsageOf(pid)
 		if err != nil {
 			return total, err
 		}
@@ -145,8 +149,9 @@ func (t *trial) throughput(ctx context.Context, rate figure, work func(context.C
 	if err := work(ctx); err != nil {
 		return err
 	}
-	pods := float64(t.shape.total())
-	t.record(rate, pods/time.Since(began).Seconds())
+	pods, seconds := float64(t.shape.total()), time.Since(began).Seconds()
+	t.record(rate, pods/seconds)
+	t.record(elapsed, seconds)
 
 	if _, err := t.settle(ctx); err != nil {
 		return err

@@ -2,36 +2,43 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+	"github.com/bobbin-dev/bobbin/test/serving"
 )
 
-const (
-	sparePrefix       = "spare"
-	waitingContainers = 1_000_000
-)
+const waitingContainers = 1_000_000
 
-// recoverOperator fills the cluster and kills the operator. While it is down
-// there come one node with room for one pod, and an application of one pod, so
-// that exactly one decision is correct.
+var spareNode = nodeOf("spare", 1)
+
+// recoverOperator fills the cluster, leaves one more pod waiting and kills the
+// operator. While it is down there comes a node with room for one pod, so that
+// exactly one decision is correct.
 func recoverOperator(ctx context.Context, t *trial) error {
 	if err := t.placeAll(ctx); err != nil {
 		return err
 	}
-	if _, err := t.settle(ctx); err != nil {
+	probe := single("probe", 1)
+	if err := t.contestant.submit(ctx, t, probe); err != nil {
+		return err
+	}
+	if err := t.awaitPending(ctx, probe); err != nil {
 		return err
 	}
 	for _, p := range t.processes {
 		p.Kill()
 	}
-	probe := single("probe", 1)
-	if err := t.addNodes(ctx, sparePrefix, 1, probe.pods); err != nil {
-		return err
-	}
-	if err := t.contestant.submit(ctx, t, probe); err != nil {
+	// Waiting for the dead leader's Lease to expire would only add a constant.
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: serving.Namespace, Name: operatorName}}
+	if err := errors.Join(t.Client.Delete(ctx, lease), t.Nodes.AddBare(ctx, 1, spareNode)); err != nil {
 		return err
 	}
 
@@ -42,9 +49,11 @@ func recoverOperator(ctx context.Context, t *trial) error {
 	list := time.Since(began)
 
 	began = time.Now()
-	if err := t.startContestant(ctx); err != nil {
+	operator, err := t.LaunchOperator(ctx, t.installedOptions())
+	if err != nil {
 		return err
 	}
+	t.processes = []*process.Process{operator.Process}
 	peak := t.peakMemory(ctx)
 	if err := t.await(ctx, probe.cohort, probe.pods); err != nil {
 		return err
@@ -76,7 +85,7 @@ func (t *trial) checkRecovery(ctx context.Context, probe application) error {
 		return err
 	}
 	for _, pod := range pods.Items {
-		if node := pod.Spec.NodeName; node != "" && node != sparePrefix+"-0" {
+		if node := pod.Spec.NodeName; node != "" && node != bareName(spareNode) {
 			return fmt.Errorf("after the restart pod %s went to %s, which is full", pod.Name, node)
 		}
 	}

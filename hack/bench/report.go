@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"text/tabwriter"
 )
 
@@ -20,6 +18,10 @@ type figure struct {
 var (
 	podRate         = figure{"pods placed/s", 0}
 	releaseRate     = figure{"pods released/s", 0}
+	finishRate      = figure{"pods run and deleted/s", 0}
+	elapsed         = figure{"s in all", 2}
+	wastedPods      = figure{"pods refused or cut short", 0}
+	needlessVictims = figure{"needless victims", 0}
 	writesPerPod    = figure{"API writes per pod", 2}
 	medianLatency   = figure{"ms to place, median", 1}
 	tailLatency     = figure{"ms to place meanwhile, p99", 0}
@@ -37,6 +39,14 @@ var (
 
 func (f figure) format(value float64) string { return strconv.FormatFloat(value, 'f', f.decimals, 64) }
 
+// summarize shows a value with the range of the samples behind it.
+func (f figure) summarize(value float64, samples []float64) string {
+	if len(samples) < 2 {
+		return f.format(value)
+	}
+	return fmt.Sprintf("%s (%s to %s)", f.format(value), f.format(slices.Min(samples)), f.format(slices.Max(samples)))
+}
+
 type reading struct {
 	figure figure
 	value  float64
@@ -45,6 +55,7 @@ type reading struct {
 // result is what one trial measured, its headline first.
 type result struct {
 	contestant *contestant
+	round      int
 	readings   []reading
 	writes     writes
 }
@@ -56,16 +67,6 @@ func (r result) String() string {
 		line += fmt.Sprintf("; writes: %s", r.writes)
 	}
 	return line
-}
-
-// target bounds one of Bobbin's figures, or its ratio to another contestant's.
-// If atLeast is zero, atMost applies.
-type target struct {
-	// subject is by default bobbin.
-	subject         *contestant
-	of              figure
-	relativeTo      *contestant
-	atLeast, atMost float64
 }
 
 type results []result
@@ -82,8 +83,11 @@ func (rs results) values(c *contestant, f figure) []float64 {
 	return values
 }
 
-// print shows each figure's median and range, and then the targets.
+// print shows each figure's median and range.
 func (rs results) print(out io.Writer, w workload) error {
+	if len(rs) == 0 {
+		return nil
+	}
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprint(table, "\nmedian (range)")
 	for _, c := range w.contestants {
@@ -92,46 +96,15 @@ func (rs results) print(out io.Writer, w workload) error {
 	for _, row := range rs[0].readings {
 		fmt.Fprint(table, "\n", row.figure.name)
 		for _, c := range w.contestants {
-			values, format := rs.values(c, row.figure), row.figure.format
-			fmt.Fprint(table, "\t", format(median(values)))
-			if len(values) > 1 {
-				fmt.Fprintf(table, " (%s to %s)", format(slices.Min(values)), format(slices.Max(values)))
+			cell := "failed"
+			if values := rs.values(c, row.figure); len(values) > 0 {
+				cell = row.figure.summarize(median(values), values)
 			}
+			fmt.Fprint(table, "\t", cell)
 		}
 	}
-	fmt.Fprint(table, "\n\n")
-	for _, t := range w.targets {
-		if verdict, measured := rs.judge(t); measured {
-			fmt.Fprintln(table, strings.Join(verdict, "\t"))
-		}
-	}
+	fmt.Fprintln(table)
 	return table.Flush()
-}
-
-// judge returns a target's name, Bobbin's value, the bound and the verdict.
-func (rs results) judge(t target) (cells []string, measured bool) {
-	subject := cmp.Or(t.subject, bobbin)
-	own := rs.values(subject, t.of)
-	if len(own) == 0 {
-		return nil, false
-	}
-	value, shown := median(own), t.of
-	if t.relativeTo != nil {
-		other := rs.values(t.relativeTo, t.of)
-		if len(other) == 0 {
-			return nil, false
-		}
-		value, shown = value/median(other), figure{fmt.Sprintf("%s, %s / %s", t.of.name, subject, t.relativeTo), 2}
-	}
-	bound, met := fmt.Sprint("target: at most ", t.atMost), value <= t.atMost
-	if t.atLeast != 0 {
-		bound, met = fmt.Sprint("target: at least ", t.atLeast), value >= t.atLeast
-	}
-	verdict := "MISSED"
-	if met {
-		verdict = "met"
-	}
-	return []string{shown.name, shown.format(value), bound, verdict}, true
 }
 
 func median(values []float64) float64 {

@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"math"
-
-	corev1 "k8s.io/api/core/v1"
+	"slices"
+	"time"
 )
 
 // workload is one row of the benchmark.
@@ -13,9 +11,11 @@ type workload struct {
 	name, about string
 	shape       shape
 	contestants []*contestant
-	// measure runs on a cluster that has its nodes and a started contestant.
-	measure func(context.Context, *trial) error
-	targets []target
+	// controllers are needed by every contestant, and count as its own.
+	controllers []string
+	// prepare, if set, and then measure run on a cluster that has its nodes and a started contestant.
+	prepare, measure func(context.Context, *trial) error
+	targets          []target
 }
 
 func (w workload) String() string { return w.name }
@@ -24,55 +24,58 @@ var workloads = []workload{
 	{
 		name: "burst", about: "applications submitted at once",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, served, stock, floor},
+		contestants: everyone,
 		measure:     placeApplications,
 		targets: []target{
-			{of: podRate, relativeTo: stock, atLeast: 2.5},
-			{of: podRate, relativeTo: floor, atLeast: 0.85},
-			{of: writesPerPod, atMost: 1.1},
+			{of: podRate, relativeTo: rivals, bound: atLeast(2.5)},
+			{of: podRate, relativeTo: against(floor), bound: atLeast(0.85)},
+			{of: writesPerPod, bound: atMost(1.1)},
 		},
 	},
 	{
 		name: "wide", about: "large applications on a large cluster",
 		shape:       shape{applications: 20, pods: 500, nodes: 5000, nodeSlots: 16},
-		contestants: []*contestant{bobbin, stock, floor},
+		contestants: everyone,
 		measure:     placeApplications,
-		targets:     []target{{of: podRate, relativeTo: stock, atLeast: 2.5}},
+		targets:     []target{{of: podRate, relativeTo: rivals, bound: atLeast(2.5)}},
 	},
 	{
 		name: "small", about: "many one-pod applications",
 		shape:       shape{applications: 1000, pods: 1, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, served, stock, floor},
+		contestants: everyone,
 		measure:     placeApplications,
-		targets:     []target{{of: podRate, relativeTo: stock, atLeast: 1.5}},
+		targets:     []target{{of: podRate, relativeTo: rivals, bound: atLeast(1.5)}},
 	},
 	{
 		name: "bare", about: "pods created one by one, as Spark does",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, served, stock, floor},
+		contestants: []*contestant{bobbin, hookless, stock, yunikorn, volcano, floor},
 		measure:     placeBarePods,
-		targets:     []target{{of: podRate, relativeTo: stock, atLeast: 1.6}},
+		targets: []target{
+			{of: podRate, relativeTo: against(stock), bound: atLeast(1.6)},
+			{of: podRate, relativeTo: against(yunikorn), bound: atLeast(2.5)},
+		},
 	},
 	{
 		name: "delegated", about: "pods that a kube-scheduler must place",
 		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16},
 		contestants: []*contestant{extended, unextended},
 		measure:     placeApplications,
-		targets:     []target{{subject: extended, of: podRate, relativeTo: unextended, atLeast: 0.8}},
+		targets:     []target{{subject: extended, of: podRate, relativeTo: against(unextended), bound: atLeast(0.8)}},
 	},
 	{
 		name: "latency", about: "one application at a time on an idle cluster",
 		shape:       shape{applications: 21, pods: 10, nodes: 500, nodeSlots: 16},
-		contestants: []*contestant{bobbin, served, stock, floor},
+		contestants: everyone,
 		measure:     placeOneByOne,
-		targets:     []target{{of: medianLatency, relativeTo: stock, atMost: 0.5}},
+		targets:     []target{{of: medianLatency, relativeTo: rivals, bound: atMost(0.5)}},
 	},
 	{
 		name: "release", about: "every application killed while one-pod applications arrive",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
 		contestants: []*contestant{bobbin, floor},
 		measure:     releaseAll,
-		targets:     []target{{of: releaseRate, relativeTo: floor, atLeast: 0.8}, {of: tailLatency, atMost: 250}},
+		targets:     []target{{of: releaseRate, relativeTo: against(floor), bound: atLeast(0.8)}, {of: tailLatency, bound: atMost(250)}},
 	},
 	{
 		name: "recovery", about: "the operator killed and restarted on a full cluster",
@@ -80,7 +83,7 @@ var workloads = []workload{
 		contestants: []*contestant{bobbin},
 		measure:     recoverOperator,
 		targets: append([]target{
-			{of: restartOverList, atMost: 1.5}, {of: recoveredMemory, atMost: 500}, {of: waitingMemory, atMost: 50},
+			{of: restartOverList, bound: atMost(1.5)}, {of: recoveredMemory, bound: atMost(500)}, {of: waitingMemory, bound: atMost(50)},
 		}, idleTargets...),
 	},
 	{
@@ -90,52 +93,65 @@ var workloads = []workload{
 		measure:     holdBacklog,
 		targets:     idleTargets,
 	},
+	{
+		name: "churn", about: "short pods that run, finish and are deleted on a full cluster",
+		shape:       shape{applications: 30, pods: 100, nodes: 30, nodeSlots: 8, lifetime: 200 * time.Millisecond},
+		contestants: []*contestant{bobbin, stock},
+		controllers: cleaners,
+		measure:     runToCompletion,
+		targets:     []target{{of: finishRate, relativeTo: against(stock)}},
+	},
+	{
+		name: "mixed", about: "a different pod size for every application, and many selectors",
+		shape:       shape{applications: 500, pods: 10, nodes: 500, nodeSlots: 16, varyApplication: ofItsOwnSize, varyNode: inRacks},
+		contestants: []*contestant{bobbin, floor},
+		measure:     placeApplications,
+		targets:     besideFloor,
+	},
+	{
+		name: "gpu", about: "GPUs on a few nodes, every one wanted",
+		shape:       shape{applications: 100, pods: 40, nodes: 1000, nodeSlots: 16, varyApplication: fewWantingGPUs, varyNode: fewWithGPUs},
+		contestants: []*contestant{bobbin, floor},
+		measure:     placeApplications,
+		targets:     besideFloor,
+	},
+	{
+		name: "deep", about: "a leaf for every application, twelve levels down",
+		shape:       shape{applications: 200, pods: 25, nodes: 500, nodeSlots: 16, varyApplication: inDeepLeaf},
+		contestants: []*contestant{bobbin, floor},
+		prepare:     declareTree,
+		measure:     placeApplications,
+		targets:     besideFloor,
+	},
+	{
+		name: "huge", about: "one application with all the pods",
+		shape:       shape{applications: 1, pods: 5000, nodes: 500, nodeSlots: 16},
+		contestants: []*contestant{bobbin, floor},
+		measure:     placeApplications,
+		targets:     besideFloor,
+	},
+	{
+		name: "crowded", about: "a nearly full cluster, with room on one node in ten",
+		shape:       shape{applications: 20, pods: 100, nodes: 2000, nodeSlots: 64},
+		contestants: []*contestant{bobbin, floor},
+		prepare:     crowdNodes,
+		measure:     placeApplications,
+		targets:     besideFloor,
+	},
+	{
+		name: "preemption", about: "a queue takes back half of a full cluster",
+		shape:       shape{applications: 20, pods: 100, nodes: 400, nodeSlots: 10, varyApplication: owned},
+		contestants: []*contestant{bobbin, floor},
+		measure:     reclaimGuarantee,
+		targets:     []target{{of: elapsed, relativeTo: against(floor)}, {of: needlessVictims, bound: atMost(0)}},
+	},
 }
 
-var idleTargets = []target{{of: idleCPU, atMost: 1}, {of: idleWrites, atMost: 0}}
+var (
+	// rivals are what a team would run instead of Bobbin.
+	rivals   = append([]*contestant{stock}, peers...)
+	everyone = slices.Concat([]*contestant{bobbin, hookless}, rivals, []*contestant{floor})
 
-// shape is the size of a workload. Every pod asks for 1 CPU and 1 GiB.
-type shape struct {
-	// Each of the applications has this many pods.
-	applications, pods int
-	// Each of the nodes has room for this many pods.
-	nodes, nodeSlots int
-}
-
-func (s shape) String() string {
-	return fmt.Sprintf("%d x %d pods, %d nodes", s.applications, s.pods, s.nodes)
-}
-
-func (s shape) total() int { return s.applications * s.pods }
-
-// scaled keeps the applications' size and the cluster's fullness.
-func (s shape) scaled(factor float64) shape {
-	applications := max(1, int(math.Round(float64(s.applications)*factor)))
-	s.nodes = (s.nodes*applications + s.applications - 1) / s.applications
-	s.applications = applications
-	return s
-}
-
-// application is a set of like pods, in whatever form a contestant takes it.
-type application struct {
-	name string
-	// cohort labels the pods, which are counted by it.
-	cohort string
-	pods   int
-	// queue is empty for the default one.
-	queue string
-	// spread, if set, leaves the pods to a kube-scheduler.
-	spread []corev1.TopologySpreadConstraint
-}
-
-const mainCohort = "main"
-
-// application returns the ith of the workload's own applications.
-func (s shape) application(i int) application {
-	return application{name: fmt.Sprint("app-", i), cohort: mainCohort, pods: s.pods}
-}
-
-// single returns an application whose pods are counted apart from all others.
-func single(name string, pods int) application {
-	return application{name: name, cohort: name, pods: pods}
-}
+	idleTargets = []target{{of: idleCPU, bound: atMost(1)}, {of: idleWrites, bound: atMost(0)}}
+	besideFloor = []target{{of: podRate, relativeTo: against(floor)}}
+)
