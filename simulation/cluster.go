@@ -23,6 +23,9 @@ type Config struct {
 	Ledger scheduler.Options
 	// Script says what a pod does, once it is on a node.
 	Script func(*corev1.Pod) Script
+	// Sketch, if set, spares plain workers their pod objects, which is much faster and cannot
+	// outlast a crash. Given one pod of an ask, it says how long each index runs before it succeeds.
+	Sketch func(*corev1.Pod) func(index int32) time.Duration
 	// LaunchAhead is how many grants may be on their way at once.
 	LaunchAhead int
 	// OutcomeDelay and ProgressDelay are how long statuses lag behind the ledger. The end of an

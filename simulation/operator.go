@@ -3,8 +3,10 @@ package simulation
 import (
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
@@ -14,8 +16,9 @@ import (
 // engine and the reconcilers do, with tasks in place of goroutines.
 type operator struct {
 	*Cluster
-	model *model.Model
-	tasks []*task
+	model    *model.Model
+	tasks    []*task
+	sketches sketches
 
 	// news says that the ledger has something to plan for.
 	news      bool
@@ -43,6 +46,7 @@ func (c *Cluster) Start(first Kind) {
 	options.KeepAllUntil = c.now.Add(lateWriteWindow)
 	o := &operator{
 		Cluster: c, model: model.New(options, true), news: true,
+		sketches: sketches{originals: map[scheduler.AskID]*original{}, running: map[types.UID]*sketch{}},
 		requeued: map[model.Key]time.Time{},
 		passes:   map[model.Key]passState{}, paced: sets.New[pacedKey](), due: sets.New[model.Key](), delegated: sets.New[Ref](),
 	}
@@ -106,9 +110,11 @@ func (c *Cluster) Plan() {
 	if c.config.Planned != nil {
 		c.config.Planned(&plan)
 	}
-	o.launching += len(plan.Grants)
 	for _, grant := range plan.Grants {
-		o.spawn((&launch{Launch: m.LaunchOf(grant)}).run)
+		if !o.sketch(grant) {
+			o.launching++
+			o.spawn((&launch{Launch: m.LaunchOf(grant)}).run)
+		}
 	}
 	for _, grant := range plan.Overdue {
 		o.spawn((&launch{Launch: m.LaunchOf(grant)}).checkOverdue)
@@ -118,7 +124,11 @@ func (c *Cluster) Plan() {
 	}
 	o.assign(work)
 	for _, release := range plan.Releases {
-		o.spawn(func(t *task) error { return t.release(release) })
+		if s := o.sketches.running[release.Pod.UID]; s != nil {
+			o.erase(s, v1alpha1.ExitLost)
+		} else {
+			o.spawn(func(t *task) error { return t.release(release) })
+		}
 	}
 	for _, notice := range plan.Notices {
 		o.spawn(func(t *task) error { return t.notify(notice) })

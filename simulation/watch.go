@@ -125,12 +125,16 @@ func (c *Cluster) feedOperator() {
 }
 
 func (o *operator) seePod(p *corev1.Pod, gone bool) {
-	observation := pod.Observe(p)
+	if o.see(pod.Observe(p), gone); !gone {
+		o.delegate(p)
+	}
+}
+
+func (o *operator) see(observation *pod.Observation, gone bool) {
 	if gone {
 		o.update().RemovePod(observation)
 	} else {
 		o.update().SetPod(observation)
-		o.delegate(p)
 	}
 	if o.config.Seen != nil {
 		o.config.Seen(observation, gone)

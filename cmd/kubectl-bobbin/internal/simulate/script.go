@@ -2,7 +2,7 @@ package simulate
 
 import (
 	"slices"
-	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,29 +16,54 @@ import (
 
 // script says how long a pod runs. Every container succeeds, and stops at once when told to.
 func (p *player) script(object *corev1.Pod) simulation.Script {
-	identity := object.Namespace + "/" + object.Name
-	duration, stated := annotated(object.Annotations, annotationDuration)
-	if app := p.ownerOf(object); app != nil {
-		identity = identity[:max(strings.LastIndexByte(identity, '-'), 0)] // The rest differs from try to try.
-		if !stated && object.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster) && p.hasWorkers(app) {
-			p.masters.pods[app.UID] = object.UID
-			p.After(0, func() { p.endMasterIfDone(simulation.KeyOf(app)) })
-			return simulation.Script{Duration: simulation.Forever}
-		}
-		if !stated {
-			duration, stated = annotated(app.Annotations, annotationDuration)
-		}
-	} else if _, adopted := pod.GroupOf(object); !adopted && !stated {
+	_, own := annotated(object.Annotations, annotationDuration)
+	_, adopted := pod.GroupOf(object)
+	switch app := p.ownerOf(object); {
+	case own:
+	case app == nil && !adopted:
+		return simulation.Script{Duration: simulation.Forever}
+	case app != nil && object.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster) && p.hasWorkers(app):
+		p.masters.pods[app.UID] = object.UID
+		p.After(0, func() { p.endMasterIfDone(simulation.KeyOf(app)) })
 		return simulation.Script{Duration: simulation.Forever}
 	}
-	if !stated {
-		return simulation.Script{Duration: p.duration.draw(identity)}
+	var index int32
+	if claim := pod.Observe(object).Claim; claim != nil {
+		index = claim.Container.Index
 	}
-	left := duration.draw(identity)
-	if started := object.Status.StartTime; started != nil {
-		left -= p.Now().Sub(started.Time)
+	left := p.sketch(object)(index)
+	// A default is a guess at what is left, and only a stated time is the whole.
+	if _, stated := p.durationOf(object); stated && object.Status.StartTime != nil {
+		left -= p.Now().Sub(object.Status.StartTime.Time)
 	}
 	return simulation.Script{Duration: left}
+}
+
+// sketch says how long each index of a pod's ask runs, which is the same in every try and every run.
+func (p *player) sketch(object *corev1.Pod) func(index int32) time.Duration {
+	identity := simulation.KeyOf(object).String()
+	if app := p.ownerOf(object); app != nil {
+		identity = simulation.KeyOf(app).String() + "/" + object.Labels[v1alpha1.LabelRole]
+		for _, variable := range object.Spec.Containers[0].Env {
+			if variable.Name == v1alpha1.EnvRequest {
+				identity += "/" + variable.Value
+			}
+		}
+	}
+	duration, _ := p.durationOf(object)
+	return duration.series(identity)
+}
+
+// durationOf returns a pod's time, and whether an annotation states it.
+func (p *player) durationOf(object *corev1.Pod) (span, bool) {
+	duration, stated := annotated(object.Annotations, annotationDuration)
+	if app := p.ownerOf(object); !stated && app != nil {
+		duration, stated = annotated(app.Annotations, annotationDuration)
+	}
+	if !stated {
+		return p.duration, false
+	}
+	return duration, true
 }
 
 func (p *player) ownerOf(object *corev1.Pod) *v1alpha1.Application {

@@ -36,15 +36,16 @@ func parseSpan(text string) (span, error) {
 
 var checksum = crc64.MakeTable(crc64.ISO)
 
-// draw picks a whole number of seconds into the range. It depends on the identity alone,
-// so a container runs equally long under every configuration.
-func (s span) draw(identity string) time.Duration {
-	if s.most == s.least {
-		return s.least
+// series picks, for each index, a whole number of seconds into the range. The picks depend
+// on the identity alone, so a container runs equally long under every configuration.
+func (s span) series(identity string) func(index int32) time.Duration {
+	seed, choices := crc64.Checksum([]byte(identity), checksum), uint64((s.most-s.least)/time.Second+1)
+	return func(index int32) time.Duration {
+		return s.least + time.Duration(rand.NewPCG(seed, uint64(index)).Uint64()%choices)*time.Second
 	}
-	random := rand.NewPCG(crc64.Checksum([]byte(identity), checksum), 1).Uint64()
-	return s.least + time.Duration(random%uint64((s.most-s.least)/time.Second+1))*time.Second
 }
+
+func (s span) draw(identity string) time.Duration { return s.series(identity)(0) }
 
 // annotated reads a time from annotations, if they state one that can be read.
 func annotated(annotations map[string]string, key string) (span, bool) {
