@@ -70,7 +70,7 @@ func (l *Ledger) Forget(uid types.UID) {
 		c = l.assumed[uid]
 	}
 	if c != nil && !c.bound() && !c.pinned && c.host != nil {
-		c.host = nil
+		c.host, c.berth = nil, c.host
 		l.update(c)
 	}
 }

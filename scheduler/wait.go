@@ -148,6 +148,9 @@ func (l *Ledger) nodeWait(b *bid) *Wait {
 	case b.count > 1:
 		return l.gangWait(b)
 	}
+	own := a.bookings.oldest()
+	l.lift(own)
+	defer l.lower(own)
 	return waitf(v1alpha1.ReasonNoRoom, "no node has room for %s: %s%s%s", what, l.cluster.Explain(a.request), a.heldText(), a.placeInLine())
 }
 

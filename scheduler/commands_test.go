@@ -1,0 +1,392 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/bobbin-dev/bobbin/api/indexes"
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// command is one step of a scenario: "verb subject key=value flag {yaml}".
+type command struct {
+	*world
+	subject string
+	args    map[string]string
+	yaml    string
+}
+
+var commands = map[string]func(command){
+	"node":         command.node,
+	"remove-node":  func(c command) { c.removeNode(c.subject) },
+	"queue":        command.queue,
+	"remove-queue": func(c command) { c.removeQueue(c.subject) },
+	"app":          command.app,
+	"remove-app":   func(c command) { c.removeApp(AppID(c.subject)) },
+	"ask":          func(c command) { c.setAsk(c.ask()) },
+	"remove-ask":   func(c command) { c.removeAsk(AskID(c.subject)) },
+	"adopt":        func(c command) { c.adopt(c.ask(), c.has("rerouted")) },
+	"foreign":      command.foreign,
+	"stray":        command.stray,
+	"budget":       command.budget,
+	"succeed":      func(c command) { c.eachPod(func(pod *Pod) { c.stop(pod, v1alpha1.ExitSucceeded) }) },
+	"fail":         func(c command) { c.eachPod(func(pod *Pod) { c.stop(pod, v1alpha1.ExitFailed) }) },
+	"stop":         func(c command) { c.eachPod(func(pod *Pod) { c.stop(pod, v1alpha1.ExitLost) }) },
+	"delete":       func(c command) { c.eachPod(c.delete) },
+	"filter":       command.filter,
+	"bind":         command.bind,
+	"tick":         func(c command) { c.pass(must(time.ParseDuration(c.subject))) },
+	"restart":      func(c command) { c.restart(c.subject == "pods-first") },
+	"set":          command.set,
+	"why":          command.why,
+	"show":         command.show,
+}
+
+func (w *world) run(text string) {
+	text, body, hasYAML := strings.Cut(text, "{")
+	words := append(strings.Fields(text), "")
+	c := command{world: w, subject: words[1], args: map[string]string{}}
+	if hasYAML {
+		c.yaml = "{" + body
+	}
+	for _, word := range words[1:] {
+		key, value, _ := strings.Cut(word, "=")
+		c.args[key] = value
+	}
+	if commands[words[0]] == nil {
+		w.t.Fatalf("unknown command %q", words[0])
+	}
+	commands[words[0]](c)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func parseYAML[T any](text string) (value T) {
+	err := yaml.UnmarshalStrict([]byte(text), &value)
+	return must(value, err)
+}
+
+func (c command) has(key string) bool {
+	_, given := c.args[key]
+	return given
+}
+
+func (c command) number(key string, otherwise int32) int32 {
+	if !c.has(key) {
+		return otherwise
+	}
+	return int32(must(strconv.Atoi(c.args[key])))
+}
+
+func (c command) size() resource.Vector {
+	amounts := v1alpha1.Amounts{}
+	for key, name := range map[string]corev1.ResourceName{"cpu": resource.CPU, "memory": resource.Memory, "pods": resource.Pods, "gpu": gpu} {
+		if c.has(key) {
+			amounts[name] = v1alpha1.Amount(c.args[key])
+		}
+	}
+	return must(resource.FromAmounts(amounts))
+}
+
+func (c command) labels() map[string]string {
+	if !c.has("zone") {
+		return nil
+	}
+	return map[string]string{"zone": c.args["zone"]}
+}
+
+// node takes sizes, zone, cordoned, unreachable, and how its kubelet behaves.
+func (c command) node() {
+	n := newNode(c.subject, c.size(), c.labels())
+	n.Spec.Unschedulable, c.kubelets[c.subject] = c.has("cordoned"), kubelet(c.args["kubelet"])
+	if c.has("unreachable") {
+		n.Status.Conditions[0].Status, n.Status.Conditions[0].LastTransitionTime = corev1.ConditionUnknown, metav1.NewTime(c.now)
+		c.kubelets[c.subject] = deaf
+	}
+	c.setNode(n)
+}
+
+func (c command) queue() { c.setQueue(c.subject, parseYAML[v1alpha1.QueueSpec](c.yaml)) }
+
+// app takes queue, partition, user, priority, workers (their CPUs), external, finished and purge.
+func (c command) app() {
+	app := c.appNamed(c.subject)
+	app.Queue, app.Partition, app.User = cmp.Or(c.args["queue"], app.Queue), cmp.Or(c.args["partition"], app.Partition), cmp.Or(c.args["user"], app.User)
+	app.ExternalMaster, app.Finished, app.Purge = app.ExternalMaster || c.has("external"), c.has("finished"), c.has("purge")
+	if c.has("priority") {
+		app.Priority = new(c.number("priority", 0))
+	}
+	if c.has("workers") {
+		app.Workers = []*Shape{shapeOf(cpus(int64(c.number("workers", 0))), corev1.PodSpec{})}
+	}
+	c.setApp(app)
+}
+
+func (c command) appNamed(name string) Application {
+	if app, exists := c.apps[AppID(name)]; exists {
+		return app
+	}
+	c.serial++
+	return Application{ID: AppID(name), Namespace: "ns", Name: name, User: "ann", Submitted: c.now.Add(time.Duration(c.serial) * time.Microsecond)}
+}
+
+// ask is named application.request, and makes its application if need be. The names master and cleanup give those roles.
+func (c command) ask() Ask {
+	appName, name, _ := strings.Cut(c.subject, ".")
+	if _, exists := c.apps[AppID(appName)]; !exists {
+		command{world: c.world, subject: appName, args: c.args}.app()
+	}
+	a, exists := c.asks[AskID(c.subject)]
+	if !exists {
+		a = workerAsk(AppID(appName), name, 1, c.shape())
+		if role := v1alpha1.Role(strings.TrimRight(name, "0123456789")); role == v1alpha1.RoleMaster || role == v1alpha1.RoleCleanup {
+			a.Role, a.MaxFailures, a.Replace = role, 1, false
+		}
+		a.Replace, a.AfterMaster, a.StartTimeout = a.Replace && !c.has("no-replace"), c.has("after-master"), 30*time.Minute
+	}
+	a.Count, a.MaxFailures = c.number("count", a.Count), c.number("attempts", a.MaxFailures)
+	if c.has("gang") {
+		a.Gang = Gang{Name: "gang", Min: c.number("gang", 0)}
+	}
+	if c.has("mode") {
+		a.Mode = map[string]Mode{"open": Open, "frozen": Frozen, "closed": Closed}[c.args["mode"]]
+	}
+	if c.has("release") {
+		a.Release = must(indexes.Parse(v1alpha1.Indexes(c.args["release"])))
+	}
+	if c.has("shun") {
+		a.Shun = strings.Split(c.args["shun"], ",")
+	}
+	if c.args["keep"] == "none" {
+		a.Keep = nil
+	} else if c.has("keep") {
+		a.Keep = &Keep{Shape: shapeOf(cpus(int64(c.number("keep", 0))), corev1.PodSpec{})}
+	}
+	if c.has("items") {
+		a.Items = parseYAML[map[int32]*v1alpha1.Locality](c.yaml)
+	} else if c.yaml != "" {
+		a.Locality = parseYAML[*v1alpha1.Locality](c.yaml)
+	}
+	return a
+}
+
+// shape takes sizes, zone, port, delegated, devices and uncounted. It is one CPU unless it says otherwise.
+func (c command) shape() *Shape {
+	size, spec := c.size(), corev1.PodSpec{NodeSelector: c.labels()}
+	if !c.has("cpu") {
+		size = size.Add(cpus(1))
+	}
+	if c.has("port") {
+		spec.Containers = []corev1.Container{{Ports: []corev1.ContainerPort{{HostPort: c.number("port", 0)}}}}
+	}
+	shape := shapeOf(size, spec)
+	if c.has("delegated") || c.has("devices") || c.has("uncounted") {
+		shape.Needs = shape.Needs.Delegate("it has a volume claim")
+	}
+	shape.Devices, shape.UncountedClass = resource.Of(gpu, int64(c.number("devices", 0))), c.args["uncounted"]
+	return shape
+}
+
+// foreign makes a pod of another scheduler's, on a node or else unbound. With repels, it keeps all pods out of its zone.
+func (c command) foreign() {
+	pod := c.newPod(c.subject, c.size().With(resource.Pods, 1), nil)
+	if c.has("repels") {
+		terms := []corev1.PodAffinityTerm{{TopologyKey: "zone", LabelSelector: &metav1.LabelSelector{}}}
+		pod.Footprint = node.FootprintOf(&corev1.Pod{Spec: corev1.PodSpec{Affinity: &corev1.Affinity{
+			PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: terms},
+		}}})
+	}
+	pod.Node = c.args["node"]
+	c.publish(pod)
+}
+
+// stray makes a pod of Bobbin's that this ledger did not grant, as an earlier leader's late write does.
+func (c command) stray() {
+	app, _, _ := strings.Cut(c.subject, ".")
+	id := ContainerID{AskID(c.subject), c.number("index", 0), c.number("try", 0)}
+	c.place(c.newPod(id.String(), cpus(1).With(resource.Pods, 1), &Claim{Container: id, App: AppID(app), Role: v1alpha1.RoleWorker}), c.args["node"])
+}
+
+func (c command) budget() {
+	budget := &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: c.subject}}
+	budget.Spec.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{"app": c.subject}}
+	budget.Status.DisruptionsAllowed = c.number("allowed", 0)
+	c.budgets = append(c.budgets, budget)
+	c.ledger.SetBudget(budget)
+}
+
+// eachPod visits the pods that have not stopped of "ask", "ask/indexes" or a foreign pod's name.
+func (c command) eachPod(visit func(*Pod)) {
+	name, ranges, some := strings.Cut(c.subject, "/")
+	only, found := must(indexes.Parse(v1alpha1.Indexes(ranges))), false
+	for _, pod := range sorted(c.pods) {
+		claim := pod.Claim
+		if pod.Phase != Stopped && (pod.Name == name || claim != nil && claim.Container.Ask == AskID(name) && (!some || only.Has(claim.Container.Index))) {
+			visit(pod)
+			found = true
+		}
+	}
+	if !found {
+		c.t.Fatalf("no pod of %s is running", c.subject)
+	}
+}
+
+func (c command) filter() {
+	c.eachPod(func(pod *Pod) {
+		var names []string
+		for _, n := range sorted(c.nodes) {
+			names = append(names, n.Name)
+		}
+		refused, scores := c.ledger.Fits(snapshot(pod), names), c.ledger.Scores(snapshot(pod), names)
+		for i, name := range names {
+			c.logf("%s on %s: %s", pod.Name, name, cmp.Or(refused[name].Message, fmt.Sprint("score ", scores[i])))
+		}
+	})
+}
+
+// bind plays a kube-scheduler. With fails the binding is assumed and then forgotten, and with pending it is only assumed.
+func (c command) bind() {
+	c.eachPod(func(pod *Pod) {
+		switch wait := c.ledger.Assume(snapshot(pod), c.args["node"]); {
+		case wait != nil:
+			c.logf("%s is refused: %s", pod.Name, wait.Message)
+		case c.has("fails"):
+			c.ledger.Forget(pod.UID)
+		case !c.has("pending"):
+			c.place(pod, c.args["node"])
+		}
+	})
+}
+
+// set changes how the cluster behaves. Options of the ledger's restart it.
+func (c command) set() {
+	for key, value := range c.args {
+		switch key {
+		case "lingering":
+			c.lingering = value != "false"
+		case "launches":
+			c.launches = value
+		case "overhead":
+			c.overhead = cpus(int64(c.number(key, 0)))
+		case "lagging":
+			if c.lagging = value != "false"; !c.lagging {
+				c.deliver(len(c.backlog))
+			}
+		case "forgetful":
+			if c.forgetful = value != "false"; !c.forgetful {
+				for _, a := range sorted(c.asks) {
+					c.store(a.App, a.ID)
+				}
+			}
+		case "surfaced":
+			c.options.MaxSurfaced = int(c.number(key, 0))
+			c.restart(false)
+		case "finished":
+			c.options.KeepFinishedPerApp = int(c.number(key, 0))
+			c.restart(false)
+		}
+	}
+}
+
+func describe(wait *Wait) string {
+	if wait == nil {
+		return "does not wait"
+	}
+	text := string(wait.Reason)
+	if wait.Final {
+		text += ", for good"
+	}
+	if wait.WithinQuota {
+		text += ", within quota"
+	}
+	return text + ": " + wait.Message
+}
+
+func (c command) why() {
+	if report, exists := c.ledger.ReportAsk(AskID(c.subject)); exists {
+		c.logf("%s", describe(report.Wait))
+	} else {
+		report, _ := c.ledger.ReportApplication(AppID(c.subject))
+		c.logf("%s", describe(cmp.Or(report.Wait, report.Move)))
+	}
+}
+
+// show prints the fields that are set in the report of an ask, an application, a queue or a node.
+func (c command) show() {
+	var fields []string
+	add := func(name string, value any) {
+		set, isSet := value.(indexes.Set)
+		if text := fmt.Sprint(value); isSet && !set.Empty() || !slices.Contains([]string{"", "0", "false", "[]", "nothing"}, text) {
+			fields = append(fields, name+" "+text)
+		}
+	}
+	amounts := func(list corev1.ResourceList) resource.Vector {
+		size, _ := resource.FromList(list)
+		return size.With(resource.Pods, 0)
+	}
+	if r, exists := c.ledger.ReportAsk(AskID(c.subject)); exists {
+		add("pending", r.Counts.Pending)
+		add("starting", r.Counts.Starting)
+		add("running", r.Running)
+		add("succeeded", r.Succeeded)
+		add("failed", r.Failed)
+		add("lost", r.Lost)
+		add("released", r.Released)
+		add("retries", r.Retries)
+		add("draining", r.Draining)
+		add("noticed", r.Noticed)
+		add("gang-started", r.GangStarted)
+		if c.has("room") {
+			add("size", amounts(r.Size.List()))
+			add("headroom", amounts(r.Headroom.List()))
+		}
+		for _, exit := range r.Exits {
+			add("exit", strings.TrimSpace(fmt.Sprintf("%d %s %s", exit.Index, exit.Cause, exit.Message)))
+		}
+	} else if r, exists := c.ledger.ReportApplication(AppID(c.subject)); exists {
+		add("in", r.Queue)
+		add("started", r.Started)
+		add("live", r.Live)
+		add("finished", r.Finished)
+		add("used", amounts(r.Used.List()))
+		add("kept on", r.KeptOn)
+		add("held on", r.HeldNodes)
+		add("lost on", r.LostOn)
+		if c.has("usage") {
+			add("cpu-seconds", r.Usage.ResourceSeconds[resource.CPU])
+		}
+	} else if r, exists := c.ledger.ReportQueue(c.subject); exists {
+		add("state", r.Status.State)
+		add("guaranteed", amounts(r.Status.Guaranteed))
+		add("used", amounts(r.Status.Used))
+		add("pending", amounts(r.Status.Pending))
+		add("running", r.Status.RunningApplications)
+		add("waiting", r.Status.WaitingApplications)
+		add("fault", r.Fault)
+		for _, user := range r.Status.Users {
+			add(user.User, amounts(user.Used))
+		}
+	} else {
+		r := c.ledger.ReportNode(c.subject)
+		add("draining", r.Draining)
+		add("containers", r.Containers)
+		add("holds", r.Holds)
+	}
+	c.logf("%s", cmp.Or(strings.Join(fields, ", "), "nothing"))
+}

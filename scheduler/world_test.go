@@ -1,0 +1,455 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// world plays the API server, the kubelets and the controllers around a ledger.
+// It holds the truth, from which another ledger can be built at any time.
+type world struct {
+	t       testing.TB
+	ledger  *Ledger
+	options Options
+	now     time.Time
+	wakeAt  time.Time
+
+	nodes   map[string]*corev1.Node
+	queues  map[string]*v1alpha1.Queue
+	budgets []*policyv1.PodDisruptionBudget
+	apps    map[AppID]Application
+	asks    map[AskID]Ask
+	pods    map[types.UID]*Pod
+	serial  int
+
+	// How the cluster behaves.
+	kubelets  map[string]kubelet
+	lingering bool // Deleted pods go on until they are told to stop.
+	forgetful bool // No status is written.
+	launches  string
+	overhead  resource.Vector // What admission adds to a pod.
+
+	// lagging holds pod facts back in backlog, in order, until they are delivered.
+	lagging bool
+	backlog []func()
+
+	log []string
+	// inspect, if set, sees each plan before it is carried out.
+	inspect func(Plan)
+}
+
+type kubelet string
+
+const (
+	healthy  kubelet = ""
+	refusing kubelet = "refusing"
+	deaf     kubelet = "deaf"
+	pulling  kubelet = "pulling"
+)
+
+func newWorld(t testing.TB) *world {
+	w := &world{
+		t: t, options: DefaultOptions(), now: epoch,
+		nodes: map[string]*corev1.Node{}, queues: map[string]*v1alpha1.Queue{}, apps: map[AppID]Application{},
+		asks: map[AskID]Ask{}, pods: map[types.UID]*Pod{}, kubelets: map[string]kubelet{},
+	}
+	w.options.MaxSurfaced = 0
+	w.restart(false)
+	return w
+}
+
+func (w *world) logf(format string, args ...any) { w.log = append(w.log, fmt.Sprintf(format, args...)) }
+
+func sorted[K cmp.Ordered, V any](m map[K]V) []V {
+	values := make([]V, 0, len(m))
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		values = append(values, m[key])
+	}
+	return values
+}
+
+// facts returns all that a new ledger must be told.
+func (w *world) facts() (facts []func(*Ledger)) {
+	for _, q := range sorted(w.queues) {
+		facts = append(facts, func(l *Ledger) { l.SetQueue(q) })
+	}
+	for _, n := range sorted(w.nodes) {
+		facts = append(facts, func(l *Ledger) { l.SetNode(n) })
+	}
+	for _, b := range w.budgets {
+		facts = append(facts, func(l *Ledger) { l.SetBudget(b) })
+	}
+	for _, app := range sorted(w.apps) {
+		facts = append(facts, func(l *Ledger) { l.SetApplication(app) })
+	}
+	for _, a := range sorted(w.asks) {
+		facts = append(facts, func(l *Ledger) { l.SetAsk(a) })
+	}
+	for _, pod := range sorted(w.pods) {
+		facts = append(facts, func(l *Ledger) { l.SetPod(snapshot(pod)) })
+	}
+	return facts
+}
+
+func (w *world) build(facts []func(*Ledger)) *Ledger {
+	l := New(w.options)
+	l.SetTime(w.now)
+	for _, fact := range facts {
+		fact(l)
+	}
+	return l
+}
+
+func (w *world) restart(backwards bool) {
+	facts := w.facts()
+	if backwards {
+		slices.Reverse(facts)
+	}
+	w.ledger, w.backlog = w.build(facts), nil
+}
+
+func (w *world) setNode(n *corev1.Node) {
+	w.nodes[n.Name] = n
+	w.ledger.SetNode(n)
+}
+
+func (w *world) removeNode(name string) {
+	delete(w.nodes, name)
+	w.ledger.RemoveNode(name)
+}
+
+func (w *world) setQueue(name string, spec v1alpha1.QueueSpec) {
+	w.queues[name] = &v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	w.ledger.SetQueue(w.queues[name])
+}
+
+func (w *world) removeQueue(name string) {
+	delete(w.queues, name)
+	w.ledger.RemoveQueue(name)
+}
+
+func (w *world) setApp(app Application) {
+	w.apps[app.ID] = app
+	w.ledger.SetApplication(app)
+}
+
+func (w *world) removeApp(id AppID) {
+	delete(w.apps, id)
+	w.ledger.RemoveApplication(id)
+	for _, a := range sorted(w.asks) {
+		if a.App == id {
+			w.removeAsk(a.ID)
+		}
+	}
+}
+
+func (w *world) setAsk(a Ask) {
+	w.asks[a.ID] = a
+	w.ledger.SetAsk(a)
+}
+
+func (w *world) removeAsk(id AskID) {
+	delete(w.asks, id)
+	w.ledger.RemoveAsk(id)
+}
+
+func snapshot(pod *Pod) Pod {
+	clone := *pod
+	if pod.Claim != nil {
+		claim := *pod.Claim
+		clone.Claim = &claim
+	}
+	return clone
+}
+
+func (w *world) tell(fact func()) {
+	if w.backlog = append(w.backlog, fact); !w.lagging {
+		w.deliver(len(w.backlog))
+	}
+}
+
+func (w *world) deliver(count int) {
+	for _, fact := range w.backlog[:count] {
+		fact()
+	}
+	w.backlog = w.backlog[count:]
+}
+
+func (w *world) publish(pod *Pod) {
+	w.pods[pod.UID] = pod
+	fact := snapshot(pod)
+	w.tell(func() { w.ledger.SetPod(fact) })
+}
+
+func (w *world) newPod(name string, size resource.Vector, claim *Claim) *Pod {
+	w.serial++
+	pod := &Pod{PodRef: PodRef{Namespace: "ns", Name: name, UID: types.UID(fmt.Sprintf("%06d", w.serial))}, Size: size, CreatedAt: w.now, Claim: claim}
+	if claim != nil {
+		pod.Footprint = &node.Footprint{Namespace: "ns", Labels: map[string]string{"app": string(claim.App)}}
+	}
+	return pod
+}
+
+// adopt makes a pod as another controller would, and the ask that goes with it.
+func (w *world) adopt(a Ask, rerouted bool) {
+	a.Adopted, a.Count = true, 1
+	w.setAsk(a)
+	claim := &Claim{Container: ContainerID{Ask: a.ID}, App: a.App, Role: a.Role, Adopted: true, Ungranted: true, Rerouted: rerouted, Devices: a.Shape.Devices}
+	w.publish(w.newPod(string(a.ID), a.Shape.Size, claim))
+}
+
+func (id ContainerID) String() string { return fmt.Sprintf("%s/%d.%d", id.Ask, id.Index, id.Try) }
+
+// schedule takes one plan and carries it out. It reports whether there was anything to do.
+func (w *world) schedule(maxGrants int) bool {
+	plan := w.ledger.Schedule(maxGrants)
+	if err := w.ledger.Audit(); err != nil {
+		w.t.Fatalf("audit: %v", err)
+	}
+	if w.inspect != nil {
+		w.inspect(plan)
+	}
+	return w.carryOut(plan)
+}
+
+func (w *world) carryOut(plan Plan) bool {
+	w.wakeAt = plan.WakeAt
+	for _, notice := range plan.Notices {
+		w.notify(notice)
+	}
+	for _, ref := range plan.Settled {
+		w.logf("settle %s", ref.Name)
+		if pod := w.pods[ref.UID]; pod != nil {
+			pod.Claim.Finalizer = false
+			w.publish(pod)
+			w.collect(pod)
+		}
+	}
+	for _, release := range plan.Releases {
+		w.logf("release %s: %s", release.Pod.Name, cmp.Or(release.Message, string(release.Reason)))
+		if pod := w.pods[release.Pod.UID]; pod != nil {
+			w.delete(pod)
+		}
+	}
+	for _, grant := range plan.Grants {
+		w.launch(grant)
+	}
+	for _, grant := range plan.Overdue {
+		w.logf("overdue %s", grant.Container)
+		if pod := w.podOf(grant.Container); pod == nil || pod.Claim.Ungranted && grant.Route != Surfaced {
+			w.ledger.LaunchFailed(grant.Container, LaunchFailure{})
+		}
+	}
+	for _, pod := range plan.Orphans {
+		w.logf("orphan %s", pod.Name)
+		if _, exists := w.apps[pod.Claim.App]; !exists {
+			w.ledger.RemoveApplication(pod.Claim.App)
+		} else if _, exists := w.asks[pod.Claim.Container.Ask]; !exists {
+			w.ledger.RemoveAsk(pod.Claim.Container.Ask)
+		}
+	}
+	for _, change := range plan.Changes {
+		if !w.forgetful {
+			w.store(change.App, change.Ask)
+		}
+	}
+	return len(plan.Changes)+len(plan.Grants)+len(plan.Releases)+len(plan.Settled)+len(plan.Overdue)+len(plan.Orphans)+len(plan.Notices) > 0
+}
+
+func (w *world) notify(notice Notice) {
+	if notice.At.IsZero() {
+		w.logf("withdraw notice of %s", notice.Pod.Name)
+	} else {
+		w.logf("notice to %s: %s", notice.Pod.Name, notice.At.Sub(w.now))
+	}
+	if pod := w.pods[notice.Pod.UID]; pod != nil {
+		pod.Claim.PreemptAt = notice.At
+		w.publish(pod)
+	}
+}
+
+// store writes statuses. That of a master or a clean-up is left to the test, as it is to the life cycle.
+func (w *world) store(appID AppID, askID AskID) {
+	if app, exists := w.apps[appID]; exists {
+		report, _ := w.ledger.ReportApplication(appID)
+		if report.Queue != "" {
+			app.PlacedIn, app.PlacedOn = report.Queue, report.Partition
+		}
+		app.Started, app.Usage = app.Started || report.Ran || report.Started && app.ExternalMaster, report.Usage
+		w.setApp(app)
+	}
+	a, exists := w.asks[askID]
+	if !exists || a.Adopted {
+		return
+	}
+	if report, _ := w.ledger.ReportAsk(askID); a.Role == v1alpha1.RoleWorker {
+		a.Stored = report.Progress
+	} else if app, _ := w.ledger.ReportApplication(appID); a.Keep != nil {
+		a.Keep = &Keep{Shape: a.Keep.Shape, Node: app.KeptOn}
+	}
+	w.setAsk(a)
+}
+
+func (w *world) launch(grant Grant) {
+	switch where := cmp.Or(grant.Node, "a kube-scheduler"); grant.Route {
+	case Surfaced:
+		w.logf("surface %s", grant.Container)
+	case Delegated:
+		w.logf("delegate %s to %s", grant.Container, where)
+	default:
+		w.logf("grant %s on %s", grant.Container, where)
+	}
+	a, wanted := w.asks[grant.Container.Ask]
+	var pod *Pod
+	if grant.Pod != nil {
+		pod = w.pods[grant.Pod.UID]
+	} else if wanted {
+		claim := &Claim{Container: grant.Container, App: grant.App, Role: grant.Role, Failures: grant.Failures, Devices: a.Shape.Devices, Finalizer: grant.Role != v1alpha1.RoleWorker}
+		pod = w.newPod(grant.Container.String(), a.Shape.Size.Add(grant.Padding).Add(w.overhead), claim)
+		if footprint := a.Shape.Needs.Footprint(); footprint.Obstructs() {
+			pod.Footprint = footprint
+		}
+	}
+	switch {
+	case w.launches == "refused":
+		w.ledger.LaunchFailed(grant.Container, LaunchFailure{Refusal, "exceeded quota: compute"})
+	case w.launches == "invalid":
+		w.ledger.LaunchFailed(grant.Container, LaunchFailure{Invalid, "spec.containers: Required value"})
+	case w.launches == "vanish":
+		w.ledger.Launched(grant.Container)
+	case pod == nil || !pod.StopBy.IsZero() || pod.Phase == Stopped:
+		w.ledger.LaunchFailed(grant.Container, LaunchFailure{})
+	default:
+		pod.Claim.Ungranted = grant.Route == Surfaced
+		w.place(pod, grant.Node)
+		w.ledger.Launched(grant.Container)
+	}
+}
+
+// place binds a pod, unless the node's name is empty, and lets its kubelet have it.
+func (w *world) place(pod *Pod, nodeName string) {
+	pod.Node, pod.Stuck = nodeName, ""
+	w.publish(pod)
+	switch kubelet := w.kubelets[nodeName]; {
+	case nodeName == "" || kubelet == deaf:
+	case kubelet == refusing:
+		w.stop(pod, v1alpha1.ExitRefused)
+	case kubelet == pulling:
+		pod.Phase, pod.TakenAt, pod.Stuck = Taken, w.now, "ErrImagePull"
+		w.publish(pod)
+	default:
+		pod.Phase, pod.TakenAt = Started, w.now
+		w.publish(pod)
+	}
+}
+
+func (w *world) stop(pod *Pod, cause v1alpha1.ExitCause) {
+	pod.Phase, pod.Exit = Stopped, &v1alpha1.Exit{Cause: cause, Time: metav1.NewTime(w.now)}
+	w.publish(pod)
+	w.collect(pod)
+}
+
+func (w *world) delete(pod *Pod) {
+	if pod.StopBy.IsZero() {
+		pod.StopBy = w.now.Add(30 * time.Second)
+		w.publish(pod)
+	}
+	if pod.Phase != Stopped && (pod.Node == "" || !w.lingering && w.kubelets[pod.Node] != deaf) {
+		w.stop(pod, v1alpha1.ExitLost)
+	}
+	w.collect(pod)
+}
+
+// collect removes a pod that is deleted, has stopped and has no finalizer.
+func (w *world) collect(pod *Pod) {
+	if pod.StopBy.IsZero() || pod.Phase != Stopped || pod.Claim != nil && pod.Claim.Finalizer || w.pods[pod.UID] == nil {
+		return
+	}
+	delete(w.pods, pod.UID)
+	w.tell(func() {
+		w.ledger.RemovePod(pod.UID)
+		if pod.Claim != nil && pod.Claim.Adopted {
+			w.ledger.RemoveAsk(pod.Claim.Container.Ask)
+		}
+	})
+	if pod.Claim != nil && pod.Claim.Adopted {
+		delete(w.asks, pod.Claim.Container.Ask)
+	}
+}
+
+func (w *world) podOf(id ContainerID) *Pod {
+	for _, pod := range w.pods {
+		if pod.Claim != nil && pod.Claim.Container == id {
+			return pod
+		}
+	}
+	return nil
+}
+
+// settle plans until nothing more happens at this time.
+func (w *world) settle() {
+	for range 1000 {
+		if !w.schedule(1000) && (w.wakeAt.IsZero() || w.wakeAt.After(w.now)) {
+			return
+		}
+	}
+	w.t.Fatalf("the ledger never rests; it last did: %q", w.log[max(len(w.log)-10, 0):])
+}
+
+func (w *world) setTime(now time.Time) {
+	w.now = now
+	w.ledger.SetTime(now)
+}
+
+// pass lets time go by, planning only when the ledger has asked to.
+func (w *world) pass(duration time.Duration) {
+	until := w.now.Add(duration)
+	w.settle()
+	for !w.wakeAt.IsZero() && !w.wakeAt.After(until) {
+		if w.wakeAt.After(w.now) {
+			w.setTime(w.wakeAt)
+		}
+		w.settle()
+	}
+	w.setTime(until)
+}
+
+func newNode(name string, size resource.Vector, labels map[string]string) *corev1.Node {
+	if size.Get(resource.Pods) == 0 {
+		size = size.With(resource.Pods, 110)
+	}
+	return &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
+		Status: corev1.NodeStatus{
+			Allocatable: size.List(),
+			Conditions:  []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+		},
+	}
+}
+
+const gpu = "nvidia.com/gpu"
+
+func cpus(count int64) resource.Vector { return resource.Of(resource.CPU, 1000*count) }
+
+func shapeOf(size resource.Vector, spec corev1.PodSpec) *Shape {
+	return &Shape{Size: size.With(resource.Pods, 1), Needs: node.NeedsOf(&corev1.Pod{Spec: spec})}
+}
+
+func workerAsk(app AppID, name string, count int32, shape *Shape) Ask {
+	return Ask{ID: AskID(string(app) + "." + name), App: app, Role: v1alpha1.RoleWorker, Count: count, Shape: shape, MaxFailures: 3, Replace: true}
+}
