@@ -93,7 +93,7 @@ func (w *webhook) checkTemplates(ctx context.Context, r *review, spec *v1alpha1.
 	return nil
 }
 
-// changeApplication judges a change to the spec, such as a kill or a move, or a deletion.
+// changeApplication judges a deletion, or a change such as a kill or a move.
 func (w *webhook) changeApplication(ctx context.Context, r *review) error {
 	old, err := decode[v1alpha1.Application](r.OldObject)
 	if err != nil {

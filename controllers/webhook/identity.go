@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gomodules.xyz/jsonpatch/v2"
@@ -110,6 +111,10 @@ func (r *review) onBehalfOf(user string, object metav1.Object) (pod.Submitter, e
 
 // stamp records the submitter on an object, in place of whatever it says. No submitter means the namespace.
 func stamp(object *metav1.ObjectMeta, submitter pod.Submitter) {
+	// What is true already stays as it was written, or applying its manifest again would be a change.
+	if says := pod.SubmitterOf(object); says.User == submitter.User && slices.Equal(says.Groups, submitter.Groups) {
+		return
+	}
 	delete(object.Annotations, v1alpha1.AnnotationUser)
 	delete(object.Annotations, v1alpha1.AnnotationGroups)
 	if submitter.User != "" {

@@ -57,7 +57,7 @@ func TestAnAutoscalerSeesNoDemandBeyondQuota(t *testing.T) {
 		for i := range 5 {
 			w.Create(adopted(fmt.Sprint("executor-", i), spec("4", forever), "spark-app-selector", "pi"))
 		}
-		w.awaitPods(census{"Running": 1, unschedulable: 1, queueLimit: 4})
+		w.awaitPods(census{"Running": 1, unschedulable: 1, string(v1alpha1.ReasonNoRoom): 4})
 
 		w.Node("b", "4")
 		w.awaitPods(census{"Running": 2, queueLimit: 4})

@@ -136,13 +136,19 @@ func TestExtenderWakesAPodWhenAHoldEnds(t *testing.T) {
 	w.Submit(app("small").Workers(1, spec("1", forever)))
 	w.AwaitRunning("small", worker, 1)
 	large := w.Submit(app("large").Workers(1, spec("4", forever)))
+	w.AwaitReason("large", v1alpha1.ReasonNoRoom)
+	overtaker := w.Submit(oneWorker("overtaker"))
 	w.AwaitApp("large", "holding a node", func(s *v1alpha1.ApplicationStatus) bool { return len(s.HeldNodes) == 1 })
+	w.Must(w.patch(w.Client, overtaker, kill))
+	w.AwaitState("overtaker", v1alpha1.ApplicationKilled)
 	w.Create(harness.Pod("foreign", general, spec("2", forever)))
 	w.awaitPod("foreign", corev1.PodReasonUnschedulable)
 
 	// No pod and no node changes, so nothing else tells the scheduler.
 	w.Must(w.patch(w.Client, large, kill))
-	w.awaitPod("foreign", "Running")
+	if woken := w.awaitPod("foreign", "Running"); !metav1.HasAnnotation(woken.ObjectMeta, v1alpha1.AnnotationWokenAt) {
+		t.Error("the pod was placed without being woken")
+	}
 }
 
 func TestTheExtendersServiceFollowsTheLeader(t *testing.T) {

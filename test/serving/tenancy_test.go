@@ -1,12 +1,14 @@
 package serving_test
 
 import (
+	"encoding/json"
 	"errors"
 	"testing"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -40,7 +42,13 @@ func TestTheSubmitterIsTheCaller(t *testing.T) {
 	w.refused(alice.Create(w.Ctx, podForBob()), "trustedSubmitters")
 	w.refused(airflow.Create(w.Ctx, forBob()), `does not admit user "bob"`)
 	w.refused(airflow.Create(w.Ctx, annotated(forBob(), v1alpha1.AnnotationGroups, "analysts")), "must be a JSON list")
-	w.Must(airflow.Create(w.Ctx, annotated(forBob(), v1alpha1.AnnotationGroups, `["analysts"]`)))
+	for range 2 {
+		manifest := annotated(forBob(), v1alpha1.AnnotationGroups, `["analysts", "staff"]`)
+		manifest.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("Application"))
+		text, err := json.Marshal(manifest)
+		w.Must(err)
+		w.Must(airflow.Patch(w.Ctx, manifest, client.RawPatch(types.ApplyPatchType, text), client.FieldOwner("gitops")))
+	}
 	w.Must(airflow.Create(w.Ctx, podForBob()))
 	w.awaitUsers("root.bi", "bob=1")
 	w.awaitUsers(v1alpha1.DefaultQueue, "alice=1 bob=2")
@@ -95,7 +103,10 @@ func TestOnlyItsUserOrAnAdministratorEndsAnApplication(t *testing.T) {
 	}
 
 	ruled := submit("ruled", "root.ruled")
-	for _, change := range []string{kill, `{"spec":{"queue":"root.default"}}`, `{"spec":{"activeDeadlineSeconds":1}}`} {
+	for _, change := range []string{
+		kill, `{"spec":{"queue":"root.default"}}`, `{"spec":{"activeDeadlineSeconds":1}}`,
+		`{"metadata":{"ownerReferences":[{"apiVersion":"v1","kind":"ConfigMap","name":"none","uid":"none"}]}}`,
+	} {
 		w.refused(w.patch(bob, ruled, change), `belongs to "alice"`)
 	}
 	w.refused(bob.Delete(w.Ctx, ruled), `belongs to "alice"`)

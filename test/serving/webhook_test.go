@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -105,5 +106,35 @@ func TestANewAuthorityIsTakenUpWithoutARestart(t *testing.T) {
 	w.Must(installation.AwaitWebhook(w.Ctx))
 	if _, err := os.Stat(filepath.Join(installation.CertDir(), "ca.key")); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("the authority's key was written to disk: %v", err)
+	}
+}
+
+func TestANamespaceWithRuledApplicationsCanBeDeleted(t *testing.T) {
+	w := newWorld(t)
+	w.Node("a", "4")
+	w.declare("root.ruled", "{access: {administer: {users: [olga]}}}")
+	submitted := oneWorker("etl").Queue("root.ruled").Master(spec("1", forever)).Cleanup(spec("1", "true")).Build()
+	w.Must(w.tenant("alice").Create(w.Ctx, submitted))
+	w.AwaitRunning("etl", worker, 1)
+
+	// The sandbox's controllers may do anything, so the test makes their calls under a real cluster's name for them.
+	controller := w.account(metav1.NamespaceSystem, "namespace-controller")
+	w.Must(w.Client.Delete(w.Ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}))
+	for _, kind := range []client.Object{&v1alpha1.ContainerAllocation{}, &v1alpha1.Application{}, &corev1.Pod{}} {
+		w.Must(controller.DeleteAllOf(w.Ctx, kind))
+	}
+	w.AwaitGone(submitted)
+	w.AwaitUsed("root.ruled", "0")
+}
+
+func TestThePoliciesTypeCheck(t *testing.T) {
+	w := newWorld(t)
+	for _, name := range []string{"bobbin-metadata", "bobbin-submitter", "bobbin-require-queue"} {
+		policy := harness.Await(w.World, client.ObjectKey{Name: name}, "checked", func(p *admissionregistrationv1.ValidatingAdmissionPolicy) bool {
+			return p.Status.TypeChecking != nil
+		})
+		for _, warning := range policy.Status.TypeChecking.ExpressionWarnings {
+			t.Errorf("%s: %s: %s", name, warning.FieldRef, warning.Warning)
+		}
 	}
 }
