@@ -111,15 +111,15 @@ func (r *review) onBehalfOf(user string, object metav1.Object) (pod.Submitter, e
 
 // stamp records the submitter on an object, in place of whatever it says. No submitter means the namespace.
 func stamp(object *metav1.ObjectMeta, submitter pod.Submitter) {
-	// What is true already stays as it was written, or applying its manifest again would be a change.
-	if says := pod.SubmitterOf(object); says.User == submitter.User && slices.Equal(says.Groups, submitter.Groups) {
-		return
-	}
 	delete(object.Annotations, v1alpha1.AnnotationUser)
-	delete(object.Annotations, v1alpha1.AnnotationGroups)
 	if submitter.User != "" {
 		metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationUser, submitter.User)
 	}
+	// A true list stays as it was written, or applying its manifest again would be a change.
+	if slices.Equal(pod.SubmitterOf(object).Groups, submitter.Groups) {
+		return
+	}
+	delete(object.Annotations, v1alpha1.AnnotationGroups)
 	if len(submitter.Groups) > 0 {
 		groups, _ := json.Marshal(submitter.Groups) // Strings always encode.
 		metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationGroups, string(groups))
