@@ -240,5 +240,5 @@ func (s *share) couldGrant(b *bid) bool {
 	app := b.lead.app
 	lasting := s.masters.Add(app.used.Sub(app.masters))
 	_, ok := s.limit.Allows(lasting, b.quota)
-	return ok && b.quota.Sub(b.lead.Shape.Devices.Times(int64(b.count))).FitsIn(s.pool.capacity)
+	return ok && b.quota.Sub(b.lead.Shape.Devices.Times(int64(b.count))).FitsIn(s.pool.potential())
 }

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"encoding/binary"
 	"maps"
 	"slices"
 
@@ -90,7 +91,7 @@ func (l *Ledger) application(id AppID) *application {
 
 // introduce takes over what was stored of an application, whose pods may be known already.
 func (l *Ledger) introduce(app *application) {
-	app.key = app.Namespace + "/" + app.Name + "/" + string(app.ID)
+	app.key = l.nextArrival()
 	app.meter = meter{seconds: maps.Clone(app.Usage.ResourceSeconds), until: l.now, stored: app.Usage.Until}
 	for a := range app.asks.all() {
 		for c := range a.all() {
@@ -100,6 +101,13 @@ func (l *Ledger) introduce(app *application) {
 	if app.account == nil {
 		app.queueName, app.partition, app.refusal = "", "", nil
 	}
+}
+
+// nextArrival returns a text that sorts after all before it. The API's times are in whole
+// seconds, and within one the order in which things were first heard of is the best there is.
+func (l *Ledger) nextArrival() string {
+	l.arrivals++
+	return string(binary.BigEndian.AppendUint64(nil, l.arrivals))
 }
 
 func (app *application) leaf() *share { return app.account.leaf }

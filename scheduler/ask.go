@@ -74,8 +74,8 @@ func (l *Ledger) SetAsk(fact Ask) {
 	}
 	a.sized = a.sized && wasKnown && fact.Gang == was.Gang && fact.Keep.shape() == was.Keep.shape()
 	a.local.configure(&fact, &was)
-	if !wasKnown || !fact.Created.Equal(was.Created) {
-		a.key = fmt.Sprintf("%d%016x%s", oneIf(fact.Role == v1alpha1.RoleWorker), max(fact.Created.Unix(), 0), fact.ID)
+	if !wasKnown {
+		a.key = fmt.Sprintf("%d%016x%s", oneIf(fact.Role == v1alpha1.RoleWorker), max(fact.Created.Unix(), 0), l.nextArrival())
 	}
 	if !wasKnown || fact.App != was.App || fact.Role != was.Role || fact.Gang != was.Gang || fact.StartTimeout != was.StartTimeout {
 		l.rehome(a)

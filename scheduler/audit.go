@@ -121,7 +121,7 @@ func (a *audit) container(c *container) load {
 func (a *audit) ask(ask *ask) (sum load) {
 	var busy, all indexes.Set
 	for c := range ask.all() {
-		if c.live() && !c.standsBy() {
+		if c.blocks() {
 			busy.Add(c.id.Index)
 		}
 	}

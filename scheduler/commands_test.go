@@ -142,8 +142,7 @@ func (c command) appNamed(name string) Application {
 	if app, exists := c.apps[AppID(name)]; exists {
 		return app
 	}
-	c.serial++
-	return Application{ID: AppID(name), Namespace: "ns", Name: name, User: "ann", Submitted: c.now.Add(time.Duration(c.serial) * time.Microsecond)}
+	return Application{ID: AppID(name), Namespace: "ns", Name: name, User: "ann", Submitted: c.now}
 }
 
 // ask is named application.request, and makes its application if need be. The names master and cleanup give those roles.

@@ -69,6 +69,9 @@ func (c *container) active() bool { return c.granted && !c.ended() && !c.lost }
 // standsBy reports whether its pod exists and waits for a grant.
 func (c *container) standsBy() bool { return c.state == ContainerReserved && c.pod != nil }
 
+// blocks reports whether its index must wait for it. An adopted pod on a lost node has not ended, and so does.
+func (c *container) blocks() bool { return c.occupies() && !c.standsBy() && !(c.lost && c.ended()) }
+
 func (c *container) adopted() bool { return c.ask.Adopted || c.pod != nil && c.pod.Claim.Adopted }
 
 func (c *container) nodeName() string {

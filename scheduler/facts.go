@@ -34,6 +34,7 @@ type Application struct {
 	User      string
 	Groups    []string
 	Labels    map[string]string
+	// Submitted orders applications. Those with equal times go in the order that they were first set.
 	Submitted time.Time
 
 	// Queue and Partition are what the application asks for, and may be empty.

@@ -126,8 +126,8 @@ func (a *ask) track(index int32) {
 	var busy, running, standsBy bool
 	for c := a.containers[index]; c != nil; c = c.older {
 		standsBy = standsBy || c.standsBy()
-		busy = busy || c.live() && !c.standsBy()
-		running = running || c.live() && c.ran
+		busy = busy || c.blocks()
+		running = running || c.blocks() && c.ran
 	}
 	finished := a.progress.finished(index)
 	if finished {

@@ -59,6 +59,7 @@ type Ledger struct {
 	repelled roster[*class]       // Found no node, perhaps because of another pod's anti-affinity.
 	shelves  shelves
 	surfaced int32
+	arrivals uint64
 
 	// What the next plan will say.
 	plan          Plan

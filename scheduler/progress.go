@@ -142,6 +142,10 @@ func (l *Ledger) fold(c *container) {
 		return
 	}
 	c.folded = true
+	// A late word of an earlier try may have made a later one needless.
+	for other := a.containers[index]; other != nil; other = other.older {
+		a.loose.add(other)
+	}
 	p := &a.progress
 	switch cause := c.exit.Cause; {
 	case cause == v1alpha1.ExitSucceeded:

@@ -95,9 +95,12 @@ func (h *history) checkRebuild() {
 
 func (h *history) totals(l *Ledger) map[string]string {
 	totals := map[string]string{}
-	for _, name := range l.QueueNames() {
-		if report, _ := l.ReportQueue(name); len(report.Status.Used) > 0 {
-			s := l.queues[name].shares[l.pools[v1alpha1.DefaultPartition]]
+	for _, q := range l.queueList {
+		for _, s := range q.shares {
+			if s.used.IsZero() {
+				continue
+			}
+			name := q.name + " in " + s.pool.name
 			totals[name] = fmt.Sprint(s.used, s.masters)
 			for user, u := range s.accounts {
 				if !u.used.IsZero() {
@@ -154,7 +157,7 @@ func (h *history) checkAllEndsAtZero() {
 		"hosts": len(l.hosts) + l.pausedHosts.len(), "timers": len(l.timers), "queues": len(l.queues) - 2, "pools": len(l.pools) - 1,
 		"shelves": l.shelves.len(), "surfaced": int(l.surfaced), "homeless": l.homeless.len() + l.movers.len(), "repelled": l.repelled.len(),
 		"classes": len(p.byKey) + p.closed.len(), "bookings": len(p.holders) + p.starving.len() + p.rescues.len() + p.due.len(),
-		"pool's lists": p.waiting.len() + p.freed.len() + p.clearing.len() + p.placing.len() + p.showing.len() + p.spared.len() + int(p.adopted),
+		"pool's lists":  p.waiting.len() + p.freed.len() + p.clearing.len() + p.placing.len() + p.showing.len() + p.spared.len() + int(p.adopted),
 		"worker shapes": len(p.shapesByKind) + len(p.root.needs.byKey), "users": len(p.root.queue.users), "members": p.root.members + p.root.queue.members,
 	}
 	maps.DeleteFunc(left, func(_ string, count int) bool { return count == 0 })

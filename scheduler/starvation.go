@@ -38,6 +38,10 @@ func (l *Ledger) holdFor(n *lane) {
 	taken := map[*host]resource.Vector{}
 	for p := range bid.eachPart {
 		hosts := l.nodesToHold(p, taken)
+		if hosts == nil && bid.awaitsNodes() {
+			plan = nil
+			break
+		}
 		if hosts == nil {
 			k.hopelessUntil = l.now.Add(time.Second)
 			return
@@ -52,6 +56,14 @@ func (l *Ledger) holdFor(n *lane) {
 	l.confirm(b, bid.pledge())
 	l.timers.set(&b.timer, b, l.now.Add(firstPatience<<min(a.patience, 12)))
 	l.changed(a.app, a, false)
+}
+
+// awaitsNodes reports whether a bid is a gang that an autoscaler is adding nodes for. It holds no
+// node, but keeps its quota, or small containers would take that as fast as the nodes arrive.
+func (b *bid) awaitsNodes() bool {
+	a := b.lead
+	p := a.app.leaf().pool
+	return b.parts != nil && p.showing.has(a) && !p.config.Ceiling.IsUnlimited() && !b.quota.FitsIn(p.capacity)
 }
 
 // nodesToHold returns a node for each container of a part, those that lack least first, or nil
@@ -115,7 +127,9 @@ func (h *host) lastingFor(app *application) resource.Vector {
 // in case what it waits for is waiting for them.
 func (l *Ledger) lapse(b *booking) {
 	b.ask.patience++
-	b.ask.lapsedOn = b.holds[0].host
+	if len(b.holds) > 0 {
+		b.ask.lapsedOn = b.holds[0].host
+	}
 	l.cancel(b)
 	if k := b.pool.byKey[b.key]; k != nil {
 		k.hopelessUntil = l.now.Add(time.Second)

@@ -46,7 +46,9 @@ func (w twin) inTouch(name string) bool {
 	return w.nodes[name] != nil && w.nodes[name].Status.Conditions[0].Status == corev1.ConditionTrue
 }
 
-func (w twin) inService(name string) bool { return w.inTouch(name) && !w.nodes[name].Spec.Unschedulable }
+func (w twin) inService(name string) bool {
+	return w.inTouch(name) && !w.nodes[name].Spec.Unschedulable
+}
 
 // checkPlan fails if a plan overfills a node or a queue, splits a gang, or deletes what it must not.
 func (w twin) checkPlan(plan Plan) {

@@ -75,6 +75,10 @@ func (t *taking) clearNode(a *ask, allowed func(*host) bool) *host {
 		if seen[h] = true; !usable(h) {
 			continue
 		}
+		if best == nil && t.suffices(c, a.request.Size) {
+			t.take([]*container{c})
+			return h
+		}
 		if option := t.clear(h, a.request.Size); option != nil {
 			if found++; best == nil || option.cheaper(best) {
 				best = option
@@ -89,6 +93,12 @@ func (t *taking) clearNode(a *ask, allowed func(*host) bool) *host {
 	}
 	t.take(best.victims)
 	return best.host
+}
+
+// suffices reports whether one harmless victim makes room by itself, which no search could better.
+func (t *taking) suffices(c *container, size resource.Vector) bool {
+	lack := lackOf(size, c.host.coming())
+	return c.ask.gang == nil && !c.charged.master && lack.FitsIn(c.size) && t.violations(c) == 0 && t.mayTake(c, lack, nil)
 }
 
 // clear returns the victims that make room on a node, or nil if those that may be taken do not.

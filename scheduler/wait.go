@@ -180,7 +180,7 @@ func (l *Ledger) gangWait(b *bid) *Wait {
 func (a *ask) heldText() string {
 	b := a.bookings.oldest()
 	switch {
-	case b == nil:
+	case b == nil || len(b.holds) == 0:
 		return ""
 	case len(b.holds) == 1:
 		return ". Room is held for it on node " + b.holds[0].host.name + " as it comes free"
