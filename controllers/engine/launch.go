@@ -93,7 +93,6 @@ func refused(err error) bool {
 
 func (e *Engine) answer(l *launch, failure *scheduler.LaunchFailure) {
 	e.launching.Add(-1)
-	e.pacer.busy()
 	countLaunch(l.Grant, failure)
 	e.update(func(m *model.Model) {
 		if failure == nil {

@@ -24,25 +24,27 @@ const (
 	urgencies
 )
 
-// pace is how long an object waits for its turn, and how many get theirs in one tick.
+// pace is how long an object waits for its turn, and how many get theirs in a second.
 type pace struct {
-	delay   time.Duration
-	perTick int
+	delay     time.Duration
+	perSecond float64
 }
 
 const (
 	tick = 25 * time.Millisecond
-	// quietAfter is how long after the last launch or release the API server counts as free.
-	quietAfter = 100 * time.Millisecond
-	unbounded  = 1 << 30
+	// busyRate is how many launches and releases a second make the API server count as busy.
+	busyRate = 40
+	// rateMemory is the time over which that rate is averaged.
+	rateMemory = 100 * time.Millisecond
+	unbounded  = 1e9
 )
 
 var (
 	quietPaces = [urgencies]pace{
-		outcome: {25 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {200 * time.Millisecond, 16}, revisit: {2 * time.Second, 2},
+		outcome: {25 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {200 * time.Millisecond, 640}, revisit: {2 * time.Second, 20},
 	}
 	busyPaces = [urgencies]pace{
-		outcome: {500 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {10 * time.Second, 1}, revisit: {30 * time.Second, 1},
+		outcome: {500 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {10 * time.Second, 40}, revisit: {30 * time.Second, 4},
 	}
 )
 
@@ -54,14 +56,21 @@ type pacer struct {
 	// due holds the objects whose turn has come, and that have not taken it.
 	due map[model.Key]struct{}
 
-	// lastBusy and lastNews are in Unix nanoseconds.
-	lastBusy, lastNews atomic.Int64
+	// rate is the recent number of launches and releases a second.
+	rate float64
+
+	// writes counts those since the last tick.
+	writes atomic.Int64
+	// lastNews is in Unix nanoseconds.
+	lastNews atomic.Int64
 }
 
 // line is a queue in order of arrival that holds each key once.
 type line struct {
 	order []model.Key
 	since map[model.Key]time.Time
+	// turns is how many may be given in this tick.
+	turns float64
 }
 
 func newPacer() *pacer {
@@ -72,8 +81,8 @@ func newPacer() *pacer {
 	return p
 }
 
-// busy notes that pods are being launched or released.
-func (p *pacer) busy() { p.lastBusy.Store(time.Now().UnixNano()) }
+// busy notes that a pod is being launched or released.
+func (p *pacer) busy() { p.writes.Add(1) }
 
 // news notes that something in the cluster has changed.
 func (p *pacer) news() { p.lastNews.Store(time.Now().UnixNano()) }
@@ -120,18 +129,20 @@ func (p *pacer) run(ctx context.Context, dispatch func(model.Key)) {
 	}
 }
 
-// ripe takes out the objects that have waited long enough.
+// ripe takes out the objects that have waited long enough. It is called once in each tick.
 func (p *pacer) ripe(now time.Time) []model.Key {
-	paces := &busyPaces
-	if now.UnixNano()-p.lastBusy.Load() >= int64(quietAfter) {
-		paces = &quietPaces
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.rate += (float64(p.writes.Swap(0))/tick.Seconds() - p.rate) * tick.Seconds() / rateMemory.Seconds()
+	paces := &quietPaces
+	if p.rate >= busyRate {
+		paces = &busyPaces
+	}
 	var ripe []model.Key
 	for u := range urgencies {
 		l := &p.lines[u]
-		for taken := 0; len(l.order) > 0 && taken < paces[u].perTick; l.order = l.order[1:] {
+		earned := paces[u].perSecond * tick.Seconds()
+		for l.turns = min(l.turns+earned, max(earned, 1)); len(l.order) > 0 && l.turns >= 1; l.order = l.order[1:] {
 			key := l.order[0]
 			since, waits := l.since[key]
 			if !waits {
@@ -146,7 +157,7 @@ func (p *pacer) ripe(now time.Time) []model.Key {
 				p.due[key] = struct{}{}
 			}
 			ripe = append(ripe, key)
-			taken++
+			l.turns--
 		}
 	}
 	return ripe

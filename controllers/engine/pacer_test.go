@@ -35,13 +35,17 @@ func TestProgressYieldsToLaunchesAndOutcomesDoNot(t *testing.T) {
 		{after: 2 * time.Hour, news: true, want: []model.Key{key("waiting")}},
 	} {
 		now := start.Add(step.after)
-		if step.busy {
-			p.lastBusy.Store(now.UnixNano())
-		}
 		if step.news {
 			p.lastNews.Store(now.UnixNano())
 		}
-		if got := p.ripe(now); !slices.Equal(got, step.want) {
+		var got []model.Key
+		for range 20 {
+			if step.busy {
+				p.writes.Add(10)
+			}
+			got = append(got, p.ripe(now)...)
+		}
+		if !slices.Equal(got, step.want) {
 			t.Errorf("after %s: got %v, want %v", step.after, got, step.want)
 		}
 	}

@@ -68,8 +68,8 @@ func (m *Model) Refused(a *Admission, template *pod.Template, cause error, inval
 	if invalid {
 		refusal.Reason = v1alpha1.ReasonInvalidTemplate
 	}
-	if a.refusal != nil && a.refusal.Final == invalid {
-		return // The API server names another trial pod each time, which is no news.
+	if a.refusal != nil && *a.refusal == *refusal {
+		return
 	}
 	a.refusal = refusal
 	if template != nil {

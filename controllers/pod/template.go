@@ -130,7 +130,8 @@ type Manifest struct {
 // Trial returns the pod whose dry run judges the template.
 func (t *Template) Trial(namespace string) (Manifest, error) {
 	pod := t.pod(namespace)
-	pod.GenerateName = "bobbin-trial-"
+	fingerprint := t.Fingerprint()
+	pod.Name = label("dry-run", hash(string(fingerprint[:]))) // A steady name keeps a refusal's message steady.
 	return t.manifest(pod)
 }
 
