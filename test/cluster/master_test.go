@@ -16,18 +16,24 @@ import (
 	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/client"
+	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
 
-// masterOf acts as an attempt's master, with no more than the role that Bobbin ships for masters.
-func masterOf(w *harness.World, a *v1alpha1.Application, attempt int32) *client.Master {
+// serviceAccountForMaster makes one that has no more than the role that Bobbin ships for masters.
+func serviceAccountForMaster(w *harness.World, name string) sandbox.Identity {
 	w.T.Helper()
-	name := fmt.Sprint("master-", attempt)
 	identity, err := w.ServiceAccount(w.Ctx, w.Namespace, name)
 	w.Must(err)
 	_, err = w.Kubectl(w.Ctx, "create", "rolebinding", name, "-n", w.Namespace, "--clusterrole=bobbin-master", "--serviceaccount="+w.Namespace+":"+name)
 	w.Must(err)
+	return identity
+}
+
+func masterOf(w *harness.World, a *v1alpha1.Application, attempt int32) *client.Master {
+	w.T.Helper()
+	identity := serviceAccountForMaster(w, fmt.Sprint("master-", attempt))
 	m, err := client.New(identity.Config, w.Namespace, v1alpha1.ApplicationReference{Name: a.Name, UID: a.UID, Attempt: attempt})
 	w.Must(err)
 	return m

@@ -67,6 +67,9 @@ func (l layout) serve(ctx context.Context, out io.Writer, use func(context.Conte
 			return err
 		}
 	}
+	if _, err := cluster.Kubectl(ctx, "apply", "-f", "config/rbac/master_role.yaml"); err != nil {
+		return err
+	}
 	operator, err := cluster.StartOperator(ctx, sandbox.OperatorOptions{Args: l.operatorArgs})
 	if err != nil {
 		return err
