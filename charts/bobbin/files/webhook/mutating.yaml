@@ -37,7 +37,7 @@ webhooks:
   - name: names-bobbin-or-what-only-bobbin-writes
     expression: >-
       object.spec.?schedulerName.orValue('') in ['bobbin', 'bobbin-delegate'] ||
-      object.metadata.?labels.orValue({}).exists(k, k == 'bobbin.dev/application-uid') ||
+      'bobbin.dev/application-uid' in object.metadata.?labels.orValue({}) ||
       object.metadata.?annotations.orValue({}).exists(k, k.startsWith('bobbin.dev/') &&
         !(k in ['bobbin.dev/min-count', 'bobbin.dev/priority'])) ||
       object.metadata.?finalizers.orValue([]).exists(f, f.startsWith('bobbin.dev/')) ||

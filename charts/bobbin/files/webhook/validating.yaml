@@ -24,8 +24,11 @@ webhooks:
     expression: >-
       request.userInfo.username != 'system:kube-controller-manager' &&
       !request.userInfo.username.startsWith('system:serviceaccount:kube-system:')
-  - name: deletes-or-changes-the-spec
-    expression: request.operation == 'DELETE' || object.spec != oldObject.spec
+  # An owner that does not exist would have the garbage collector delete it.
+  - name: deletes-or-changes-spec-or-owners
+    expression: >-
+      request.operation == 'DELETE' || object.spec != oldObject.spec ||
+      object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences
   - name: not-a-bobbin-administrator
     expression: "!authorizer.group('bobbin.dev').resource('queues').check('administer').allowed()"
   - name: not-its-user-unless-queue-or-priority-changes
