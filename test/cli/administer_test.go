@@ -28,6 +28,7 @@ func TestDrainWaitsForWorkAndItsCleanUp(t *testing.T) {
 	_, err := cluster.Nodes.Add(t.Context(), kubelet.NodeSpec{Name: "idle"})
 	must(t, err)
 	bobbin(t, "drain", "idle").succeeds().says("idle cordoned").prints("idle is safe to remove")
+	bobbin(t, "drain", "idle", "--cordon=false").succeeds().prints("idle is safe to remove")
 	kubectl(t, "uncordon", "idle")
 
 	bobbin(t, "drain", "n1", "--timeout", "300ms").exits(timedOut).says("n1 is not safe to remove")

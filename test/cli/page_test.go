@@ -59,7 +59,17 @@ func openTab(t *testing.T) *tab {
 	}))
 	t.Cleanup(quit)
 	b.do(chromedp.EmulateViewport(1360, 800))
+	b.prefer("light")
 	return b
+}
+
+// prefer sets the colour scheme. It stills the bars too, so that none is caught on its way.
+func (b *tab) prefer(scheme string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}},
+	})
+	must(b.t, err)
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -91,9 +101,7 @@ func (b *tab) shows(selector, pattern string) {
 // photograph takes the page in a colour scheme, and returns its background.
 func (b *tab) photograph(name, scheme string) string {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
-		emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-	must(b.t, err)
+	b.prefer(scheme)
 	if b.evaluate("document.documentElement.scrollWidth > innerWidth") != "false" {
 		b.t.Errorf("%s is wider than the window", name)
 	}
@@ -146,7 +154,7 @@ func TestPage(t *testing.T) {
 	b.shows("#operator", "Operator running")
 	b.shows("#queues", "adhoc cpu 16 8 16 8 1 0 .* training nvidia.com/gpu 7 6 8 ")
 	b.shows("#applications", `sessions default adopted .*`)
-	b.shows("#applications", `nightly-etl data .*? [5-9]/40 `)
+	b.shows("#applications", `nightly-etl data .*? ([89]|[1-3]\d)/40 `)
 	if light, dark := b.photograph("queues", "light"), b.photograph("queues", "dark"); light == dark {
 		t.Errorf("the background is %s in both colour schemes", light)
 	}

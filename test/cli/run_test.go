@@ -44,6 +44,11 @@ func TestRun(t *testing.T) {
 		run(t, "--retries 1", "sh", "-c", `test -e "$0" || { touch "$0"; echo first; exit 1; }; echo second`, t.TempDir()+"/tried").
 			succeeds().prints("^first\nsecond$")
 	})
+	t.Run("retries a gang as a whole", func(t *testing.T) {
+		run(t, "twice --min-count 1 --retries 1", "sh", "-c", `echo attempt $BOBBIN_ATTEMPT; test $BOBBIN_ATTEMPT = 2`).succeeds().prints("attempt 2")
+		bobbin(t, "logs", "twice", "--attempt", "2").succeeds().prints("attempt 2").omits("attempt 1")
+		bobbin(t, "why", "twice").succeeds().prints("^Attempt 1 Failed")
+	})
 	t.Run("shows a wait, and leaves the application to run on", func(t *testing.T) {
 		run(t, "stuck -q root.later", "echo", "at last").reaches("QueueNotFound").interrupt().exits(interrupted).says("runs on.* kill -n default stuck")
 		bobbin(t, "wait", "stuck", "--timeout", "100ms").exits(timedOut).says("QueueNotFound")
@@ -56,6 +61,7 @@ func TestRun(t *testing.T) {
 	})
 	t.Run("exits when it is killed", func(t *testing.T) {
 		running := run(t, "gang --count 2 --min-count 2", "sh", "-c", "echo up; "+forever).reaches(`workers/1\] up`)
+		bobbin(t, "logs", "gang", "-f", "--max-log-requests", "1").reaches("the others take their turn").reaches("up").interrupt().exits(interrupted)
 		bobbin(t, "kill", "gang").succeeds()
 		running.exits(killed).says("gang was killed")
 	})
@@ -68,7 +74,7 @@ func TestRun(t *testing.T) {
 		manifest := run(t, "gpu --dry-run --resource example.com/gpu=2 --deadline 1h", "true").succeeds()
 		bobbin(t, "why", "gpu").exits(fault)
 		apply(t, manifest.stdout.String())
-		settles(t, []string{"why", "gpu"}, "example.com/gpu").omits("InvalidTemplate")
+		settles(t, []string{"why", "gpu"}, "NeverFits", "example.com/gpu=2")
 	})
 }
 

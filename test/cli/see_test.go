@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 )
 
 type cause struct{ Reason, Message string }
@@ -108,6 +110,21 @@ func TestSeeingABusyCluster(t *testing.T) {
 		apply(t, application("newcomer", "queue: root.ops", workers(1, forever)))
 		live.reaches("newcomer").interrupt().succeeds().prints(`\x1b\[\?1049l\z`)
 	})
+}
+
+func TestQueuesByPartition(t *testing.T) {
+	operating(t, "n1")
+	_, err := cluster.Nodes.Add(t.Context(), kubelet.NodeSpec{Name: "s1", Labels: map[string]string{"pool": "spot"}, Allocatable: kubelet.Resources("16", "64Gi")})
+	must(t, err)
+	apply(t, queue("root", "cluster: {partitions: [{name: spot, nodeSelector: {pool: spot}}]}"), queue("root.eng", "capacity: 50%"))
+	run(t, "--detach -q root.eng --partition spot --cpu 2", "sleep", "3600").succeeds()
+	settles(t, []string{"queues", "--partition", "spot"}, "^root .* cpu 2 16 16 ", "^└─eng .* cpu 2 8 16 ")
+	bobbin(t, "queues", "--partition", "default").succeeds().prints("^└─eng .* cpu 0 2 4 ")
+	bobbin(t, "queues").succeeds().prints("^└─eng .* cpu 2 10 20 ")
+	_, address := serve(t, cluster.Identity)
+	if body := get(t, address+"/queues/root?partition=spot"); !strings.Contains(body, "2 of 16 cpu, 8 guaranteed") {
+		t.Errorf("the page does not show the partition:\n%s", body)
+	}
 }
 
 // lease stands in for a leader that last renewed some time ago.

@@ -70,3 +70,20 @@ func TestKubectlFindsThePluginAndItsCompletions(t *testing.T) {
 		}
 	}
 }
+
+func TestAClusterWithoutBobbin(t *testing.T) {
+	empty(t)
+	apply(t, adoptedPod("left", "finalizers: [bobbin.dev/lifecycle]", "true"))
+	_, address := serve(t, cluster.Identity)
+	kubectl(t, "delete", "-f", "config/crd/bases")
+	defer func() {
+		kubectl(t, "create", "-f", "config/crd/bases")
+		kubectl(t, "wait", "--for", "condition=Established", "-f", "config/crd/bases")
+	}()
+	eventually(t, "the page to own up", func() bool { return strings.Contains(get(t, address), "The queues may be out of date") })
+
+	for _, line := range []string{"queues", "apps", "top", "why etl", "ui --port 0", "run --image x"} {
+		bobbin(t, strings.Fields(line)...).exits(fault).says("does not have Bobbin's custom resource definitions")
+	}
+	bobbin(t, "uninstall", "--yes").succeeds().prints("remove the finalizer from Pod default/left").says("make sure that the operator is stopped")
+}

@@ -128,7 +128,7 @@ func (e *explanation) sheet(width int) terminal.Sheet {
 		s.Fieldf("Application", "%s/%s is %s%s", a.Namespace, a.Name, a.State, prefixed(" in ", a.Queue))
 		if a.Unanswered {
 			s.Fieldf("", "The operator has not answered it yet; it was submitted %s ago.", view.Age(a.Created))
-		} else if a.State == v1alpha1.ApplicationRunning && a.Waiting == nil && a.Containers.Pending == 0 {
+		} else if a.State == v1alpha1.ApplicationRunning && a.Waiting == nil && a.Unmoved == nil && a.Containers.Pending == 0 {
 			s.Fieldf("", "It is not waiting for anything.")
 		}
 		cause("Waiting", a.Waiting)
