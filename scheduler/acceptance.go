@@ -18,13 +18,16 @@ func (l *Ledger) reviewApplications() {
 		return
 	}
 	apps := slices.Collect(l.unreviewedApps.drain())
-	// Those that were accepted before come first, so that limits on waiting turn away the newest.
 	slices.SortStableFunc(apps, func(a, b *application) int {
-		return cmp.Or(cmp.Compare(oneIf(b.settledIn() != ""), oneIf(a.settledIn() != "")), a.Submitted.Compare(b.Submitted), cmp.Compare(a.key, b.key))
+		return cmp.Or(a.Submitted.Compare(b.Submitted), cmp.Compare(a.key, b.key))
 	})
 	l.makeLeaves(apps)
+	// All that were accepted before are counted before any limit on applications is looked at.
 	for _, app := range apps {
 		l.homeless.remove(app)
+		l.resettle(app)
+	}
+	for _, app := range apps {
 		l.accept(app)
 		l.refresh(app)
 	}
@@ -106,17 +109,20 @@ func (l *Ledger) makeLeaves(apps []*application) {
 	}
 }
 
-func (l *Ledger) accept(app *application) {
+// resettle charges an application to the queue that has accepted it, or to none once it is done.
+func (l *Ledger) resettle(app *application) {
 	if app.account != nil && app.account.user != app.User || !app.needsQueue() {
 		l.detach(app)
 	}
 	if !app.needsQueue() {
 		app.queueName, app.partition = app.settledIn(), cmp.Or(app.partition, app.PlacedOn)
-		return
-	}
-	if home := l.home(app); home != "" && app.account == nil {
+	} else if home := l.home(app); home != "" && app.account == nil {
 		l.attach(app, l.queues[home])
 	}
+}
+
+// accept puts an application into the leaf that it asks for, or notes why not.
+func (l *Ledger) accept(app *application) {
 	leaf, refusal := l.destination(app)
 	var wait *Wait
 	switch {

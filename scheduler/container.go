@@ -52,6 +52,7 @@ type container struct {
 	deleted bool
 	settled bool
 	shelf   *shelves // Its application's, while it is kept for its logs.
+	doubt   *doubt
 }
 
 func (c *container) ended() bool { return c.exit != nil }

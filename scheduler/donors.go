@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/bobbin-dev/bobbin/scheduler/queue"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
@@ -25,10 +26,16 @@ func (s *share) excess() float64 {
 	return staying.DominantShare(s.guaranteed)
 }
 
+// preemptible reports whether other queues may take back what this one borrows. One that was deleted is
+// left to drain: a restart forgets its guarantee, and must not make victims of its containers.
+func (s *share) preemptible() bool {
+	return s.policy().Preemptible && s.queue.config.Origin != queue.Retained
+}
+
 func (r *raid) findDonors() {
 	for _, q := range r.queueList {
 		s := q.shares[r.pool]
-		if s.apps.len() > 0 && s.policy().Preemptible && !s.staying().FitsIn(s.guaranteed) {
+		if s.apps.len() > 0 && s.preemptible() && !s.staying().FitsIn(s.guaranteed) {
 			r.donors = append(r.donors, donor{s, s.excess()})
 		}
 	}

@@ -17,9 +17,10 @@ type slots struct {
 	tries      map[int32]int32      // The next try of an index whose pods are gone.
 	rests      map[int32]*rest
 
-	open    indexes.Set // May be granted now.
-	busy    indexes.Set // Have a container that must stop first.
-	resting indexes.Set
+	open      indexes.Set // May be granted now.
+	busy      indexes.Set // Have a container that must stop first.
+	ungranted indexes.Set // The part of busy whose pod has no room, and is being made or deleted.
+	resting   indexes.Set
 }
 
 // rest is the back-off of one index that failed.
@@ -123,10 +124,11 @@ func (a *ask) all() iter.Seq[*container] {
 
 // track puts one index into the sets that it now belongs to.
 func (a *ask) track(index int32) {
-	var busy, running, standsBy bool
+	var busy, granted, running, standsBy bool
 	for c := a.containers[index]; c != nil; c = c.older {
 		standsBy = standsBy || c.standsBy()
 		busy = busy || c.blocks()
+		granted = granted || c.blocks() && c.granted
 		running = running || c.blocks() && c.ran
 	}
 	finished := a.progress.finished(index)
@@ -134,6 +136,7 @@ func (a *ask) track(index int32) {
 		delete(a.tries, index)
 	}
 	include(&a.busy, index, busy)
+	include(&a.ungranted, index, busy && !granted)
 	include(&a.progress.Running, index, running && !finished)
 	include(&a.open, index, index < a.Count && !busy && !finished && !a.resting.Has(index) && (standsBy || !a.Adopted))
 }

@@ -94,7 +94,9 @@ func (l *Ledger) locateKeptRoom(a *ask) {
 		if name = cmp.Or(name, a.Keep.Node); name == "" {
 			return
 		}
-		tenant = a.app.cleanupOn(name)
+		if tenant, k.lost = a.app.cleanupOn(name); k.lost {
+			return
+		}
 	}
 	if name != "" {
 		h := l.host(name)
@@ -109,16 +111,18 @@ func (l *Ledger) locateKeptRoom(a *ask) {
 	}
 }
 
-// cleanupOn returns the application's clean-up container on a node, or nil.
-func (app *application) cleanupOn(name string) *container {
+// cleanupOn returns the application's clean-up container on a node, or nil, and whether one has had to go elsewhere.
+func (app *application) cleanupOn(name string) (here *container, elsewhere bool) {
 	for a := range app.directors.all() {
 		for c := a.containers[0]; c != nil && a.Role == v1alpha1.RoleCleanup; c = c.older {
-			if c.granted && c.live() && c.nodeName() == name {
-				return c
+			if c.granted && c.nodeName() != name {
+				elsewhere = true
+			} else if c.granted && c.live() {
+				here = c
 			}
 		}
 	}
-	return nil
+	return here, elsewhere
 }
 
 // checkKeptRoom gives up the kept room of a clean-up that cannot use it, because its node

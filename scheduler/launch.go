@@ -64,6 +64,9 @@ func (l *Ledger) inFlight(id ContainerID) *container {
 	return nil
 }
 
+// InFlight reports whether a grant's pod, or its binding, has yet to be seen.
+func (l *Ledger) InFlight(id ContainerID) bool { return l.inFlight(id) != nil }
+
 // Launched says that a grant's write succeeded, or may have. If it is not seen in time it becomes overdue.
 func (l *Ledger) Launched(id ContainerID) {
 	if c := l.inFlight(id); c != nil {

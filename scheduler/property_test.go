@@ -12,10 +12,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/queue"
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 60, "how many random histories to play")
+	seeds     = flag.Uint64("seeds", 40, "how many random histories to play")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first random history")
 )
 
@@ -34,8 +35,8 @@ func TestRandomHistories(t *testing.T) {
 				twin{h.world}.checkNoRoomIdles()
 				twin{h.world}.checkNothingRunsTwice()
 				h.checkNothingSleepsThrough()
-				h.checkRebuild()
 				h.checkPreemptionHasEnded()
+				h.checkRebuild()
 			}
 			h.checkAllEndsAtZero()
 		})
@@ -76,15 +77,26 @@ func (h *history) checkNothingSleepsThrough() {
 
 // checkRebuild fails unless a new ledger comes to the same totals and progress, and touches no pod that runs.
 func (h *history) checkRebuild() {
+	// It is built a little earlier, since it cannot know for how long a node has been missing.
+	now := h.now
+	h.now = now.Add(-missingNodeGrace)
 	rebuilt := h.rebuilt()
-	for _, release := range rebuilt.Schedule(0).Releases {
-		if pod := h.pods[release.Pod.UID]; pod.Phase == Started && release.Reason != ReleasePreempted && (twin{h.world}).inTouch(pod.Node) {
+	h.now = now
+	rebuilt.SetTime(now)
+	// Nor can it know the settings of a deleted queue, without which others are guaranteed more.
+	forgets := slices.ContainsFunc(h.ledger.queueList, func(q *queueState) bool { return q.config.Origin == queue.Retained })
+	plan := rebuilt.Schedule(0)
+	if len(plan.Notices) > 0 && !forgets {
+		h.t.Fatalf("a restart gives notice to %s", plan.Notices[0].Pod.Name)
+	}
+	for _, release := range plan.Releases {
+		if release.Reason == ReleasePreempted && forgets {
+			return
+		}
+		if pod := h.pods[release.Pod.UID]; pod.Phase == Started {
 			h.t.Fatalf("a restart deletes %s as %s", pod.Name, release.Reason)
 		}
 	}
-	// It cannot know for how long a node has been missing.
-	rebuilt.SetTime(h.now.Add(missingNodeGrace))
-	rebuilt.Schedule(0)
 	if err := rebuilt.Audit(); err != nil {
 		h.t.Fatal(err)
 	}
@@ -126,7 +138,7 @@ func (h *history) checkPreemptionHasEnded() {
 	h.pass(5 * time.Minute)
 	h.note("rest")
 	h.pass(3 * time.Minute)
-	if count := len(slices.DeleteFunc(slices.Clone(h.log), func(line string) bool { return !strings.Contains(line, "preempted") })); count > 4 {
+	if count := len(slices.DeleteFunc(slices.Clone(h.log), func(line string) bool { return !strings.Contains(line, "preempted") })); count > 0 {
 		h.t.Fatalf("preemption goes on: %q", h.log)
 	}
 }

@@ -109,10 +109,7 @@ func indexesOf(containers *roster[*container]) indexes.Set {
 
 func (a *ask) counts() v1alpha1.ContainerCounts {
 	p := &a.progress
-	busy := a.busy
-	if a.surfaced.len() > 0 {
-		busy = busy.Minus(indexesOf(&a.surfaced))
-	}
+	busy := a.busy.Minus(a.ungranted)
 	counts := v1alpha1.ContainerCounts{
 		Starting:  p.unfinished(busy).Minus(p.Running).Len(),
 		Running:   p.Running.Len(),

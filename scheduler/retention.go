@@ -1,6 +1,10 @@
 package scheduler
 
-import "github.com/bobbin-dev/bobbin/api/v1alpha1"
+import (
+	"time"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
 
 // shelves holds stopped pods that stay for their logs, oldest first.
 type shelves struct {
@@ -56,13 +60,40 @@ func (l *Ledger) dispose(c *container) {
 		l.unshelve(c)
 	case a.app.purged():
 		l.deletePod(c, Release{Reason: ReleaseFinished})
-	case c.shelf == nil:
+	case c.shelf == nil && c.doubt == nil:
 		c.shelf = &a.app.shelves
 		c.shelf.add(c)
 		l.shelves.add(c)
 		if c.shelf.len() > l.options.KeepFinishedPerApp {
 			l.overfull.add(c.shelf)
 		}
+	}
+}
+
+// doubt is the time in which a create that got no answer may still land.
+type doubt struct {
+	timer timer
+	of    *container
+}
+
+// Doubt says that a create for a grant may land until some time, even if another has already.
+// The pod is kept until then, finished or not, because only its name turns the late one away.
+func (l *Ledger) Doubt(id ContainerID, until time.Time) {
+	a := l.asks[id.Ask]
+	if a == nil || a.container(id) == nil {
+		return
+	}
+	c := a.container(id)
+	if c.doubt == nil {
+		c.doubt = &doubt{of: c}
+	}
+	l.unshelve(c)
+	l.timers.set(&c.doubt.timer, c.doubt, until)
+}
+
+func (d *doubt) wake(l *Ledger) {
+	if d.of.doubt = nil; d.of.ended() {
+		l.dispose(d.of)
 	}
 }
 

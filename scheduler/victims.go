@@ -191,7 +191,7 @@ func (t *taking) mayTake(c *container, lack resource.Vector, taken []*container)
 		return t.mayTakeWithin(c, taken)
 	}
 	leaf := c.ask.app.leaf()
-	if leaf == t.leaf || !leaf.policy().Preemptible || !t.scope.contains(leaf) {
+	if leaf == t.leaf || !leaf.preemptible() || !t.scope.contains(leaf) {
 		return false
 	}
 	if !t.bid.quota.Min(resource.Of(resource.Pods, resource.Unlimited)).FitsIn(t.leaf.guaranteed.Sub(t.leaf.used).Sub(t.leaf.promised.all)) {

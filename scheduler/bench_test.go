@@ -1,0 +1,144 @@
+package scheduler
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// bench is a ledger under load. User shares, caps and limits, gangs and every kind of preemption are on.
+type bench struct {
+	*Ledger
+	leaves []string
+	shapes []*Shape
+}
+
+func newBench(nodes, queues int, nodeCPUs int64, kinds int) *bench {
+	l := &bench{Ledger: New(DefaultOptions())}
+	l.SetTime(epoch)
+	setQueue := func(name string, policy v1alpha1.QueuePolicy) {
+		l.SetQueue(&v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.QueueSpec{QueuePolicy: policy}})
+	}
+	setQueue(v1alpha1.RootQueue, v1alpha1.QueuePolicy{MinUserShare: "25%", UserLimitFactor: new(100.0), PreemptWithin: v1alpha1.PreemptPriorityAndUserShare})
+	for i := range queues {
+		parent := fmt.Sprint("root.p", i%max(queues/40, 2))
+		setQueue(parent, v1alpha1.QueuePolicy{Shares: v1alpha1.Shares{MaxCapacity: "90%"}})
+		l.leaves = append(l.leaves, fmt.Sprint(parent, ".q", i))
+		setQueue(l.leaves[i], v1alpha1.QueuePolicy{Ordering: []v1alpha1.Ordering{v1alpha1.OrderingFIFO, v1alpha1.OrderingFair}[i%2], MaxRunningApplicationsPerUser: new(int32(1000))})
+	}
+	for i := range nodes {
+		l.SetNode(newNode(fmt.Sprint("n", i), cpus(nodeCPUs).With(resource.Memory, nodeCPUs<<33), nil))
+	}
+	for i := range kinds {
+		l.shapes = append(l.shapes, shapeOf(cpus(1).With(resource.Memory, 1<<30+int64(i)<<20), corev1.PodSpec{}))
+	}
+	return l
+}
+
+// submit makes the i-th application. One in ten is a gang.
+func (l *bench) submit(i int, count int32) {
+	id, round := AppID(fmt.Sprint("a", i)), i/len(l.leaves)
+	l.SetApplication(Application{ID: id, Name: string(id), User: fmt.Sprint("u", round%5), Queue: l.leaves[i%len(l.leaves)], Submitted: l.now})
+	a := workerAsk(id, "w", count, l.shapes[(i+round)%len(l.shapes)])
+	if (i+round)%10 == 0 {
+		a.Gang = Gang{Name: "w", Min: min(count, 4)}
+	}
+	l.SetAsk(a)
+}
+
+// run reports the pods of a plan as running, and returns them.
+func (l *bench) run(plan Plan) (pods []Pod) {
+	for _, grant := range plan.Grants {
+		name := grant.Container.String()
+		pod := Pod{
+			PodRef: PodRef{Name: name, UID: types.UID(name)}, Node: grant.Node, Size: l.asks[grant.Container.Ask].size,
+			Claim: &Claim{Container: grant.Container, App: grant.App, Role: grant.Role, Ungranted: grant.Route == Surfaced},
+		}
+		if grant.Route == Direct {
+			pod.Phase = Started
+			pods = append(pods, pod)
+		}
+		l.SetPod(pod)
+	}
+	for _, release := range plan.Releases {
+		l.RemovePod(release.Pod.UID)
+	}
+	return pods
+}
+
+// BenchmarkGrants times accepting applications of a hundred containers and granting them all, a launcher's batch at a time.
+func BenchmarkGrants(b *testing.B) {
+	for _, scale := range []int{1, 10} {
+		containers := 10_000 * scale
+		b.Run(fmt.Sprintf("containers=%d/nodes=%d", containers, 5000*scale), func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				l := newBench(5000*scale, 20*scale, 16, 8)
+				l.Schedule(0)
+				runtime.GC()
+				b.StartTimer()
+				for i := range containers / 100 {
+					l.submit(i, 100)
+				}
+				for granted := 0; granted < containers; {
+					grants := len(l.Schedule(256).Grants)
+					if granted += grants; grants == 0 {
+						b.Fatalf("only %d were granted", granted)
+					}
+				}
+			}
+			b.ReportMetric(float64(containers*b.N)/b.Elapsed().Seconds(), "grants/s")
+		})
+	}
+}
+
+// BenchmarkFreedSlot times a full cluster from the end of a pod to the plan that gives its room away.
+// A hundred pods end each second, so the rounds of preemption are part of the cost.
+func BenchmarkFreedSlot(b *testing.B) {
+	for _, size := range []struct{ scale, kinds int }{{1, 20}, {10, 20}, {1, 2000}} {
+		queues, waiting := 2000*size.scale, 20_000*size.scale
+		b.Run(fmt.Sprintf("queues=%d/waiting=%d/sizes=%d", queues, waiting, size.kinds), func(b *testing.B) {
+			l := newBench(5000*size.scale, queues, 4, size.kinds)
+			for i := range queues {
+				l.submit(i, 10)
+			}
+			running := l.run(l.Schedule(1 << 30))
+			for i := range waiting {
+				l.submit(queues+i, 1000)
+			}
+			l.run(l.Schedule(1 << 30))
+			runtime.GC()
+			var granted int
+			for b.Loop() {
+				l.SetTime(l.now.Add(10 * time.Millisecond))
+				pod := running[0]
+				pod.Phase, pod.Exit = Stopped, &v1alpha1.Exit{Cause: v1alpha1.ExitSucceeded}
+				l.SetPod(pod)
+				l.RemovePod(pod.UID)
+				started := l.run(l.Schedule(256))
+				running, granted = append(running[1:], started...), granted+len(started)
+			}
+			b.ReportMetric(float64(granted)/float64(b.N), "grants/op")
+		})
+	}
+}
+
+// BenchmarkIdle times a plan for which nothing has changed, on a full cluster with much waiting.
+func BenchmarkIdle(b *testing.B) {
+	l := newBench(5000, 2000, 4, 20)
+	for i := range 22_000 {
+		l.submit(i, 50)
+	}
+	l.run(l.Schedule(1 << 30))
+	for b.Loop() {
+		l.Schedule(256)
+	}
+}
