@@ -197,7 +197,7 @@ func TestPage(t *testing.T) {
 	b.shows("#nodes tbody", "^"+node.Name+" Draining .*backup for its clean-up")
 	b.photograph("nodes", "dark")
 	b.do(chromedp.Click(chromedp.CSS("#nodes a.name")))
-	b.shows("#cleanup", "Owed Node "+node.Name)
+	b.shows("#cleanup", "Owed Room kept on "+node.Name)
 	b.shows("#containers tbody", `^master \S+ Stopping \S+ 1 cpu, 1Gi memory \S+$`)
 	node.HoldStops(false)
 	b.shows("#cleanup", "Succeeded")

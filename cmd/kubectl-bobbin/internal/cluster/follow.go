@@ -96,16 +96,16 @@ func (c *Client) FollowDeclared(ctx context.Context, a *view.Application, step f
 // AwaitEnd follows an application of either kind to its end, and returns its last state. It
 // shows each state to observe. One that is deleted after its verdict has ended too.
 func (c *Client) AwaitEnd(ctx context.Context, a *view.Application, observe func(*view.Application)) (*view.Application, error) {
-	step := func(now *view.Application) (bool, error) {
+	ended := func(now *view.Application) bool {
 		a = now
 		observe(now)
-		return now.State.Final(), nil
+		return now.State.Final()
 	}
 	var err error
 	if a.Adopted {
-		err = c.followAdopted(ctx, a, step)
+		err = c.followAdopted(ctx, a, ended)
 	} else {
-		err = c.FollowDeclared(ctx, a, func(object *v1alpha1.Application) (bool, error) { return step(view.ApplicationOf(object)) })
+		err = c.FollowDeclared(ctx, a, func(object *v1alpha1.Application) (bool, error) { return ended(view.ApplicationOf(object)), nil })
 	}
 	if errors.Is(err, ErrDeleted) && a.Outcome != "" {
 		err = nil
@@ -113,7 +113,7 @@ func (c *Client) AwaitEnd(ctx context.Context, a *view.Application, observe func
 	return a, err
 }
 
-func (c *Client) followAdopted(ctx context.Context, a *view.Application, step func(*view.Application) (bool, error)) error {
+func (c *Client) followAdopted(ctx context.Context, a *view.Application, done func(*view.Application) bool) error {
 	// Pods stay here once they have gone, since each may bear on the verdict.
 	pods := map[types.UID]*view.Pod{}
 	return follow(ctx, c.source(&corev1.PodList{}, a.Namespace, podsOf(a)), func(now change[*corev1.Pod]) (bool, error) {
@@ -136,7 +136,7 @@ func (c *Client) followAdopted(ctx context.Context, a *view.Application, step fu
 		if len(pods) == 0 {
 			return false, ErrDeleted
 		}
-		return step(view.Adopt(slices.Collect(maps.Values(pods))))
+		return done(view.Adopt(slices.Collect(maps.Values(pods)))), nil
 	})
 }
 

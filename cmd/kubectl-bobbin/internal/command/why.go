@@ -169,7 +169,7 @@ func describeHistory(s terminal.Sheet, a *view.Application) {
 		}
 	}
 	if cleanup := a.Cleanup; cleanup != nil {
-		s.Fieldf("Clean-up", "%s%s%s", cleanup.State, prefixed(" on ", cleanup.Node), prefixed(": ", cleanup.Message))
+		s.Fieldf("Clean-up", "%s%s%s", cleanup.State, prefixed("; room kept on ", cleanup.Node), prefixed(": ", cleanup.Message))
 	}
 }
 
