@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/klog/v2"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -21,6 +22,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers"
 	"github.com/bobbin-dev/bobbin/controllers/engine"
+	"github.com/bobbin-dev/bobbin/controllers/fence"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
@@ -148,7 +150,8 @@ func newManager(s *settings) (ctrl.Manager, error) {
 	}
 	options.Cache = engine.CacheOptions()
 	options.LeaderElectionID, options.LeaderElectionReleaseOnCancel = "bobbin", true
-	options.RetryPeriod = new(time.Second)
+	options.LeaseDuration, options.RetryPeriod = new(15*time.Second), new(time.Second)
+	config.Wrap(fence.New(options.LeaderElectionID, *options.LeaseDuration, clock.RealClock{}))
 	options.Metrics = metricsserver.Options{
 		BindAddress: options.Metrics.BindAddress, SecureServing: true, FilterProvider: filters.WithAuthenticationAndAuthorization,
 	}
