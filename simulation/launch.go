@@ -25,6 +25,8 @@ type launch struct {
 	model.Launch
 	// doubtful is when the latest write was sent that may or may not have landed.
 	doubtful time.Time
+	// aside says that it no longer counts against how far the ledger may plan ahead.
+	aside bool
 }
 
 func refOf(p scheduler.PodRef) Ref {
@@ -34,10 +36,13 @@ func refOf(p scheduler.PodRef) Ref {
 // run makes a grant's write, and repeats it until it has landed or no longer can.
 func (l *launch) run(t *task) error {
 	err, wanted := errUnwanted, t.read().StillWants(l.Grant)
-	if wanted {
+	if !l.doubtful.IsZero() && !t.read().Ledger.InFlight(l.Container) {
+		err = nil
+	} else if wanted {
 		err = t.request(func() error { return l.write(t.Cluster) })
 		if errors.Is(err, errTimeout) {
 			l.doubtful = t.now
+			t.read().Ledger.Doubt(l.Container, t.now.Add(lateWriteWindow))
 			return err
 		}
 	}
@@ -48,10 +53,11 @@ func (l *launch) run(t *task) error {
 			return readErr
 		}
 		if !landed && t.now.Sub(l.doubtful) < lateWriteWindow {
+			l.setAside(t)
 			return errInDoubt
 		}
 	}
-	t.launching--
+	l.setAside(t)
 	switch ledger := t.update().Ledger; {
 	case landed:
 		ledger.Launched(l.Container)
@@ -61,6 +67,13 @@ func (l *launch) run(t *task) error {
 		ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Refusal, Message: err.Error()})
 	}
 	return nil
+}
+
+func (l *launch) setAside(t *task) {
+	if !l.aside {
+		l.aside, t.news = true, true
+		t.launching--
+	}
 }
 
 func (l *launch) write(c *Cluster) error {

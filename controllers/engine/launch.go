@@ -34,6 +34,8 @@ type launch struct {
 	model.Launch
 	// doubtful is when the latest write was sent that may or may not have landed.
 	doubtful time.Time
+	// aside says that it no longer counts against how far the ledger may plan ahead.
+	aside bool
 }
 
 // launch makes a grant's one write. It keeps the charge until the write has either landed or
@@ -44,8 +46,13 @@ func (e *Engine) launch(ctx context.Context, l *launch) error {
 	e.pacer.busy()
 
 	err, sent := errUnwanted, time.Now()
-	var wanted bool
-	if e.read(func(m *model.Model) { wanted = m.StillWants(l.Grant) }); wanted {
+	var wanted, seen bool
+	e.read(func(m *model.Model) {
+		wanted, seen = m.StillWants(l.Grant), !l.doubtful.IsZero() && !m.Ledger.InFlight(l.Container)
+	})
+	if seen {
+		err = nil // If the pod has gone since, writing again would make one that nobody granted.
+	} else if wanted {
 		err = e.write(ctx, l)
 	}
 	switch {
@@ -56,6 +63,7 @@ func (e *Engine) launch(ctx context.Context, l *launch) error {
 		return err
 	case wanted && !refused(err):
 		l.doubtful = sent
+		e.read(func(m *model.Model) { m.Ledger.Doubt(l.Container, sent.Add(lateWriteWindow)) })
 		return err
 	}
 
@@ -68,6 +76,8 @@ func (e *Engine) launch(ctx context.Context, l *launch) error {
 			e.answer(l, nil)
 			return nil
 		case time.Since(l.doubtful) < lateWriteWindow:
+			e.setAside(l) // It only waits, and enough of its kind would stop every other launch.
+			e.update(func(*model.Model) {})
 			return errInDoubt
 		}
 	}
@@ -91,8 +101,15 @@ func refused(err error) bool {
 	return status.Status().Code < http.StatusInternalServerError || strings.Contains(status.Status().Message, "failed calling webhook")
 }
 
+func (e *Engine) setAside(l *launch) {
+	if !l.aside {
+		l.aside = true
+		e.launching.Add(-1)
+	}
+}
+
 func (e *Engine) answer(l *launch, failure *scheduler.LaunchFailure) {
-	e.launching.Add(-1)
+	e.setAside(l)
 	countLaunch(l.Grant, failure)
 	e.update(func(m *model.Model) {
 		if failure == nil {
