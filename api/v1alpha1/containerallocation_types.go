@@ -58,6 +58,8 @@ type ContainerAllocationSpec struct {
 	Count int32 `json:"count"`
 
 	// release hands indexes back: they are stopped, and never run again even if taken off this list.
+	// All that is ever released may form 10,000 ranges.
+	// +kubebuilder:validation:XValidation:rule="type(self) == int || size(self) <= 200000",message="release holds at most 200000 characters"
 	// +optional
 	Release Indexes `json:"release,omitempty"`
 

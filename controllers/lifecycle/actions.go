@@ -48,7 +48,7 @@ func ActionsFor(o *Observed, now time.Time) Actions {
 	if app.Status.Outcome != "" || app.DeletionTimestamp != nil {
 		return actions
 	}
-	actions.AddFinalizer, actions.FinalizerCanWait = !held, !awaitsFinalizer(app)
+	actions.AddFinalizer, actions.FinalizerCanWait = !held && !o.Oversize, !awaitsFinalizer(app)
 
 	if attempt.State == v1alpha1.AttemptBackOff {
 		// Their names must be free for the next master. Asks that come later are refused, and stay to say so.

@@ -111,7 +111,7 @@ func storedProgress(status *v1alpha1.ContainerAllocationStatus) scheduler.Progre
 	return progress
 }
 
-// storedSet reads indexes that Bobbin wrote, or whose faults StandingOf has reported.
+// storedSet reads indexes that Bobbin wrote.
 func storedSet(text v1alpha1.Indexes) indexes.Set {
 	set, _ := indexes.Parse(text)
 	return set

@@ -122,7 +122,7 @@ func StandingOf(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocat
 	if app.Status.Outcome == "" && (ref.Attempt >= attempt || kept(app, s.Request)) {
 		s.Mode = scheduler.Frozen
 	}
-	switch _, badRelease := indexes.Parse(allocation.Spec.Release); {
+	switch _, badRelease := releaseOf(allocation); {
 	case !s.Current:
 		return refuse(v1alpha1.ReasonStaleAttempt, fmt.Sprintf("The ask is from attempt %d, and the current attempt is %d.", ref.Attempt, attempt))
 	case app.Status.Outcome != "":
@@ -137,6 +137,21 @@ func StandingOf(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocat
 	return s
 }
 
+// MaxReleasedRanges bounds what spec.release has ever named, since the status must hold all of it.
+const MaxReleasedRanges = 10_000
+
+// releaseOf returns the indexes that an allocation hands back, or none and why not.
+func releaseOf(allocation *v1alpha1.ContainerAllocation) (indexes.Set, error) {
+	release, err := indexes.Parse(allocation.Spec.Release)
+	if err != nil || release.Empty() {
+		return indexes.Set{}, err
+	}
+	if ranges := release.Union(storedSet(allocation.Status.Indexes.Released)).Ranges(); ranges > MaxReleasedRanges {
+		return indexes.Set{}, fmt.Errorf("with what was released before it makes %d ranges, and the limit is %d", ranges, MaxReleasedRanges)
+	}
+	return release, nil
+}
+
 // kept reports whether a request's containers outlive a failed attempt.
 func kept(app *v1alpha1.Application, request *v1alpha1.Request) bool {
 	return app.Spec.KeepsContainers() && request.OnFailure != v1alpha1.RestartApplication
@@ -145,6 +160,7 @@ func kept(app *v1alpha1.Application, request *v1alpha1.Request) bool {
 // WorkerAsk returns the ask of an allocation whose standing has a request.
 func WorkerAsk(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocation, standing Standing, shape *scheduler.Shape) scheduler.Ask {
 	spec, request := &allocation.Spec, standing.Request
+	release, _ := releaseOf(allocation) // The standing reports a fault.
 	ask := scheduler.Ask{
 		ID:           pod.AskID(allocation.Namespace, allocation.UID),
 		App:          pod.AppID(app.Namespace, app.UID),
@@ -153,7 +169,7 @@ func WorkerAsk(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocati
 		Created:      allocation.CreationTimestamp.Time,
 		Shape:        shape,
 		Count:        spec.Count,
-		Release:      storedSet(spec.Release),
+		Release:      release,
 		AfterMaster:  app.Spec.MasterTemplate() != nil,
 		Locality:     cmp.Or(spec.Locality, request.Locality),
 		MaxFailures:  cmp.Or(request.MaxAttempts, defaultContainerAttempts),

@@ -31,6 +31,8 @@ type Observed struct {
 
 	// Refusal says that the API server will not take one of the application's templates or objects.
 	Refusal *scheduler.Wait
+	// Oversize says that the spec is refused for its size, and may leave no room for a status.
+	Oversize bool
 	// Pods counts the pods that must go before the application does, beyond those in Report.
 	Pods int
 	// HasService says that the gangs' Service is known to exist.

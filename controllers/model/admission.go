@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -15,11 +16,13 @@ import (
 // or which devices an adopted pod claims. Its exported fields never change.
 type Admission struct {
 	Namespace string
-	// Template, with Resources applied, is to be judged by a dry run.
-	Template  *v1alpha1.PodTemplate
-	Resources v1alpha1.Amounts
-	// Adoption is set in its place for an adopted pod with DRA claims.
+	// Adoption is set in place of a template for an adopted pod with DRA claims.
 	Adoption *pod.Adoption
+
+	// parse gives the template that, with resources applied, is to be judged by a dry run.
+	// A request shares it with all its allocations.
+	parse     func() (*pod.Template, error)
+	resources v1alpha1.Amounts
 
 	// subject names the field that a refusal is about.
 	subject  string
@@ -34,14 +37,14 @@ type Admission struct {
 
 // Parse returns the template to judge, or nil for an adopted pod. It may run outside any lock.
 func (a *Admission) Parse() (*pod.Template, error) {
-	if a.Template == nil {
+	if a.parse == nil {
 		return nil, nil
 	}
-	template, err := pod.Parse(a.Template)
+	template, err := a.parse()
 	if err != nil {
 		return nil, err
 	}
-	return template.Resized(a.Resources)
+	return template.Resized(a.resources)
 }
 
 // Wanted reports whether anything still waits for the admission's answer.
@@ -116,8 +119,16 @@ func (a *Admission) estimate() *scheduler.Shape {
 // admitTemplates asks about all of an application's templates at once, so that a fault
 // in any of them is found before anything runs.
 func (m *Model) admitTemplates(a *application) {
+	oversize := pod.CheckSize(&a.object.Spec)
+	a.oversize = oversize != nil
 	ask := func(template *v1alpha1.PodTemplate, subject string) *Admission {
-		return m.admit(&Admission{Namespace: a.key.Namespace, Template: template, subject: subject, answered: func() {
+		parse := sync.OnceValues(func() (*pod.Template, error) {
+			if oversize != nil {
+				return nil, oversize
+			}
+			return pod.Parse(template)
+		})
+		return m.admit(&Admission{Namespace: a.key.Namespace, parse: parse, subject: subject, answered: func() {
 			m.sync(a)
 			if a.templateRefusal() != nil {
 				m.changed(Application, a.key)

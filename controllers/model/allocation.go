@@ -112,9 +112,9 @@ func (m *Model) syncAllocation(a *allocation) {
 		a.served = true
 		a.owner.served++
 	}
-	if resources := a.object.Spec.Resources; len(resources) > 0 && a.resized == nil && a.standing.Mode != scheduler.Closed {
+	if resources := a.object.Spec.Resources; len(resources) > 0 && a.resized == nil && a.standing.Mode != scheduler.Closed && a.owner.requests != nil {
 		a.resized = m.admit(&Admission{
-			Namespace: app.Namespace, Template: &a.standing.Request.Template, Resources: resources,
+			Namespace: app.Namespace, parse: a.owner.requests[a.object.Spec.Request].parse, resources: resources,
 			subject: "spec.resources", answered: func() { m.answered(a) },
 		})
 	}

@@ -40,6 +40,7 @@ type run struct {
 	// served counts the allocations that the ledger has been told of.
 	served     int
 	hasService bool
+	oversize   bool
 }
 
 func (m *Model) applicationNamed(key types.NamespacedName) *application {
@@ -220,7 +221,7 @@ func (m *Model) View(key types.NamespacedName) View {
 	view.User = m.identity(app.Namespace, pod.SubmitterOf(app)).User
 	view.NamespaceTerminating = m.terminating.Has(app.Namespace)
 	view.Report, _ = m.Ledger.ReportApplication(a.id)
-	view.Refusal = a.templateRefusal()
+	view.Refusal, view.Oversize = a.templateRefusal(), a.oversize
 	if app.Spec.MasterTemplate() != nil {
 		view.Master = m.numberedReport(a, v1alpha1.RoleMaster, lifecycle.CurrentAttempt(&app.Status).Number, a.master)
 	}

@@ -25,6 +25,19 @@ import (
 // MaxTemplateBytes bounds a template, which is copied into every pod made from it.
 const MaxTemplateBytes = 256 << 10
 
+// MaxSpecBytes bounds an Application's spec. One that filled what the API server stores of an
+// object would leave no room for a status, and so could neither end nor lose its finalizer.
+const MaxSpecBytes = 1 << 20
+
+// CheckSize refuses a spec that is larger than that.
+func CheckSize(spec *v1alpha1.ApplicationSpec) error {
+	encoded, err := json.Marshal(spec)
+	if len(encoded) > MaxSpecBytes {
+		return fmt.Errorf("the application's spec has %d bytes, and the limit is %d", len(encoded), MaxSpecBytes)
+	}
+	return err
+}
+
 // hugeExponent finds quantities such as "1e-999999999", which take minutes to parse.
 var hugeExponent = regexp.MustCompile(
 	`"(?:(?:requests|limits|overhead)"\s*:\s*\{[^}]*|sizeLimit"|divisor")\s*:\s*"?\s*[+-]?[0-9.]*[eE][+-]?[0-9]{3}`)
@@ -35,6 +48,8 @@ type Template struct {
 	// raw is kept only if it has fields that our libraries do not know. They are either
 	// newer or misspelt, and only the API server can tell which.
 	raw []byte
+	// written is what raw parses to, which differs from typed in a resized template.
+	written *corev1.PodTemplateSpec
 	// unknownPlacement names such a field directly under spec, where placement is decided.
 	unknownPlacement string
 }
@@ -49,6 +64,7 @@ func Parse(template *v1alpha1.PodTemplate) (*Template, error) {
 		return nil, errors.New("a quantity has an exponent of more than two digits")
 	}
 	t := &Template{}
+	t.written = &t.typed
 	unknown, err := strictjson.UnmarshalStrict(template.Raw, &t.typed, strictjson.DisallowUnknownFields)
 	if err != nil {
 		return nil, fmt.Errorf("not a pod template: %w", err)
@@ -100,7 +116,8 @@ func (t *Template) check() error {
 	return nil
 }
 
-// Resized returns a copy whose first container requests the given amounts.
+// Resized returns a template whose first container requests the given amounts. It shares the
+// rest, so that many small allocations cannot each cost a copy of one large template.
 func (t *Template) Resized(amounts v1alpha1.Amounts) (*Template, error) {
 	if len(amounts) == 0 {
 		return t, nil
@@ -109,15 +126,15 @@ func (t *Template) Resized(amounts v1alpha1.Amounts) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	resized := &Template{typed: *t.typed.DeepCopy(), unknownPlacement: t.unknownPlacement}
+	resized := *t
+	resized.typed.Spec.Containers = slices.Clone(t.typed.Spec.Containers)
+	first := &resized.typed.Spec.Containers[0].Resources
+	*first = *first.DeepCopy()
 	requests := size.List()
 	for name := range amounts {
-		setRequest(&resized.typed.Spec.Containers[0].Resources, name, requests[name])
+		setRequest(first, name, requests[name])
 	}
-	if t.raw != nil {
-		resized.raw, err = t.overlay(&corev1.Pod{ObjectMeta: resized.typed.ObjectMeta, Spec: resized.typed.Spec})
-	}
-	return resized, err
+	return &resized, nil
 }
 
 // Manifest is a pod to create.
@@ -138,9 +155,6 @@ func (t *Template) Trial(namespace string) (Manifest, error) {
 // Fingerprint is equal for templates that admission has no reason to tell apart,
 // which lets them share a dry run: it leaves out commands and the values of variables.
 func (t *Template) Fingerprint() [sha256.Size]byte {
-	if t.raw != nil {
-		return sha256.Sum256(t.raw)
-	}
 	plain := t.typed.DeepCopy()
 	for i := range plain.Spec.Containers {
 		container := &plain.Spec.Containers[i]
@@ -152,7 +166,7 @@ func (t *Template) Fingerprint() [sha256.Size]byte {
 		}
 	}
 	encoded, _ := plain.Marshal() // Generated code, which fails for no value of this type.
-	return sha256.Sum256(encoded)
+	return sha256.Sum256(append(encoded, t.raw...))
 }
 
 // pod returns a copy of the template as a pod, for the caller to fill in.
@@ -181,7 +195,7 @@ func (t *Template) manifest(pod *corev1.Pod) (Manifest, error) {
 // overlay applies to the raw template whatever makes pod differ from the typed one,
 // so that the fields which only the raw one has survive.
 func (t *Template) overlay(pod *corev1.Pod) ([]byte, error) {
-	before, err := json.Marshal(&corev1.Pod{ObjectMeta: t.typed.ObjectMeta, Spec: t.typed.Spec})
+	before, err := json.Marshal(&corev1.Pod{ObjectMeta: t.written.ObjectMeta, Spec: t.written.Spec})
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,9 @@ func (w *webhook) checkTemplates(ctx context.Context, r *review, spec *v1alpha1.
 		template *v1alpha1.PodTemplate
 		err      error
 	}
+	if err := pod.CheckSize(spec); err != nil {
+		return refuse("%w", err)
+	}
 	var trials []*trial
 	if template := spec.MasterTemplate(); template != nil {
 		trials = append(trials, &trial{path: "spec.master.template", template: template})

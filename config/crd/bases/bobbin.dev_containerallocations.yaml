@@ -268,11 +268,15 @@ spec:
                     type: integer
                 type: object
               release:
-                description: 'release hands indexes back: they are stopped, and never
-                  run again even if taken off this list.'
+                description: |-
+                  release hands indexes back: they are stopped, and never run again even if taken off this list.
+                  All that is ever released may form 10,000 ranges.
                 pattern: ^( *[0-9]{1,8}( *- *[0-9]{1,8})? *(, *[0-9]{1,8}( *- *[0-9]{1,8})?
                   *)*)?$
                 x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: release holds at most 200000 characters
+                  rule: type(self) == int || size(self) <= 200000
               request:
                 description: request names the application's request whose template
                   and policies apply.
