@@ -68,7 +68,7 @@ func exitOf(pod *corev1.Pod) *v1alpha1.Exit {
 		if disruption.Reason == ReasonPreempted && r.ran {
 			exit.Cause = v1alpha1.ExitPreempted
 		}
-	case pod.DeletionTimestamp != nil && !before(deletionBegan(pod)):
+	case pod.DeletionTimestamp != nil && (!before(deletionBegan(pod)) || reportedAfterDeletion(pod)):
 		exit.Cause, exit.Message = byCluster, "the pod was deleted"
 	case pod.Status.Phase == corev1.PodSucceeded:
 		exit.Cause, exit.Message = v1alpha1.ExitSucceeded, ""
@@ -85,6 +85,13 @@ func exitOf(pod *corev1.Pod) *v1alpha1.Exit {
 
 func deletionBegan(pod *corev1.Pod) time.Time {
 	return pod.DeletionTimestamp.Add(-time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0)) * time.Second)
+}
+
+// reportedAfterDeletion reports whether the node knew of a pod's deletion when it said that the pod had
+// ended. The kubelet's own final delete moves deletionTimestamp past the exit and sets no grace period,
+// and then only the generation, which the first delete raised, still tells which came first.
+func reportedAfterDeletion(pod *corev1.Pod) bool {
+	return ptr.Deref(pod.DeletionGracePeriodSeconds, 0) == 0 && pod.Status.ObservedGeneration >= max(pod.Generation, 1)
 }
 
 // brief joins a reason and its detail, cut to a length that many fit in a status.
