@@ -64,7 +64,7 @@ type Cluster struct {
 	requests int
 	watches  [Kinds]watch
 	operator *operator
-	orphaned bool
+	landing  Landing
 }
 
 // New returns an empty cluster, whose operator has yet to be started.

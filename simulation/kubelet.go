@@ -15,6 +15,9 @@ import (
 // Forever, in a script, is a wait that never ends.
 const Forever = time.Duration(math.MaxInt64)
 
+// teardown is how long after its last status a kubelet removes a pod that is being deleted.
+const teardown = 2 * time.Second
+
 // Script is what a pod does on its node.
 type Script struct {
 	// Refuse makes the node turn the pod away.
@@ -127,7 +130,7 @@ func (k *Kubelets) sync(p *corev1.Pod) {
 		stored = k.report(stored, process)
 	}
 	if stored.DeletionTimestamp != nil && Stopped(stored) {
-		_ = k.cluster.Pods.ForceDelete(Same(stored)) // It may have gone with its status.
+		k.cluster.After(teardown, func() { _ = k.cluster.Pods.ForceDelete(Same(p)) }) // It may be gone by then.
 	}
 }
 

@@ -58,13 +58,13 @@ func (l *launch) run(t *task) error {
 		}
 	}
 	l.setAside(t)
-	switch ledger := t.update().Ledger; {
+	switch m := t.update(); {
 	case landed:
-		ledger.Launched(l.Container)
+		m.Launched(&l.Launch)
 	case !wanted || apierrors.IsAlreadyExists(err):
-		ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: err.Error()})
+		m.LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: err.Error()})
 	default:
-		ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Refusal, Message: err.Error()})
+		m.LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Refusal, Message: err.Error()})
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (l *launch) checkOverdue(t *task) error {
 	if landed, err := l.landed(t); landed || err != nil {
 		return err
 	}
-	t.update().Ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
+	t.update().LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
 	return nil
 }
 

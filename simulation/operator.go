@@ -117,7 +117,7 @@ func (c *Cluster) Plan() {
 		}
 	}
 	for _, grant := range plan.Overdue {
-		o.spawn((&launch{Launch: m.LaunchOf(grant)}).checkOverdue)
+		o.spawn((&launch{Launch: m.Overdue(grant)}).checkOverdue)
 	}
 	for _, change := range plan.Changes {
 		o.report(change)

@@ -42,6 +42,7 @@ type task struct {
 	*operator
 	do       func(*task) error
 	failures int
+	began    time.Time
 
 	// These are set once Work has begun the task as a coroutine, which pauses around each request.
 	pause  func(struct{}) bool
@@ -53,7 +54,7 @@ type task struct {
 func (o *operator) spawn(do func(*task) error) { o.tasks = append(o.tasks, &task{operator: o, do: do}) }
 
 func (t *task) run() {
-	if t.do(t) == nil {
+	if t.began = t.now; t.do(t) == nil {
 		return
 	}
 	retry := &task{operator: t.operator, do: t.do, failures: t.failures + 1}
@@ -69,23 +70,25 @@ func (t *task) request(call func() error) error {
 	err := error(errTimeout)
 	switch t.fault {
 	case NoFault:
-		err = call()
+		err = t.land(call, false)
 	case Forbidden:
 		err = errForbidden
 	case Unanswered:
-		_ = call()
+		_ = t.land(call, false)
 	case Late:
-		t.After(lateBy, func() {
-			t.orphaned = t.Cluster.operator != t.operator
-			_ = call()
-			t.orphaned = false
-		})
+		t.After(lateBy, func() { _ = t.land(call, true) })
 	case Dropped:
 	}
 	if t.pause != nil && !t.pause(struct{}{}) {
 		return errCrashed
 	}
 	return err
+}
+
+func (t *task) land(call func() error, late bool) error {
+	t.landing = Landing{Decided: t.began, Late: late, Orphaned: t.Cluster.operator != t.operator}
+	defer func() { t.landing = Landing{} }()
+	return call()
 }
 
 // get reads an object from the API server. It is nil if there is none.
@@ -155,5 +158,13 @@ func (c *Cluster) Work(pick int, fault Fault) {
 	}
 }
 
-// Orphaned reports, to a watcher, whether the write that is landing was sent by an operator that has since crashed.
-func (c *Cluster) Orphaned() bool { return c.orphaned }
+// Landing says how a write came to land.
+type Landing struct {
+	// Decided is when the operator began the task that made it. It is zero for anyone else's write.
+	Decided time.Time
+	// Late writes had timed out, and Orphaned ones were sent by an operator that has since crashed.
+	Late, Orphaned bool
+}
+
+// Landing tells a watcher of the write that it is hearing of.
+func (c *Cluster) Landing() Landing { return c.landing }

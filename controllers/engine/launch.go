@@ -113,9 +113,9 @@ func (e *Engine) answer(l *launch, failure *scheduler.LaunchFailure) {
 	countLaunch(l.Grant, failure)
 	e.update(func(m *model.Model) {
 		if failure == nil {
-			m.Ledger.Launched(l.Container)
+			m.Launched(&l.Launch)
 		} else {
-			m.Ledger.LaunchFailed(l.Container, *failure)
+			m.LaunchFailed(&l.Launch, *failure)
 		}
 	})
 }
@@ -165,7 +165,7 @@ func (e *Engine) checkOverdue(ctx context.Context, l *launch) error {
 		return err
 	}
 	e.update(func(m *model.Model) {
-		m.Ledger.LaunchFailed(l.Container, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
+		m.LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
 	})
 	return nil
 }

@@ -41,7 +41,7 @@ func (e *Engine) plan() time.Time {
 			e.lanes.launches.Add(&launch{Launch: m.LaunchOf(grant)})
 		}
 		for _, grant := range plan.Overdue {
-			e.lanes.overdue.Add(&launch{Launch: m.LaunchOf(grant)})
+			e.lanes.overdue.Add(&launch{Launch: m.Overdue(grant)})
 		}
 		for _, change := range plan.Changes {
 			e.report(m, change)

@@ -47,7 +47,7 @@ type Work struct {
 // Model is the ledger and the objects behind it. The objects that it is given, and those that
 // it hands out, are shared and must not be changed.
 type Model struct {
-	// Ledger takes nodes and budgets directly, and the answers to its own plans.
+	// Ledger takes nodes and budgets directly.
 	Ledger *scheduler.Ledger
 	// authenticated says that the webhook guards the identity annotations.
 	authenticated bool
@@ -61,6 +61,8 @@ type Model struct {
 	waiting      map[types.NamespacedName]*pod.Observation
 	queues       map[string]*v1alpha1.Queue
 	terminating  sets.Set[string]
+	// unseen holds the creates that are stored, and whose pods the watch has yet to show.
+	unseen map[scheduler.ContainerID]*Launch
 
 	work Work
 }
@@ -79,6 +81,7 @@ func New(options scheduler.Options, authenticated bool) *Model {
 		waiting:       map[types.NamespacedName]*pod.Observation{},
 		queues:        map[string]*v1alpha1.Queue{},
 		terminating:   sets.New[string](),
+		unseen:        map[scheduler.ContainerID]*Launch{},
 	}
 }
 

@@ -25,7 +25,7 @@ func (m *Model) SetPod(o *pod.Observation) {
 	case o.Claim != nil && o.Claim.Role != v1alpha1.RoleWorker:
 		m.hold(o, o.Claim.Finalizer)
 	}
-	m.Ledger.SetPod(o.Pod)
+	m.observePod(o)
 	m.await(o, o.Claim != nil && o.Claim.Ungranted && o.StopBy.IsZero())
 }
 
@@ -33,7 +33,7 @@ func (m *Model) SetPod(o *pod.Observation) {
 func (m *Model) RemovePod(o *pod.Observation) {
 	o = m.asAdopted(o)
 	if o.Placeholder == nil {
-		m.Ledger.SetPod(o.Pod) // A watch may merge its end with its deletion.
+		m.observePod(o) // A watch may merge its end with its deletion.
 		m.Ledger.RemovePod(o.UID)
 	}
 	if o.Adoption != nil {
@@ -42,6 +42,13 @@ func (m *Model) RemovePod(o *pod.Observation) {
 		m.hold(o, false)
 	}
 	m.await(o, false)
+}
+
+func (m *Model) observePod(o *pod.Observation) {
+	m.Ledger.SetPod(o.Pod)
+	if o.Claim != nil && m.unseen[o.Claim.Container] != nil && !m.Ledger.InFlight(o.Claim.Container) {
+		delete(m.unseen, o.Claim.Container)
+	}
 }
 
 // hold keeps track of the pods that cannot go without Bobbin.
@@ -132,6 +139,28 @@ func (m *Model) LaunchOf(grant scheduler.Grant) Launch {
 		}
 	}
 	return launch
+}
+
+// Launched says that a launch's write is stored.
+func (m *Model) Launched(l *Launch) {
+	if m.Ledger.Launched(l.Container); l.Pod == nil && m.Ledger.InFlight(l.Container) {
+		m.unseen[l.Container] = l
+	}
+}
+
+// LaunchFailed says that a launch certainly came to nothing.
+func (m *Model) LaunchFailed(l *Launch, failure scheduler.LaunchFailure) {
+	m.Ledger.LaunchFailed(l.Container, failure)
+	delete(m.unseen, l.Container)
+}
+
+// Overdue returns the launch of a grant that the watch has not confirmed. Its pod must be
+// looked for by the name that it was given, even if what that name came from is gone.
+func (m *Model) Overdue(grant scheduler.Grant) Launch {
+	if l := m.unseen[grant.Container]; l != nil {
+		return *l
+	}
+	return m.LaunchOf(grant)
 }
 
 // Target returns the pod that the launch makes or changes. There is none if the grant's owner is gone.
