@@ -39,6 +39,12 @@ func awaitsFinalizer(app *v1alpha1.Application) bool {
 	return app.Spec.Cleanup != nil || containers > launchWithoutFinalizer || (app.Spec.Master != nil && len(app.Spec.Requests) > 0)
 }
 
+// AdmitsExternalMaster reports whether an application has an external master that may start. Once one
+// has, a clean-up is owed, which only the finalizer keeps a deletion from skipping.
+func AdmitsExternalMaster(app *v1alpha1.Application) bool {
+	return app.Spec.ExternalMaster() != nil && (app.Status.StartTime != nil || app.Spec.Cleanup == nil || !awaitsFinalizer(app))
+}
+
 // NumberedAsk returns the ask for one attempt's master or one try's clean-up, closed and without a shape.
 func NumberedAsk(app *v1alpha1.Application, role v1alpha1.Role, number int32) scheduler.Ask {
 	id := pod.AppID(app.Namespace, app.UID)

@@ -126,7 +126,7 @@ func (m *Model) sync(a *application) {
 		Queue: app.Spec.Queue, Partition: app.Spec.Partition, Priority: app.Spec.Priority,
 		PlacedIn: app.Status.Queue, PlacedOn: app.Status.Partition,
 		Started:        app.Status.StartTime != nil,
-		ExternalMaster: app.Spec.ExternalMaster() != nil,
+		ExternalMaster: lifecycle.AdmitsExternalMaster(app),
 		Finished:       app.Status.State.Final(),
 		// Logs stay readable until the clean-up is over.
 		Purge: app.Status.State.Final() && app.DeletionTimestamp != nil,

@@ -122,7 +122,15 @@ func TestOnlyAnUndisruptedExitIsTheContainersOwn(t *testing.T) {
 		return p
 	}
 	deletedAt := func(second int) func(*corev1.Pod) {
-		return func(p *corev1.Pod) { p.DeletionTimestamp, p.DeletionGracePeriodSeconds = new(at(second+30)), new(int64(30)) }
+		return func(p *corev1.Pod) {
+			p.DeletionTimestamp, p.DeletionGracePeriodSeconds = new(at(second+30)), new(int64(30))
+		}
+	}
+	removedAt := func(second int, reported int64) func(*corev1.Pod) {
+		return func(p *corev1.Pod) {
+			p.DeletionTimestamp, p.DeletionGracePeriodSeconds = new(at(second)), new(int64(0))
+			p.Generation, p.Status.ObservedGeneration = 2, reported
+		}
 	}
 	disrupted := func(reason string) func(*corev1.Pod) {
 		return func(p *corev1.Pod) {
@@ -136,15 +144,17 @@ func TestOnlyAnUndisruptedExitIsTheContainersOwn(t *testing.T) {
 		pod  *corev1.Pod
 		want v1alpha1.ExitCause
 	}{
-		"exit 0":                    {exited(corev1.PodSucceeded, 0), v1alpha1.ExitSucceeded},
-		"exit 1":                    {exited(corev1.PodFailed, 1), v1alpha1.ExitFailed},
-		"exit 0 on SIGTERM":         {exited(corev1.PodSucceeded, 0, deletedAt(5)), v1alpha1.ExitLost},
-		"exit 0, then deleted":      {exited(corev1.PodSucceeded, 0, deletedAt(20)), v1alpha1.ExitSucceeded},
-		"preempted":                 {exited(corev1.PodFailed, 137, disrupted(ReasonPreempted)), v1alpha1.ExitPreempted},
-		"evicted for node pressure": {exited(corev1.PodFailed, 137, because("Evicted"), disrupted("TerminationByKubelet")), v1alpha1.ExitLost},
-		"evicted for its own limit": {exited(corev1.PodFailed, 137, because("Evicted")), v1alpha1.ExitFailed},
-		"refused":                   {exited(corev1.PodFailed, 0, because("OutOfcpu"), neverRan), v1alpha1.ExitRefused},
-		"refused on readmission":    {exited(corev1.PodFailed, 137, because("NodeAffinity")), v1alpha1.ExitLost},
+		"exit 0":                     {exited(corev1.PodSucceeded, 0), v1alpha1.ExitSucceeded},
+		"exit 1":                     {exited(corev1.PodFailed, 1), v1alpha1.ExitFailed},
+		"exit 0 on SIGTERM":          {exited(corev1.PodSucceeded, 0, deletedAt(5)), v1alpha1.ExitLost},
+		"exit 0, then deleted":       {exited(corev1.PodSucceeded, 0, deletedAt(20)), v1alpha1.ExitSucceeded},
+		"exit 0 on SIGTERM, removed": {exited(corev1.PodSucceeded, 0, removedAt(12, 2)), v1alpha1.ExitLost},
+		"exit 0, then removed":       {exited(corev1.PodSucceeded, 0, removedAt(12, 1)), v1alpha1.ExitSucceeded},
+		"preempted":                  {exited(corev1.PodFailed, 137, disrupted(ReasonPreempted)), v1alpha1.ExitPreempted},
+		"evicted for node pressure":  {exited(corev1.PodFailed, 137, because("Evicted"), disrupted("TerminationByKubelet")), v1alpha1.ExitLost},
+		"evicted for its own limit":  {exited(corev1.PodFailed, 137, because("Evicted")), v1alpha1.ExitFailed},
+		"refused":                    {exited(corev1.PodFailed, 0, because("OutOfcpu"), neverRan), v1alpha1.ExitRefused},
+		"refused on readmission":     {exited(corev1.PodFailed, 137, because("NodeAffinity")), v1alpha1.ExitLost},
 	} {
 		if got := Observe(c.pod).Exit.Cause; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
