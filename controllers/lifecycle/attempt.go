@@ -192,7 +192,7 @@ func (p *pass) kill() *ending {
 	}
 	switch {
 	case app.Spec.DesiredState == v1alpha1.ApplicationKilled:
-		return &ending{event: Kill, reason: v1alpha1.ReasonKilled, message: "spec.desiredState is Killed."}
+		return &ending{event: Kill, reason: v1alpha1.ReasonKilled, message: "The application was killed on request."}
 	case app.DeletionTimestamp != nil || p.NamespaceTerminating:
 		return &ending{event: Kill, reason: v1alpha1.ReasonDeleted, message: "The application is being deleted."}
 	case lifetime > 0 && p.reached(app.CreationTimestamp.Add(lifetime)):
