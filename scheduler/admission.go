@@ -122,6 +122,9 @@ func (h *hearing) obstacle() obstacle {
 
 // promised returns what is promised to others in a load.
 func (h *hearing) promised(d *load) pledge {
+	if h.forecast == nil && d.promised.all.IsZero() {
+		return pledge{}
+	}
 	return d.promised.minus(h.own).plus(h.forecast.of(d))
 }
 
@@ -164,7 +167,7 @@ func (h *hearing) delegation() obstacle {
 
 func (h *hearing) limits() obstacle {
 	u := h.app.account
-	if o := exceeds(userCap, u.leaf, u.limit(), u.used.Add(h.promised(&u.load).all), h.quota); o.blocks() {
+	if o := exceeds(userCap, u.leaf, u.limit, u.used.Add(h.promised(&u.load).all), h.quota); o.blocks() {
 		return o
 	}
 	for s := u.leaf; s != nil; s = s.parent {

@@ -119,6 +119,21 @@ func (app *application) purged() bool { return app.removed || app.Purge }
 // eligible reports whether the application may be granted anything.
 func (app *application) eligible() bool { return app.known && app.account != nil && !app.Finished }
 
+// uncontested reports whether nobody waits for the quota or the turn that the application's unbound pods
+// have. Making them afresh would then help nobody, and hide them from autoscalers for a while.
+func (app *application) uncontested() bool {
+	if app.account == nil {
+		return false
+	}
+	leaf := app.leaf()
+	for s := leaf; s != nil; s = s.parent {
+		if s.gate.shut.len() > 0 {
+			return false
+		}
+	}
+	return app.account.gate.shut.len()+leaf.pool.gangGate.shut.len() == 0
+}
+
 // start makes an application count as running.
 func (l *Ledger) start(app *application) {
 	if !app.started {

@@ -56,6 +56,11 @@ func (a *audit) on(h *host) *hostTotals {
 	return a.hosts[h]
 }
 
+func (d load) plus(e load) load {
+	d.add(&e)
+	return d
+}
+
 func (d load) equal(e load) bool {
 	return d.used.Equal(e.used) && d.masters.Equal(e.masters) && d.leaving.Equal(e.leaving) &&
 		d.promised.all.Equal(e.promised.all) && d.promised.masters.Equal(e.promised.masters)

@@ -59,6 +59,7 @@ func (l *Ledger) confirm(b *booking, promised pledge) {
 	if b.ground == starvation {
 		b.pool.holders[b.key] = b
 		b.pool.starving.add(b)
+		b.pool.unheld.remove(b.pool.byKey[b.key])
 	} else {
 		b.pool.rescues.add(b)
 	}

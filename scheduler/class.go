@@ -35,8 +35,9 @@ type class struct {
 	state   classState
 
 	// bit stands for the class in its pool's lines, and is empty if it is private or they have run
-	// out. Its lanes are then marked one by one, with looseOpen or looseStarved.
-	bit order.Classes
+	// out. Its lanes are then marked one by one, with the loose class for its state.
+	bit      order.Classes
+	closedIn uint64 // The pool's epoch when it last found no node.
 	// hopelessUntil spares the search for a node to hold, after one that failed.
 	hopelessUntil time.Time
 }
@@ -51,19 +52,20 @@ const (
 	classBlocked
 )
 
-var looseOpen, looseStarved = order.Class(0), order.Class(1)
+var looseOpen, looseStarved, looseBlocked = order.Class(0), order.Class(1), order.Class(2)
 
 // classes is a pool's classes.
 type classes struct {
 	byKey         map[classKey]*class
 	closed        roster[*class]
+	unheld        roster[*class] // Blocked without a hold, which freed room may make possible.
 	open, starved order.Classes
 	spareBits     []order.Classes
 }
 
 func newClasses() classes {
 	c := classes{byKey: map[classKey]*class{}, open: looseOpen, starved: looseStarved}
-	for number := order.ClassCount - 1; number >= 2; number-- {
+	for number := order.ClassCount - 1; number > 2; number-- {
 		c.spareBits = append(c.spareBits, order.Class(number))
 	}
 	return c
@@ -103,11 +105,12 @@ func (p *pool) class(key classKey, request node.Request) *class {
 	return k
 }
 
-// retire forgets a class that has no lane. Lines may still have its bit shut, which the next class
-// to take it would inherit; the queues' are reopened by its arrival, and the others here.
+// retire forgets a class that has no lane. Queues may still have its bit shut, but an ask of
+// the next class to take it reopens its queues as it arrives.
 func (p *pool) retire(k *class) {
 	k.set(classBlocked)
 	p.closed.remove(k)
+	p.unheld.remove(k)
 	delete(p.byKey, k.key)
 	if k.numbered() {
 		p.spareBits = append(p.spareBits, k.bit)
@@ -119,8 +122,10 @@ func (k *class) numbered() bool { return !k.bit.Empty() }
 // offer returns the classes that the lanes of this one have in line.
 func (k *class) offer() order.Classes {
 	switch {
-	case k.numbered() || k.state == classBlocked:
+	case k.numbered():
 		return k.bit
+	case k.state == classBlocked:
+		return looseBlocked
 	case k.state == classStarved:
 		return looseStarved
 	}
@@ -131,6 +136,7 @@ func (k *class) set(state classState) {
 	p := k.pool
 	k.state = state
 	p.closed.set(k, state != classOpen)
+	p.unheld.set(k, state == classBlocked && p.holders[k.key] == nil)
 	p.open, p.starved = p.open.Without(k.bit), p.starved.Without(k.bit)
 	switch {
 	case !k.numbered():
@@ -146,57 +152,10 @@ func (k *class) set(state classState) {
 
 // close notes that the class fits on no node.
 func (k *class) close() {
-	k.pool.stirred = true
+	k.pool.stirred, k.closedIn = true, k.pool.epoch
 	if k.pool.holders[k.key] != nil {
 		k.set(classBlocked)
 	} else {
 		k.set(classStarved)
-	}
-}
-
-// reopenClasses opens the classes that the room freed since the last pass may do for.
-func (l *Ledger) reopenClasses(p *pool) {
-	// Past this many nodes it is quicker to let every class look for itself.
-	const many = 32
-	all := p.freed.len() > many
-	if all || p.mastersLeft {
-		for k := range p.closed.all() {
-			if all || k.key.master {
-				k.set(classOpen)
-			}
-		}
-		p.mastersLeft = false
-	}
-	for h := range p.freed.drain() {
-		if h.pool != p {
-			continue
-		}
-		p.stirred = true
-		for b := range h.bookings.all() {
-			p.due.add(b)
-		}
-		for k := range p.closed.all() {
-			if k.key.mixed || l.mayTake(h, k) {
-				k.set(classOpen)
-			} else if k.state == classBlocked && l.due(k.hopelessUntil) && p.holders[k.key] == nil {
-				k.set(classStarved)
-			}
-		}
-	}
-}
-
-func (l *Ledger) mayTake(h *host, k *class) bool {
-	if !k.request.Size.FitsIn(h.node.Free()) {
-		return false
-	}
-	// Anti-affinity looks at labels, in which the asks of a class may differ.
-	misfit := l.cluster.Check(h.node, k.request)
-	return misfit.OK() || misfit.Cause == node.Repelled
-}
-
-// reopenRepelled follows a change to anti-affinity, which reaches beyond the node where it happened.
-func (l *Ledger) reopenRepelled() {
-	for k := range l.repelled.drain() {
-		k.set(classOpen)
 	}
 }

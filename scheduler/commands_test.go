@@ -293,6 +293,8 @@ func (c command) set() {
 					c.store(a.App, a.ID)
 				}
 			}
+		case "keep-all":
+			c.ledger.KeepAllUntil(c.now.Add(must(time.ParseDuration(value))))
 		case "surfaced":
 			c.options.MaxSurfaced = int(c.number(key, 0))
 			c.restart(false)

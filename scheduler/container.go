@@ -175,6 +175,9 @@ func (c *container) wake(l *Ledger) {
 		l.update(c)
 	case !c.pod.StopBy.IsZero():
 		l.giveUp(c, "the pod did not stop after its grace period")
+	case c.state == ContainerAllocated && c.host == nil && c.ask.app.uncontested():
+		c.since = l.now
+		l.update(c)
 	case c.state == ContainerAllocated:
 		l.refusedBy(c.host)
 		l.dismiss(c, ContainerExpire, v1alpha1.ExitRefused, Release{

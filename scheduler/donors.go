@@ -15,15 +15,12 @@ type donor struct {
 	excess float64
 }
 
-// excess returns what stays in the queue as a multiple of its guarantee.
+// excess ranks a queue by how far what stays in it is beyond its guarantee. Those with none are furthest.
 func (s *share) excess() float64 {
-	staying := s.staying()
-	for name := range staying.All() {
-		if s.guaranteed.Get(name) == 0 && name != resource.Pods {
-			return math.MaxInt32 * (1 + staying.DominantShare(s.pool.capacity))
-		}
+	if s.weight == 0 {
+		return math.MaxInt32 * (1 + s.staying().DominantShare(s.pool.capacity))
 	}
-	return staying.DominantShare(s.guaranteed)
+	return s.multipleOfGuarantee(s.staying())
 }
 
 // preemptible reports whether other queues may take back what this one borrows. One that was deleted is
@@ -83,7 +80,10 @@ func (t *taking) hasRivals() bool {
 		holders := t.holdersIn(t.leaf)
 		return len(holders) > 0 && holders[0].priority() < app.priority()
 	case belowUserShare:
-		return len(t.leaf.accounts) > 1
+		return slices.ContainsFunc(t.holdersIn(t.leaf), func(other *application) bool {
+			t.steps--
+			return other.account != app.account && !t.withinShare(other.account, resource.Vector{})
+		})
 	}
 	return len(t.donors) > 0 || t.pool.starving.len() > 0
 }
@@ -128,26 +128,29 @@ func (t *taking) candidates(yield func(*container) bool) {
 
 // fairShare returns the part of its leaf that preemption by user share gives a user: an equal one by
 // weight among the users who are there, and no less than the minimum if one is set.
-func (u *account) fairShare() float64 {
-	var weights float64
-	for _, other := range u.leaf.accounts {
-		if len(other.lanes) > 0 || !other.used.IsZero() {
-			weights += float64(other.weight().Num)
+func (r *raid) fairShare(u *account) float64 {
+	weights, added := r.weights[u.leaf]
+	if !added {
+		for _, other := range u.leaf.accounts {
+			if len(other.lanes) > 0 || !other.used.IsZero() {
+				weights += float64(other.weight.Num)
+			}
 		}
+		r.weights[u.leaf] = weights
 	}
-	part := float64(u.weight().Num) / max(weights, 1)
+	part := float64(u.weight.Num) / max(weights, 1)
 	if minimum := u.leaf.policy().MinUserShare; minimum.Num < minimum.Den {
-		part = max(part, minimum.Float()*u.weight().Float())
+		part = max(part, minimum.Float()*u.weight.Float())
 	}
 	return part
 }
 
 // withinShare reports whether the user would have no more than their share with some quota more.
-func (u *account) withinShare(more resource.Vector) bool {
-	return u.staying().Add(u.promised.all).Add(more).With(resource.Pods, 0).DominantShare(u.leaf.divisible()) <= u.fairShare()+tolerance
+func (r *raid) withinShare(u *account, more resource.Vector) bool {
+	return u.staying().Add(u.promised.all).Add(more).With(resource.Pods, 0).DominantShare(u.leaf.divisible()) <= r.fairShare(u)+tolerance
 }
 
 // keepsShare reports whether the user would still have their share with some quota less.
-func (u *account) keepsShare(less resource.Vector) bool {
-	return u.staying().Sub(less).With(resource.Pods, 0).DominantShare(u.leaf.divisible())+tolerance >= u.fairShare()
+func (r *raid) keepsShare(u *account, less resource.Vector) bool {
+	return u.staying().Sub(less).With(resource.Pods, 0).DominantShare(u.leaf.divisible())+tolerance >= r.fairShare(u)
 }

@@ -191,6 +191,8 @@ func (g *gang) wake(l *Ledger) {
 	switch {
 	case g.running+g.succeeded >= g.target():
 		return
+	case g.unbound == g.active && g.app.uncontested():
+		return
 	case g.adopted && g.running == g.active && g.ready < g.lacks():
 		// Nothing stores that an adopted gang has started. This is one that did, before a restart, and has shrunk since.
 		l.form(g)

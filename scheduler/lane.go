@@ -42,7 +42,7 @@ func (n *lane) park(g *gate, scope *order.Line[*lane]) {
 		return
 	}
 	n.unpark()
-	n.entry.Shut(n.class.bit.With(looseOpen).With(looseStarved))
+	n.entry.Shut(order.All)
 	g.shut.add(&n.entry)
 	n.gate = g
 }

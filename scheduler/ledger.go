@@ -98,18 +98,20 @@ func (l *Ledger) Schedule(maxGrants int) Plan {
 	l.fireTimers()
 	l.review()
 	l.serve(maxGrants)
+	decided := l.plan.decisions()
 	if relieved := l.relieve(maxGrants); len(relieved) > 0 {
-		granted := len(l.plan.Grants)
 		l.review()
 		l.serve(maxGrants)
 		// A round's own stirring calls for no other, or an idle ledger would never rest.
 		for _, p := range relieved {
-			p.stirred = p.unfinished || len(l.plan.Grants) > granted
+			p.stirred = p.unfinished || l.plan.decisions() > decided
 		}
 	}
 	l.trimShelves()
 	return l.takePlan()
 }
+
+func (p *Plan) decisions() int { return len(p.Grants) + len(p.Releases) + len(p.Notices) }
 
 // review acts on everything that has been marked, until nothing is.
 func (l *Ledger) review() {

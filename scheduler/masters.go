@@ -20,7 +20,7 @@ func (h *hearing) masterShare() obstacle {
 			if o := overdraws(userMasterShare, leaf, u.masterLimit(limit), own, h.masters); o.blocks() {
 				return o
 			}
-			if o := h.crowds(leaf, u.limit(), own, h.app.workers.need()); o.blocks() {
+			if o := h.crowds(leaf, u.limit, own, h.app.workers.need()); o.blocks() {
 				return o
 			}
 		}
@@ -61,7 +61,7 @@ func (u *account) masterLimit(leafLimit resource.Vector) resource.Vector {
 	policy := u.leaf.policy()
 	part := func(whole resource.Vector) resource.Vector {
 		even := whole.Scale(resource.Ratio{Num: 1, Den: int64(len(u.leaf.accounts))})
-		return even.Max(whole.Scale(policy.MinUserShare)).Scale(u.weight()).Min(whole)
+		return even.Max(whole.Scale(policy.MinUserShare)).Scale(u.weight).Min(whole)
 	}
 	if policy.UserLimitFactor.Num == 0 || u.leaf.guaranteed.IsZero() {
 		return part(leafLimit)

@@ -28,7 +28,9 @@ type pool struct {
 	waiting     roster[*share] // Those that have lanes.
 	classes
 
-	freed    roster[*host]    // Have gained room since the last pass.
+	freed    roster[*host]    // Have gained room since the last step.
+	unspent  []*host          // Gained room before it, which closed classes may still be able to use.
+	epoch    uint64           // Counts the times that room was freed.
 	clearing roster[*host]    // Have containers that are leaving.
 	due      roster[*booking] // May be ready to be granted.
 	holders  map[classKey]*booking
@@ -100,12 +102,13 @@ func (l *Ledger) divide(p *pool) {
 			return
 		}
 	}
+	rounded := p.divided != nil && !p.divided.Rounding.Increment.Equal(l.tree.Rounding.Increment)
 	p.present, p.capacity, p.divided, p.dividedAt, p.stirred = present, capacity, l.tree, l.now, true
 	for i, allotment := range l.tree.Divide(p.name, present, capacity) {
 		q := l.queueList[i]
 		s := q.shares[p]
 		same := allotment.Guaranteed.Equal(s.guaranteed) && allotment.Limit.Equal(s.limit)
-		if resized || !same || s == p.root {
+		if resized || rounded || !same || s == p.root {
 			s.guaranteed, s.limit = allotment.Guaranteed, allotment.Limit
 			s.reconsider()
 		}

@@ -10,6 +10,9 @@ import (
 // maxRescues is how many bids of one pool may be waiting for their victims at once.
 const maxRescues = 2048
 
+// stepsPerMember is what a round adds to its steps for one gang, which must be planned in one piece.
+const stepsPerMember = 500
+
 // raid is one round of preemption in a pool.
 //
 // It plans from scratch all that has not been carried out, and prefers victims that have notice
@@ -24,23 +27,25 @@ type raid struct {
 	donors   []donor
 	holders  map[*share][]*application // A leaf's applications, the first to lose first.
 	clearing []*host                   // Nodes where room is coming free.
-	searched map[*class]int            // How many of those have none for a class.
+	searched map[string]int            // How many of those have none for a kind of container.
 	failed   map[failure]bool
 	allowed  map[*budget]int32
+	weights  map[*share]float64
+	extended bool // A gang has been given the steps that it needs.
 }
 
 // failure is a search that would fail again in this round.
 type failure struct {
-	class  *class
-	ground ground
-	scope  *share
-	user   *account
+	class         *class
+	ground        ground
+	scope, parent *share
+	user          *account
 }
 
 func (l *Ledger) preempt(p *pool, leaves []*share) {
 	owed := l.reopenRescues(p)
 	r := &raid{Ledger: l, pool: p, steps: roundSteps, holders: map[*share][]*application{},
-		searched: map[*class]int{}, failed: map[failure]bool{}, allowed: map[*budget]int32{}}
+		searched: map[string]int{}, failed: map[failure]bool{}, allowed: map[*budget]int32{}, weights: map[*share]float64{}}
 	r.findDonors()
 	r.clearing = slices.Collect(p.clearing.all())
 	for b := range p.starving.all() {
@@ -109,7 +114,7 @@ func (r *raid) relieve(leaf *share) {
 	}
 	for n := range leaf.eachLane {
 		for a := range n.eachAsk {
-			if !r.rescueAll(a) {
+			if !r.rescueAll(a) && (!r.particular(a) || r.steps <= 0) {
 				break
 			}
 		}
@@ -119,9 +124,15 @@ func (r *raid) relieve(leaf *share) {
 	}
 }
 
+// particular reports whether an ask can fail where the others of its class would not.
+func (l *Ledger) particular(a *ask) bool {
+	return a.local.matters() || len(a.Shun) > 0 || a.pause.times > 0 || l.cluster.Repels(a.request.Needs)
+}
+
 // rescueAll books room for every container that an ask wants, and reports whether it could.
 func (r *raid) rescueAll(a *ask) bool {
-	if a.admission || a.entitledToKeptRoom() {
+	// Room would be taken for nothing if the API server went on refusing the pod.
+	if r.steps--; a.admission || a.entitledToKeptRoom() || a.pause.times > 0 {
 		return false
 	}
 	bid, wanted := a.bid(), int(a.demand.ready)
@@ -155,7 +166,7 @@ func (r *raid) rescue(bid *bid) bool {
 	both := within == v1alpha1.PreemptPriorityAndUserShare
 	return leaf.within(more) && r.try(bid, more, belowGuarantee) ||
 		(both || within == v1alpha1.PreemptPriority) && r.try(bid, more, higherPriority) ||
-		(both || within == v1alpha1.PreemptUserShare) && a.app.account.withinShare(more) && r.try(bid, more, belowUserShare)
+		(both || within == v1alpha1.PreemptUserShare) && r.withinShare(a.app.account, more) && r.try(bid, more, belowUserShare)
 }
 
 func (r *raid) try(bid *bid, more resource.Vector, why ground) bool {
@@ -165,7 +176,7 @@ func (r *raid) try(bid *bid, more resource.Vector, why ground) bool {
 	for why == belowGuarantee && t.scope.parent != nil && t.scope.within(more) {
 		t.scope = t.scope.parent
 	}
-	key := failure{class: a.want.lane.class, ground: why, scope: t.scope}
+	key := failure{class: a.want.lane.class, ground: why, scope: t.scope, parent: t.leaf.parent}
 	if why != belowGuarantee {
 		key.user = a.app.account
 	}
@@ -178,7 +189,7 @@ func (r *raid) try(bid *bid, more resource.Vector, why ground) bool {
 	}
 	if !t.plan(o.blocks()) {
 		// A limit is the leaf's own affair, and says nothing of others in the scope.
-		r.failed[key] = !o.blocks()
+		r.failed[key] = !o.blocks() && !r.particular(a)
 		return false
 	}
 	return true
@@ -231,6 +242,10 @@ func (t *taking) clearNodes() (free, ok bool) {
 		if !p.ask.request.Size.Times(int64(p.count)).FitsIn(t.pool.capacity) {
 			return false, false
 		}
+		if t.bid.count > 1 && !t.extended {
+			t.steps, t.extended = t.steps+stepsPerMember*int(min(t.bid.count, maxShownGang)), true
+		}
+		t.cursor = t.searched[p.ask.kind]
 		rules := t.rulesFor(p.ask)
 		index, _ := p.ask.open.Min()
 		allowed := func(h *host) bool { return rules.allows(index, h) }
@@ -243,6 +258,9 @@ func (t *taking) clearNodes() (free, ok bool) {
 				return false, false
 			}
 			t.hold(t.booking, p.ask, h)
+		}
+		if t.bid.count == 1 && !t.particular(p.ask) {
+			t.searched[p.ask.kind] = t.cursor
 		}
 	}
 	return free, true

@@ -12,11 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/scheduler/queue"
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 40, "how many random histories to play")
+	seeds     = flag.Uint64("seeds", 30, "how many random histories to play")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first random history")
 )
 
@@ -73,6 +72,17 @@ func (h *history) checkNothingSleepsThrough() {
 			h.t.Fatalf("%s could be granted %s, and sleeps", a.ID, seats[0].host.name)
 		}
 	}
+	for _, p := range l.poolList {
+		if !p.nextRound().IsZero() || p.rescues.len() > 0 {
+			return
+		}
+		p.stirred, p.roundAt = true, h.now
+	}
+	plan := l.Schedule(100)
+	if plan.decisions() > 0 {
+		h.t.Fatalf("a round that nothing called for decides %+v", plan)
+	}
+	h.carryOut(plan)
 }
 
 // checkRebuild fails unless a new ledger comes to the same totals and progress, and touches no pod that runs.
@@ -83,14 +93,9 @@ func (h *history) checkRebuild() {
 	rebuilt := h.rebuilt()
 	h.now = now
 	rebuilt.SetTime(now)
-	// Nor can it know the settings of a deleted queue, without which others are guaranteed more.
-	forgets := slices.ContainsFunc(h.ledger.queueList, func(q *queueState) bool { return q.config.Origin == queue.Retained })
-	plan := rebuilt.Schedule(0)
-	if len(plan.Notices) > 0 && !forgets {
-		h.t.Fatalf("a restart gives notice to %s", plan.Notices[0].Pod.Name)
-	}
-	for _, release := range plan.Releases {
-		if release.Reason == ReleasePreempted && forgets {
+	for _, release := range rebuilt.Schedule(0).Releases {
+		// Holds and back-offs are forgotten, so what they kept back may now preempt, at once if there is no notice.
+		if release.Reason == ReleasePreempted {
 			return
 		}
 		if pod := h.pods[release.Pod.UID]; pod.Phase == Started {

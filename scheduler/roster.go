@@ -5,9 +5,13 @@ import "iter"
 // roster is a set that remembers the order in which its members came, so that walking it is
 // deterministic. The zero value is empty.
 type roster[T comparable] struct {
-	entries     map[T]*rosterEntry[T]
 	first, last *rosterEntry[T]
+	size        int
+	index       map[T]*rosterEntry[T] // Nil while it is small.
 }
+
+// smallRoster is the size up to which walking a roster beats a map. Most never pass it.
+const smallRoster = 8
 
 type rosterEntry[T comparable] struct {
 	member         T
@@ -15,9 +19,20 @@ type rosterEntry[T comparable] struct {
 	removed        bool
 }
 
-func (r *roster[T]) len() int { return len(r.entries) }
+func (r *roster[T]) len() int { return r.size }
 
-func (r *roster[T]) has(member T) bool { return r.entries[member] != nil }
+func (r *roster[T]) has(member T) bool { return r.find(member) != nil }
+
+func (r *roster[T]) find(member T) *rosterEntry[T] {
+	if r.index != nil {
+		return r.index[member]
+	}
+	entry := r.first
+	for entry != nil && entry.member != member {
+		entry = entry.next
+	}
+	return entry
+}
 
 // add appends a member, unless it is there already.
 func (r *roster[T]) add(member T) {
@@ -25,23 +40,31 @@ func (r *roster[T]) add(member T) {
 		return
 	}
 	entry := &rosterEntry[T]{member: member, previous: r.last}
-	if r.entries == nil {
-		r.entries = map[T]*rosterEntry[T]{}
-	}
 	if r.last == nil {
 		r.first = entry
 	} else {
 		r.last.next = entry
 	}
-	r.entries[member], r.last = entry, entry
+	r.last = entry
+	if r.size++; r.index != nil {
+		r.index[member] = entry
+	} else if r.size > smallRoster {
+		r.index = map[T]*rosterEntry[T]{}
+		for entry := r.first; entry != nil; entry = entry.next {
+			r.index[entry.member] = entry
+		}
+	}
 }
 
 func (r *roster[T]) remove(member T) {
-	entry := r.entries[member]
+	entry := r.find(member)
 	if entry == nil {
 		return
 	}
-	delete(r.entries, member)
+	delete(r.index, member)
+	if r.size--; r.size == 0 {
+		r.index = nil
+	}
 	entry.removed = true
 	if entry.previous == nil {
 		r.first = entry.next

@@ -24,7 +24,7 @@ func (l *Ledger) step(p *pool) bool {
 	}
 	next := p.top.First(p.open)
 	if next == nil {
-		return p.freed.len() > 0
+		return p.freed.len()+len(p.unspent) > 0
 	}
 	n := next.Value
 	if n.account.restand() {

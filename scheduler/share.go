@@ -24,8 +24,18 @@ func (p pledge) plus(q pledge) pledge { return pledge{p.all.Add(q.all), p.master
 
 func (p pledge) minus(q pledge) pledge { return pledge{p.all.Sub(q.all), p.masters.Sub(q.masters)} }
 
-func (d load) plus(e load) load {
-	return load{d.used.Add(e.used), d.masters.Add(e.masters), d.leaving.Add(e.leaving), d.promised.plus(e.promised)}
+// add skips the parts that are zero, which in most changes is all but one.
+func (d *load) add(e *load) {
+	add := func(total, more *resource.Vector) {
+		if !more.IsZero() {
+			*total = total.Add(*more)
+		}
+	}
+	add(&d.used, &e.used)
+	add(&d.masters, &e.masters)
+	add(&d.leaving, &e.leaving)
+	add(&d.promised.all, &e.promised.all)
+	add(&d.promised.masters, &e.promised.masters)
 }
 
 func (d load) minus(e load) load {
@@ -43,6 +53,7 @@ type share struct {
 
 	guaranteed resource.Vector
 	limit      resource.Limit
+	weight     float64 // The guarantee's part of the pool, in the resources that containers are sized by.
 	load
 	pending resource.Total
 	members int
@@ -80,12 +91,26 @@ func (s *share) rank() {
 		return
 	}
 	rank := order.Rank{Name: s.queue.name}
-	if s.guaranteed.IsZero() {
+	if s.weight == 0 {
 		rank.Tier, rank.Turn = 1, s.used.DominantShare(s.pool.capacity)
 	} else {
-		rank.Turn, rank.Share = s.used.DominantShare(s.guaranteed), -s.guaranteed.DominantShare(s.pool.capacity)
+		rank.Turn, rank.Share = s.multipleOfGuarantee(s.used), -s.weight
 	}
 	s.line.Join(&s.parent.line, rank)
+}
+
+// multipleOfGuarantee returns how many times the guarantee an amount is, in its dominant
+// resource. Any of a resource of which the queue is guaranteed nothing is more than once.
+func (s *share) multipleOfGuarantee(amount resource.Vector) float64 {
+	multiple := amount.DominantShare(s.guaranteed)
+	for name, held := range amount.All() {
+		if s.guaranteed.Get(name) == 0 {
+			if all := s.pool.capacity.Get(name); all > 0 {
+				multiple = max(multiple, 1+float64(held)/float64(all))
+			}
+		}
+	}
+	return multiple
 }
 
 // reopen lets all that the queue's limits had shut out try again, in order.
@@ -96,9 +121,11 @@ func (s *share) reopen() {
 
 // reconsider follows a change of the queue's settings or of the pool's size.
 func (s *share) reconsider() {
+	s.weight = s.guaranteed.With(resource.Pods, 0).With(resource.Storage, 0).DominantShare(s.pool.capacity)
 	s.rank()
 	s.reopen()
 	for u := range maps.Values(s.accounts) {
+		u.configure()
 		u.gate.open()
 		u.restand()
 	}
@@ -123,7 +150,7 @@ func (l *Ledger) carry(app *application, change load) {
 		return
 	}
 	app.meter.advance(app.used, l.now)
-	app.load = app.plus(change)
+	app.add(&change)
 	if app.account != nil {
 		l.carryUp(app.account, change)
 		if !change.used.IsZero() && app.leaf().policy().Ordering == v1alpha1.OrderingFair {
@@ -142,7 +169,7 @@ func (l *Ledger) carryUp(u *account, change load) {
 	eased := hasNegative(change.used) || hasNegative(change.promised.all)
 	reranks := !change.used.IsZero()
 	for s := u.leaf; s != nil; s = s.parent {
-		s.load = s.plus(change)
+		s.add(&change)
 		if reranks {
 			s.rank()
 			l.queueChanged(s.queue)
@@ -151,7 +178,7 @@ func (l *Ledger) carryUp(u *account, change load) {
 			s.reopen()
 		}
 	}
-	u.load = u.plus(change)
+	u.add(&change)
 	if reranks {
 		u.restand()
 		u.leaf.restandSome()
@@ -164,4 +191,4 @@ func (l *Ledger) carryUp(u *account, change load) {
 	p.mastersLeft = p.mastersLeft || hasNegative(change.masters)
 }
 
-func hasNegative(v resource.Vector) bool { return !v.Equal(v.Positive()) }
+func hasNegative(v resource.Vector) bool { return !v.IsZero() && !v.Equal(v.Positive()) }

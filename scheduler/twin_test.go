@@ -128,7 +128,7 @@ func (w twin) checkNoRoomIdles() {
 
 func (w twin) allowed(a *ask) bool {
 	u := a.app.account
-	_, ok := u.limit().Allows(u.used.Add(u.promised.all), a.size)
+	_, ok := u.limit.Allows(u.used.Add(u.promised.all), a.size)
 	for s := u.leaf; s != nil; s = s.parent {
 		_, within := s.limit.Allows(s.used.Add(s.promised.all).Add(s.reserve), a.size)
 		policy := s.policy()

@@ -16,6 +16,8 @@ type account struct {
 	user string
 	load
 	members int
+	weight  resource.Ratio
+	limit   resource.Limit
 
 	lanes map[*class]*lane
 	turn  float64 // Zero while the user is short of the minimum share.
@@ -33,6 +35,7 @@ func (s *share) account(user string) *account {
 		}
 		u = &account{leaf: s, user: user, lanes: map[*class]*lane{}}
 		s.accounts[user] = u
+		u.configure()
 	}
 	return u
 }
@@ -42,8 +45,6 @@ func (u *account) close() {
 	u.leaf.ahead.remove(u)
 }
 
-func (u *account) weight() resource.Ratio { return u.leaf.queue.config.UserWeight(u.user) }
-
 // divisible returns what the leaf's users divide: its guarantee, or more while it borrows.
 func (s *share) divisible() resource.Vector { return s.guaranteed.Max(s.used) }
 
@@ -51,7 +52,7 @@ func (s *share) divisible() resource.Vector { return s.guaranteed.Max(s.used) }
 func (u *account) restand() bool {
 	var turn float64
 	if minimum := u.leaf.policy().MinUserShare; minimum.Num < minimum.Den {
-		weight := u.weight().Float()
+		weight := u.weight.Float()
 		if u.used.DominantShare(u.leaf.divisible())+tolerance >= minimum.Float()*weight {
 			turn = max(u.used.DominantShare(u.leaf.pool.capacity)/weight, math.SmallestNonzeroFloat64)
 		}
@@ -85,23 +86,21 @@ func (s *share) restandSome() {
 	}
 }
 
-// limit returns the user's cap. A resource of which the leaf is guaranteed nothing has none.
-func (u *account) limit() (limit resource.Limit) {
-	factor := u.leaf.policy().UserLimitFactor
-	if factor.Num == 0 {
-		return limit
+// configure works out the user's weight and cap. The cap is a whole number of rounding
+// increments, and a resource of which the leaf is guaranteed nothing has none.
+func (u *account) configure() {
+	leaf := u.leaf
+	u.weight, u.limit = leaf.queue.config.UserWeight(u.user), resource.Limit{}
+	for name, amount := range leaf.guaranteed.ScaleUp(leaf.policy().UserLimitFactor).With(resource.Pods, 0).All() {
+		step := max(leaf.pool.divided.Rounding.Increment.Get(name), 1)
+		steps := u.weight.Of(resource.Ratio{Num: 1, Den: step}.OfUp(amount))
+		u.limit = u.limit.With(name, resource.MulDiv(steps, step, 1))
 	}
-	for name, amount := range u.leaf.guaranteed.Scale(factor).Scale(u.weight()).All() {
-		if name != resource.Pods {
-			limit = limit.With(name, amount)
-		}
-	}
-	return limit
 }
 
 // headroom returns how much more the user could be granted, with the given room free on the nodes.
 func (u *account) headroom(free resource.Vector) resource.Vector {
-	room := u.limit().Less(u.used).Cap(free.Positive())
+	room := u.limit.Less(u.used).Cap(free.Positive())
 	for s := u.leaf; s != nil; s = s.parent {
 		room = s.limit.Less(s.used).Cap(room)
 	}

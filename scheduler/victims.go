@@ -24,6 +24,7 @@ type taking struct {
 	booking *booking
 	own     *booking // The bid's hold against starvation, which this one replaces.
 	spent   []*budget
+	cursor  int // How many of the clearing nodes have no room for the container in hand.
 }
 
 // clearance is a way to make room on one node.
@@ -55,14 +56,11 @@ func (t *taking) clearNode(a *ask, allowed func(*host) bool) *host {
 	usable := func(h *host) bool {
 		return h.pool == t.pool && t.cluster.CheckWithRoom(h.node, a.request, a.request.Size).OK() && allowed(h)
 	}
-	k := t.bid.lead.want.lane.class
-	for i := t.searched[k]; i < len(t.clearing); i++ {
-		if h := t.clearing[i]; h.node != nil && a.request.Size.FitsIn(h.coming()) && usable(h) {
+	for ; t.cursor < len(t.clearing); t.cursor++ {
+		if h := t.clearing[t.cursor]; h.node != nil && a.request.Size.FitsIn(h.coming()) && usable(h) {
 			return h
 		}
-		if t.steps--; t.bid.parts == nil {
-			t.searched[k] = i + 1
-		}
+		t.steps--
 	}
 
 	var best *clearance
@@ -217,7 +215,7 @@ func (t *taking) mayTakeWithin(c *container, taken []*container) bool {
 	}
 	// A user who was pushed below their share would preempt in turn.
 	going := quotaOf(slices.Concat(taken, t.together(c, taken)), func(other *container) bool { return other.ask.app.account == victim.account })
-	return victim.account != app.account && victim.account.keepsShare(going)
+	return victim.account != app.account && t.keepsShare(victim.account, going)
 }
 
 func quotaOf(containers []*container, counts func(*container) bool) (sum resource.Vector) {
@@ -254,7 +252,7 @@ func (t *taking) take(victims []*container) {
 			t.allowed[b] = t.allowance(b) - 1
 			t.spent = append(t.spent, b)
 		}
-		if c.host != nil {
+		if last := len(t.clearing) - 1; c.host != nil && (last < t.cursor || t.clearing[last] != c.host) {
 			t.clearing = append(t.clearing, c.host)
 		}
 	}

@@ -6,6 +6,9 @@ const ClassCount = 256
 // Classes is a set of classes, which are numbers below ClassCount. The zero value is empty.
 type Classes struct{ a, b, c, d uint64 }
 
+// All holds every class.
+var All = Classes{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+
 // Class returns the set that holds one class.
 func Class(number int) Classes {
 	var words [4]uint64

@@ -70,7 +70,7 @@ func (l *Line[T]) Len() int { return l.members.count() }
 
 // Join puts the line into another at a rank, or moves it there.
 func (l *Line[T]) Join(parent *Line[T], rank Rank) {
-	if l.parent == parent && (l.rank == rank || parent.Len() == 1) {
+	if l.parent == parent && (parent.Len() == 1 || l.rank == rank || parent.members.keepsPlace(l, &rank)) {
 		l.rank = rank
 		return
 	}
@@ -143,6 +143,19 @@ func (l *Line[T]) First(wanted Classes) *Line[T] {
 		l = l.members.first(wanted)
 	}
 	return l
+}
+
+// Find is First among the entries whose value passes a test. It takes time for each that does not.
+func (l *Line[T]) Find(wanted Classes, test func(T) bool) *Line[T] {
+	switch {
+	case !l.offered.Meets(wanted):
+		return nil
+	case !l.fixed:
+		return l.members.find(wanted.Without(l.shut), test)
+	case test(l.Value):
+		return l
+	}
+	return nil
 }
 
 // Head returns the first member whatever its classes, or nil.

@@ -48,6 +48,12 @@ func TestFirstAgreesWithASortedScan(t *testing.T) {
 		if got := top.First(wanted); got != want {
 			t.Fatalf("step %d: first is %p, want %p", step, got, want)
 		}
+		if got := top.Find(wanted, func(int) bool { return true }); got != want {
+			t.Fatalf("step %d: found %p, want %p", step, got, want)
+		}
+		if got := top.Find(wanted, func(int) bool { return false }); got != nil {
+			t.Fatalf("step %d: found %p, which fails the test", step, got)
+		}
 		if err := top.Check(); err != nil {
 			t.Fatalf("step %d: %v", step, err)
 		}

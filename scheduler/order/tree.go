@@ -105,6 +105,25 @@ func (l *Line[T]) remove(entry *Line[T]) *Line[T] {
 	return l.balance()
 }
 
+// keepsPlace reports whether an entry would stay between the same neighbours with another rank.
+func (l *Line[T]) keepsPlace(entry *Line[T], rank *Rank) bool {
+	var before, after *Line[T]
+	for l != entry {
+		if entry.rank.Compare(&l.rank) < 0 {
+			after, l = l, l.left
+		} else {
+			before, l = l, l.right
+		}
+	}
+	for l = entry.left; l != nil; l = l.right {
+		before = l
+	}
+	for l = entry.right; l != nil; l = l.left {
+		after = l
+	}
+	return (before == nil || before.rank.Compare(rank) < 0) && (after == nil || rank.Compare(&after.rank) < 0)
+}
+
 // refresh renews the summaries on the way down to an entry whose classes changed.
 func (l *Line[T]) refresh(entry *Line[T]) {
 	switch {
@@ -129,6 +148,19 @@ func (l *Line[T]) first(wanted Classes) *Line[T] {
 			l = l.right
 		}
 	}
+}
+
+func (l *Line[T]) find(wanted Classes, test func(T) bool) *Line[T] {
+	if !l.classes().Meets(wanted) {
+		return nil
+	}
+	if found := l.left.find(wanted, test); found != nil {
+		return found
+	}
+	if found := l.Find(wanted, test); found != nil {
+		return found
+	}
+	return l.right.find(wanted, test)
 }
 
 func (l *Line[T]) walk(yield func(*Line[T]) bool) bool {
