@@ -126,6 +126,7 @@ func (w *worker) runOnce(stopping context.Context, c *container, command command
 	running, err := w.launch(c, command)
 	if err != nil {
 		ended.Reason, ended.Message, ended.ExitCode, ended.FinishedAt = "StartError", err.Error(), exitStartError, now()
+		ended.StartedAt.Time = time.Unix(0, 0) // As containerd has it.
 		return ended
 	}
 	w.locked(func() {
