@@ -66,3 +66,17 @@ metadata:
 rules:
 - nonResourceURLs: [/metrics]
   verbs: [get]
+---
+# The CLI reads the lease to tell a user that the operator is down.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: bobbin-lease-viewer
+  namespace: "bobbin-system"
+  labels:
+    app.kubernetes.io/name: bobbin
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [bobbin]
+  verbs: [get]

@@ -103,6 +103,7 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 			"--bind-address=0.0.0.0", // Of the isolated network.
 			"--advertise-address=" + nodeIP,
 			"--endpoint-reconciler-type=lease",
+			"--enable-admission-plugins=OwnerReferencesPermissionEnforcement", // As on OpenShift.
 			"--service-cluster-ip-range=" + serviceRange,
 			fmt.Sprintf("--tls-sni-cert-key=%s,%s:%s,%s", s.CertFile, s.KeyFile, nodeIP, strings.Join(names, ",")),
 			"--kubelet-certificate-authority=" + s.CertFile,

@@ -23,6 +23,7 @@ func TestChart(t *testing.T) {
 	t.Run("kill", testKill)
 	t.Run("preemption", testPreemption)
 	t.Run("refusal by the kubelet", testOutOfCPU)
+	t.Run("faults in containers", testContainerFaults)
 	t.Run("gang and delegated pods", testDelegation)
 	t.Run("failover", testFailover)
 	t.Run("upgrade", testUpgrade)

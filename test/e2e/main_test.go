@@ -119,5 +119,16 @@ func loadScheduler(ctx context.Context, dir string) error {
 		return fmt.Errorf("read the version in %q: %w", banner, err)
 	}
 	return cluster.Load(ctx, fmt.Sprintf("registry.k8s.io/kube-scheduler:v%d.%d.%d", major, minor, patch),
-		image.Contents{Files: map[string]string{"/usr/local/bin/kube-scheduler": program}}, v1.Config{})
+		image.Contents{Files: withCLibrary(map[string]string{"/usr/local/bin/kube-scheduler": program})}, v1.Config{})
+}
+
+// withCLibrary adds this machine's C library to an image's files, for programs from conda-forge.
+func withCLibrary(files map[string]string) map[string]string {
+	for _, pattern := range []string{"*/ld-linux*", "/*/libc.so.*", "/*/libm.so.*", "/*/libdl.so.*", "/*/libpthread.so.*", "/*/libresolv.so.*", "/*/librt.so.*", "/*/libutil.so.*"} {
+		libraries, _ := filepath.Glob("/lib" + pattern) // Only a bad pattern is an error.
+		for _, library := range libraries {
+			files[library] = library
+		}
+	}
+	return files
 }

@@ -92,18 +92,11 @@ func awaitCharge(t *testing.T, cpu string) {
 
 // loadSpark makes an image of the conda environment and this machine's C library.
 func loadSpark(t *testing.T) {
-	files := map[string]string{
+	files := withCLibrary(map[string]string{
 		"/opt/conda":     sparkEnvironment,
 		"/entrypoint.sh": testdata("spark/entrypoint.sh"),
 		"/etc/passwd":    testdata("spark/passwd"),
-	}
-	for _, pattern := range []string{"/lib*/ld-linux*", "/lib/*/lib[cm].so.6", "/lib/*/libdl.so.2", "/lib/*/libpthread.so.0", "/lib/*/librt.so.1", "/lib/*/libutil.so.1"} {
-		libraries, err := filepath.Glob(pattern)
-		must(t, err)
-		for _, library := range libraries {
-			files[library] = library
-		}
-	}
+	})
 	contents, err := realnode.Busybox(t.Context(), files)
 	must(t, err)
 	contents.Links["/opt/spark"] = "/opt/conda/" + sparkHome

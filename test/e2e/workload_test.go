@@ -94,6 +94,21 @@ func testOutOfCPU(t *testing.T) {
 	}
 }
 
+func testContainerFaults(t *testing.T) {
+	u := newTenant(t, "faults")
+	u.apply("faults.yaml")
+	for name, cause := range map[string]string{
+		"no-image":   "ErrImageNeverPull",
+		"no-secret":  `secret "absent" not found`,
+		"no-program": "executable file not found",
+		"no-memory":  "code 137",
+	} {
+		if message := u.awaitEnd(name, v1alpha1.ApplicationFailed).Message; !strings.Contains(message, cause) {
+			t.Errorf("%s failed with %q, want %q in it", name, message, cause)
+		}
+	}
+}
+
 func testDelegation(t *testing.T) {
 	u := newTenant(t, "delegation")
 	u.apply("gang.yaml")

@@ -96,6 +96,7 @@ func TestValuesReachTheManifests(t *testing.T) {
 		"--set=operator.tolerations[0].operator=Exists":                           "tolerations:\n        - operator: Exists",
 		"--set=operator.extraArgs={--node-lost-after=5m}":                         `- "--node-lost-after=5m"`,
 		"--set=rbac.queueViewers[0].kind=Group,rbac.queueViewers[0].name=staff":   "name: \"bobbin-queue-viewer\"}\nsubjects:\n- kind: Group\n  name: staff",
+		"--set=rbac.administrators[0].kind=User,rbac.administrators[0].name=olga": "name: bobbin-lease-viewer}\nsubjects:\n- kind: User\n  name: olga",
 	} {
 		if !strings.Contains(render(t, flag), want) {
 			t.Errorf("with %s, the manifests lack %q", flag, want)

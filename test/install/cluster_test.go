@@ -1,16 +1,19 @@
 package install
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
@@ -56,7 +59,9 @@ func (c installed) testSameObjects(t *testing.T) {
 			object.SetAnnotations(nil)
 		}
 	}
-	if diff := cmp.Diff(bases, templates); diff != "" {
+	// kustomize adds line breaks to folded text.
+	sameWords := cmp.Comparer(func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) })
+	if diff := cmp.Diff(bases, templates, sameWords); diff != "" {
 		t.Errorf("run make generate (-bases +chart):\n%s", diff)
 	}
 }
@@ -76,13 +81,17 @@ func (c installed) testPodSecurity(t *testing.T) {
 }
 
 func (c installed) testRoles(t *testing.T) {
-	for _, role := range []string{"view", "edit", "admin"} {
-		c.kubectl(t, "wait", "clusterrole", role, `--for=jsonpath={.rules[?(@.apiGroups[0]=="bobbin.dev")].apiGroups[0]}`)
+	for _, role := range []string{"view", "edit", "admin", "bobbin-queue-viewer", "bobbin-administrator"} {
 		c.kubectl(t, "create", "clusterrolebinding", role, "--clusterrole="+role, "--user="+role)
 	}
-	for _, role := range []string{"bobbin-queue-viewer", "bobbin-administrator"} {
-		c.kubectl(t, "create", "clusterrolebinding", role, "--clusterrole="+role, "--user="+role)
+	may := func(user, request string) string {
+		// A refusal is exit code 1, and any other error leaves the answer empty.
+		answer, _ := c.Kubectl(t.Context(), append([]string{"auth", "can-i", "--as=" + user}, strings.Fields(request)...)...)
+		return answer
 	}
+	must(t, wait.PollUntilContextTimeout(t.Context(), 100*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+		return may("admin", "create bapp") == "yes\n" && may("view", "list bapp") == "yes\n", nil // The roles have been aggregated.
+	}))
 	const operator = "system:serviceaccount:bobbin-system:bobbin"
 	for _, test := range []struct{ user, request, want string }{
 		{"view", "list bapp", "yes"},
@@ -102,9 +111,7 @@ func (c installed) testRoles(t *testing.T) {
 		{operator, "get secrets", "no"},
 		{operator, "create pods --subresource=exec", "no"},
 	} {
-		// A refusal is exit code 1, and any other error leaves the answer empty.
-		got, _ := c.Kubectl(t.Context(), append([]string{"auth", "can-i", "--as=" + test.user}, strings.Fields(test.request)...)...)
-		if !strings.HasPrefix(got, test.want) {
+		if got := may(test.user, test.request); !strings.HasPrefix(got, test.want) {
 			t.Errorf("may %s %s? got %q, want %s", test.user, test.request, got, test.want)
 		}
 	}

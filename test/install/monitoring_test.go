@@ -43,8 +43,10 @@ func shippedQueries(t *testing.T) (queries []query) {
 		}
 	}
 	var dashboard struct {
-		Templating struct{ List []struct{ Type, Query string } }
-		Panels     []struct {
+		Templating struct {
+			List []struct{ Type, Query string }
+		}
+		Panels []struct {
 			Targets []struct{ Expr, LegendFormat string }
 		}
 	}

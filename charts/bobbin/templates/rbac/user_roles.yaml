@@ -49,6 +49,25 @@ kind: ClusterRole
 rules:
 - nonResourceURLs: [/metrics]
   verbs: [get]
+---
+# The CLI reads the lease to tell a user that the operator is down.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "bobbin.metadata" (list $ "bobbin-lease-viewer") }}
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [bobbin]
+  verbs: [get]
+{{- with concat (.Values.rbac.queueViewers | default list) (.Values.rbac.administrators | default list) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+{{ include "bobbin.metadata" (list $ "bobbin-lease-viewer") }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: bobbin-lease-viewer}
+subjects:
+{{ toYaml . }}
+{{- end }}
 {{- range $role, $subjects := dict "bobbin-queue-viewer" .Values.rbac.queueViewers "bobbin-administrator" .Values.rbac.administrators "bobbin-metrics-reader" .Values.rbac.metricsReaders }}
 {{- include "bobbin.clusterRoleBinding" (list $role $role $subjects) }}
 {{- end }}
