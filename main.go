@@ -125,7 +125,7 @@ func run(ctx context.Context, s *settings) error {
 		applications.SetupWithManager(mgr),
 		(&controllers.ContainerAllocationReconciler{Client: mgr.GetClient(), Engine: e}).SetupWithManager(mgr),
 		(&controllers.QueueReconciler{Client: mgr.GetClient(), Engine: e}).SetupWithManager(mgr),
-		s.serving.setup(mgr, e),
+		s.serving.setup(mgr, e, e.Admitter()),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
 	); err != nil {

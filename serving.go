@@ -16,6 +16,7 @@ import (
 	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/admit"
 	"github.com/bobbin-dev/bobbin/controllers/certs"
 	"github.com/bobbin-dev/bobbin/controllers/webhook"
 	"github.com/bobbin-dev/bobbin/scheduler/extender"
@@ -65,7 +66,7 @@ func (s *serving) configure(options *ctrl.Options) {
 }
 
 // setup adds whatever the flags switch on to the manager.
-func (s *serving) setup(mgr ctrl.Manager, scheduler extender.Scheduler) error {
+func (s *serving) setup(mgr ctrl.Manager, scheduler extender.Scheduler, admitter *admit.Admitter) error {
 	switch {
 	case s.delegateName == v1alpha1.SchedulerName:
 		return errors.New("--delegate-scheduler-name must name a kube-scheduler, not Bobbin itself")
@@ -78,7 +79,7 @@ func (s *serving) setup(mgr ctrl.Manager, scheduler extender.Scheduler) error {
 	}
 	var errs []error
 	if s.webhook.on() {
-		errs = append(errs, webhook.Setup(mgr, s.delegate()))
+		errs = append(errs, webhook.Setup(mgr, admitter, s.delegate()))
 	}
 	if s.extender.on() {
 		errs = append(errs, s.setupExtender(mgr, scheduler))

@@ -62,8 +62,8 @@ type Engine struct {
 	// launching counts the grants that have been planned and not yet answered.
 	launching atomic.Int64
 
-	// parked holds a parking for each pod that the extender turned away, by UID.
-	parked *lru.Cache
+	// visits holds the latest visit of each pod that a kube-scheduler is placing, by UID.
+	visits *lru.Cache
 
 	pacer       *pacer
 	reconcilers map[model.Kind]*feed
@@ -84,7 +84,7 @@ func New(ctx context.Context, mgr ctrl.Manager, options Options) (*Engine, error
 		cache:       mgr.GetCache(),
 		admitter:    admit.New(clientset),
 		wake:        make(chan struct{}, 1),
-		parked:      lru.New(maxParkedPods),
+		visits:      lru.New(maxVisits),
 		pacer:       newPacer(),
 		reconcilers: map[model.Kind]*feed{model.Application: newFeed(), model.Allocation: newFeed(), model.Queue: newFeed()},
 	}
@@ -97,6 +97,9 @@ func New(ctx context.Context, mgr ctrl.Manager, options Options) (*Engine, error
 	}
 	return e, mgr.Add(e)
 }
+
+// Admitter returns the engine's judge of templates. The webhook shares it, so that one dry run serves both.
+func (e *Engine) Admitter() *admit.Admitter { return e.admitter }
 
 // Start rebuilds the ledger and then schedules until the context ends.
 func (e *Engine) Start(ctx context.Context) error {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,7 +17,27 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
+// A pod that these bounds leave out costs a read when it is bound, or waits for its scheduler's own retry.
+const (
+	maxVisits       = 4096
+	maxRefusedNodes = 64
+)
+
 var errRecovering = errors.New("the ledger is being rebuilt")
+
+// visit is a pod as a kube-scheduler last showed it to Filter.
+type visit struct {
+	pod scheduler.Pod
+	at  time.Time
+	// refused holds some of the nodes on offer, if the pod was refused them all.
+	refused []string
+}
+
+func (e *Engine) visitOf(uid types.UID) *visit {
+	item, _ := e.visits.Get(uid)
+	v, _ := item.(*visit)
+	return v
+}
 
 // Filter implements extender.Scheduler.
 func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string) (map[string]string, error) {
@@ -29,10 +51,13 @@ func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string
 	for node, wait := range waits {
 		messages[node] = wait.Message
 	}
-	if len(nodes) > 0 && len(waits) == len(nodes) {
-		e.park(fact, nodes)
-	} else {
-		e.parked.Remove(fact.UID)
+	v := &visit{pod: fact, at: time.Now()}
+	if len(waits) == len(nodes) {
+		v.refused = slices.Clone(nodes[:min(len(nodes), maxRefusedNodes)])
+	}
+	e.visits.Add(fact.UID, v)
+	if len(v.refused) > 0 {
+		e.lanes.wakes.AddAfter(fact.UID, firstRecheck)
 	}
 	return messages, nil
 }
@@ -93,10 +118,14 @@ func boundTo(fact scheduler.Pod, node string) error {
 	return nil
 }
 
-// podToBind reads a pod from the cache, unless the scheduler's watch is ahead of ours.
+// podToBind finds a pod without a read if it can. In a burst the scheduler's watch is often ahead of ours.
 func (e *Engine) podToBind(ctx context.Context, ref scheduler.PodRef) (scheduler.Pod, error) {
+	defer e.visits.Remove(ref.UID)
 	if fact, cached := e.cachedPod(ref); cached && (fact.Claim == nil || !fact.Claim.Ungranted) {
 		return fact, nil
+	}
+	if v := e.visitOf(ref.UID); v != nil && v.pod.PodRef == ref {
+		return v.pod, nil
 	}
 	return e.readPod(ctx, ref)
 }

@@ -14,7 +14,6 @@ import (
 	"gomodules.xyz/jsonpatch/v2"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -46,17 +45,13 @@ type webhook struct {
 }
 
 // Setup serves admission from the manager's webhook server.
-func Setup(mgr ctrl.Manager, delegate string) error {
-	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	if err != nil {
-		return fmt.Errorf("make the webhook's client: %w", err)
-	}
+func Setup(mgr ctrl.Manager, admitter *admit.Admitter, delegate string) error {
 	queues, err := watchQueues(mgr.GetCache())
 	if err != nil {
 		return err
 	}
 	w := &webhook{
-		live: mgr.GetAPIReader(), queues: queues, admitter: admit.New(clientset), callers: lru.New(maxCallers), delegate: delegate,
+		live: mgr.GetAPIReader(), queues: queues, admitter: admitter, callers: lru.New(maxCallers), delegate: delegate,
 	}
 	server := mgr.GetWebhookServer()
 	server.Register("/submit-application", w.serve(w.submitApplication))
