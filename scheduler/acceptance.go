@@ -127,8 +127,8 @@ func (l *Ledger) accept(app *application) {
 	var wait *Wait
 	switch {
 	case refusal != nil:
-		final := refusal.Reason == v1alpha1.ReasonAccessDenied || refusal.Reason == v1alpha1.ReasonPlacementRejected
-		wait = &Wait{Reason: refusal.Reason, Message: refusal.Message, Final: final}
+		wait = waitf(refusal.Reason, "%s", refusal.Message)
+		wait.Final = refusal.Reason == v1alpha1.ReasonAccessDenied || refusal.Reason == v1alpha1.ReasonPlacementRejected
 	case leaf == nil && app.account == nil:
 		return
 	case leaf != nil:

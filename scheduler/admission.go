@@ -30,6 +30,11 @@ func (a *ask) bid() *bid {
 	if g := a.gang; g != nil && g.gathering {
 		return &g.bid
 	}
+	return a.single()
+}
+
+// single returns the bid for one container of the ask.
+func (a *ask) single() *bid {
 	b := &bid{lead: a, count: 1, quota: a.quota}
 	if a.Role == v1alpha1.RoleMaster {
 		b.masters = a.quota
@@ -231,16 +236,19 @@ func (l *Ledger) turnAway(n *lane, b *bid, o obstacle) {
 		n.park(&n.account.gate, nil)
 	default:
 		n.park(&s.gate, &s.line)
-		if o.rule == queueLimit && s.reserver == nil && s.couldGrant(b) {
+		if o.rule == queueLimit && s.reserver == nil && l.couldGrant(s, b) {
 			s.reserve, s.reserver = b.quota, b.lead
 		}
 	}
 }
 
-// couldGrant reports whether the limit would take a bid once other applications' workers had ended.
-// Reserving for one that it would not could only idle room, or stall the masters that it waits for.
-func (s *share) couldGrant(b *bid) bool {
+// couldGrant reports whether a limit and the nodes would take a bid once other applications' workers had ended.
+// Reserving for one that they would not could only idle room, or stall the masters that it waits for.
+func (l *Ledger) couldGrant(s *share, b *bid) bool {
 	app := b.lead.app
+	if !l.cluster.CouldHold(b.lead.request) && s.pool.config.Ceiling.IsUnlimited() {
+		return false
+	}
 	lasting := s.masters.Add(app.used.Sub(app.masters))
 	_, ok := s.limit.Allows(lasting, b.quota)
 	return ok && b.quota.Sub(b.lead.Shape.Devices.Times(int64(b.count))).FitsIn(s.pool.potential())

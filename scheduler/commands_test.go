@@ -43,6 +43,7 @@ var commands = map[string]func(command){
 	"succeed":      func(c command) { c.eachPod(func(pod *Pod) { c.stop(pod, v1alpha1.ExitSucceeded) }) },
 	"fail":         func(c command) { c.eachPod(func(pod *Pod) { c.stop(pod, v1alpha1.ExitFailed) }) },
 	"stop":         func(c command) { c.eachPod(func(pod *Pod) { c.stop(pod, v1alpha1.ExitLost) }) },
+	"start":        func(c command) { c.eachPod(func(pod *Pod) { pod.Phase = Started; c.publish(pod) }) },
 	"delete":       func(c command) { c.eachPod(c.delete) },
 	"filter":       command.filter,
 	"bind":         command.bind,

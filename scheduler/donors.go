@@ -73,19 +73,19 @@ func (r *raid) holdersIn(leaf *share) []*application {
 	return apps
 }
 
-// hasRivals reports whether anyone holds what the bid's ground could take.
-func (t *taking) hasRivals() bool {
-	switch app := t.bid.lead.app; t.ground {
+// hasRivals reports whether anyone holds what an application could take on a ground.
+func (r *raid) hasRivals(app *application, why ground) bool {
+	switch why {
 	case higherPriority:
-		holders := t.holdersIn(t.leaf)
+		holders := r.holdersIn(app.leaf())
 		return len(holders) > 0 && holders[0].priority() < app.priority()
 	case belowUserShare:
-		return slices.ContainsFunc(t.holdersIn(t.leaf), func(other *application) bool {
-			t.steps--
-			return other.account != app.account && !t.withinShare(other.account, resource.Vector{})
+		return slices.ContainsFunc(r.holdersIn(app.leaf()), func(other *application) bool {
+			r.steps--
+			return other.account != app.account && !r.withinShare(other.account, resource.Vector{})
 		})
 	}
-	return len(t.donors) > 0 || t.pool.starving.len() > 0
+	return len(r.donors) > 0 || r.pool.starving.len() > 0
 }
 
 // candidates yields the containers that might be victims, the likeliest first: those that have notice,

@@ -7,6 +7,8 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
+const untilQuota = ". It starts when room is freed there, or maxCapacity is raised"
+
 // wait puts an obstacle into words. The bid may be nil for a limit on applications.
 func (o obstacle) wait(app *application, b *bid) *Wait {
 	q, user := o.at.queue, app.account.user
@@ -27,7 +29,7 @@ func (o obstacle) wait(app *application, b *bid) *Wait {
 		return waitf(v1alpha1.ReasonMasterShare, "masters in queue %s hold %s %s, and this one needs %s. Its maxMasterShare of %s allows them %s, so it starts when another application ends",
 			q.name, amount(o.taken), o.resource, amount(b.masters.Get(o.resource)), o.at.policy().MaxMasterShare, amount(o.bound))
 	case userMasterShare:
-		return waitf(v1alpha1.ReasonMasterShare, "the masters of user %q in queue %s hold %s %s, and this one needs %s. The user's part of maxMasterShare is %s",
+		return waitf(v1alpha1.ReasonMasterShare, "the masters of user %q in queue %s hold %s %s, and this one needs %s. The user's part of maxMasterShare is %s, so it starts when another of their applications ends",
 			user, q.name, amount(o.taken), o.resource, amount(b.masters.Get(o.resource)), amount(o.bound))
 	case roomForWorkers:
 		return waitf(v1alpha1.ReasonMasterShare, "masters in queue %s hold %s %s, and this one needs %s. More than %s would leave their workers no room, so it starts when another application ends",
@@ -37,24 +39,24 @@ func (o obstacle) wait(app *application, b *bid) *Wait {
 	needs := fmt.Sprintf("%s needs %s", b.noun(), amount(needed))
 	switch {
 	case o.rule == userCap:
-		return waitf(v1alpha1.ReasonUserLimit, "user %q holds %s %s in queue %s, where userLimitFactor allows them %s, and %s",
+		return waitf(v1alpha1.ReasonUserLimit, "user %q holds %s %s in queue %s, where userLimitFactor allows them %s, and %s. It starts when the user frees room there, or userLimitFactor is raised",
 			user, amount(o.taken), o.resource, q.name, amount(o.bound), needs)
 	case needed > o.bound:
 		return waitf(v1alpha1.ReasonNeverFits, "queue %s is limited to %s %s, and %s. Raise its maxCapacity, add nodes or ask for less",
 			q.name, amount(o.bound), o.resource, needs)
 	case o.reserved:
-		return waitf(v1alpha1.ReasonQueueLimit, "queue %s holds %s of its limit of %s %s, and the rest is kept for a request ahead in line that needs %s",
+		return waitf(v1alpha1.ReasonQueueLimit, "queue %s holds %s of its limit of %s %s, and the rest is kept for a request ahead in line that needs %s"+untilQuota,
 			q.name, amount(o.taken), amount(o.bound), o.resource, amount(o.at.reserve.Get(o.resource)))
 	}
-	return waitf(v1alpha1.ReasonQueueLimit, "queue %s holds %s of its limit of %s %s, and %s%s%s",
+	return waitf(v1alpha1.ReasonQueueLimit, "queue %s holds %s of its limit of %s %s, and %s%s%s"+untilQuota,
 		q.name, amount(o.taken), amount(o.bound), o.resource, needs, o.at.largestHolder(o.resource), b.lead.placeInLine())
 }
 
 func runningLimit(q *queueState, user string, running, limit int32) *Wait {
 	if user == "" {
-		return waitf(v1alpha1.ReasonRunningLimit, "queue %s runs %s, and its maxRunningApplications is %d", q.name, plural(int(running), "application"), limit)
+		return waitf(v1alpha1.ReasonRunningLimit, "queue %s runs %s, and its maxRunningApplications is %d. It goes on when one of them ends, or the limit is raised", q.name, plural(int(running), "application"), limit)
 	}
-	return waitf(v1alpha1.ReasonRunningLimit, "user %q runs %s in queue %s, whose maxRunningApplicationsPerUser is %d",
+	return waitf(v1alpha1.ReasonRunningLimit, "user %q runs %s in queue %s, whose maxRunningApplicationsPerUser is %d. It goes on when one of them ends, or the limit is raised",
 		user, plural(int(running), "application"), q.name, limit)
 }
 

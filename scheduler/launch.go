@@ -14,6 +14,9 @@ func (l *Ledger) grant(s seat) {
 	default:
 		c.berth = s.host
 	}
+	if s.host != nil {
+		a.app.leaf().pool.grantedAt = l.now
+	}
 	c.fire(ContainerGrant)
 	c.granted, c.since, a.latest, a.shown = true, l.now, c, false
 	l.issue(c)
@@ -51,6 +54,10 @@ func (l *Ledger) land(c *container) {
 		c.flight = nil
 		delete(l.assumed, c.assumedAs)
 		c.ask.pause.forgive()
+		if u := c.ask.app.account; u != nil {
+			// Only now could it be preempted.
+			u.leaf.pool.stirred = true
+		}
 	}
 }
 

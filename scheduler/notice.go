@@ -62,6 +62,7 @@ func (l *Ledger) warn(b *booking) {
 	}
 	for c := range b.victims.all() {
 		l.dismiss(c, ContainerKill, v1alpha1.ExitPreempted, Release{Reason: ReleasePreempted, Queue: c.ask.app.queueName, Message: b.reason()})
+		c.ask.since = l.now
 		if g := c.ask.gang; g != nil && g.active == 0 {
 			g.formed = false
 		}

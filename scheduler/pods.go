@@ -112,7 +112,7 @@ func (l *Ledger) observePhase(c *container, discovered bool) {
 		return
 	}
 	if pod.Phase >= Taken {
-		c.ask.app.ran = true
+		l.noteTaken(c.ask.app)
 		if c.fire(ContainerAcquire) {
 			c.since = l.now
 			if !pod.TakenAt.IsZero() {
@@ -123,8 +123,9 @@ func (l *Ledger) observePhase(c *container, discovered bool) {
 			}
 		}
 	}
-	if pod.Phase == Started && c.fire(ContainerStart) {
-		c.ran = true
+	if pod.Phase == Started {
+		c.fire(ContainerStart)
+		l.noteRun(c)
 	}
 	switch at := pod.Claim.PreemptAt; {
 	case pod.StopBy.IsZero():
@@ -148,10 +149,35 @@ func (l *Ledger) observeExit(c *container, discovered bool) {
 	}
 	own := exit.Cause == v1alpha1.ExitSucceeded || exit.Cause == v1alpha1.ExitFailed
 	taken := !c.pod.TakenAt.IsZero()
-	c.ran = c.ran || own || exit.Code != nil || discovered && taken
-	c.ask.app.ran = c.ask.app.ran || c.ran || taken
+	if own || exit.Code != nil || discovered && taken {
+		l.noteRun(c)
+	}
+	if c.ran || taken {
+		l.noteTaken(c.ask.app)
+	}
 	if !own || !l.end(c, ContainerExit, exit) {
 		l.end(c, ContainerKill, exit)
+	}
+}
+
+// noteTaken records that a node has had a container of the application, from when a clean-up is owed.
+func (l *Ledger) noteTaken(app *application) {
+	if !app.ran {
+		app.ran = true
+		l.changed(app, nil, true)
+	}
+}
+
+// noteRun records that a container has run. Its start may have raced its deletion, and then an index
+// that was to be granted again for never having run is lost after all.
+func (l *Ledger) noteRun(c *container) {
+	if c.ran {
+		return
+	}
+	if c.ran = true; c.folded && c.forfeitsIndex() {
+		c.ask.progress.finish(&c.ask.progress.Lost, c.id.Index)
+		c.ask.recheck = true
+		l.changed(c.ask.app, c.ask, true)
 	}
 }
 

@@ -42,7 +42,8 @@ type failure struct {
 	user          *account
 }
 
-func (l *Ledger) preempt(p *pool, leaves []*share) {
+// preempt runs a raid, and returns the steps that it took.
+func (l *Ledger) preempt(p *pool, leaves []*share) int {
 	owed := l.reopenRescues(p)
 	r := &raid{Ledger: l, pool: p, steps: roundSteps, holders: map[*share][]*application{},
 		searched: map[string]int{}, failed: map[failure]bool{}, allowed: map[*budget]int32{}, weights: map[*share]float64{}}
@@ -60,11 +61,12 @@ func (l *Ledger) preempt(p *pool, leaves []*share) {
 	for i := range leaves {
 		if r.steps <= 0 {
 			p.skipped, p.unfinished = p.skipped+i, p.skipped+i < len(leaves)
-			return
+			return roundSteps
 		}
 		r.relieve(leaves[(p.skipped+i)%len(leaves)])
 	}
 	p.skipped = 0
+	return roundSteps - r.steps
 }
 
 // reopenRescues cancels the bookings whose victims are still to be preempted, and those that no
@@ -171,23 +173,26 @@ func (r *raid) rescue(bid *bid) bool {
 
 func (r *raid) try(bid *bid, more resource.Vector, why ground) bool {
 	a := bid.lead
-	t := &taking{raid: r, bid: bid, leaf: a.app.leaf(), ground: why}
-	t.scope = t.leaf
-	for why == belowGuarantee && t.scope.parent != nil && t.scope.within(more) {
-		t.scope = t.scope.parent
+	if !r.hasRivals(a.app, why) {
+		return false
 	}
-	key := failure{class: a.want.lane.class, ground: why, scope: t.scope, parent: t.leaf.parent}
+	leaf := a.app.leaf()
+	scope := leaf
+	for why == belowGuarantee && scope.parent != nil && scope.within(more) {
+		scope = scope.parent
+	}
+	key := failure{class: a.want.lane.class, ground: why, scope: scope, parent: leaf.parent}
 	if why != belowGuarantee {
 		key.user = a.app.account
 	}
-	if r.failed[key] || !t.hasRivals() {
+	if r.failed[key] {
 		return false
 	}
 	o := r.obstacleBeside(bid)
 	if o.blocks() && o.rule != queueLimit {
 		return false
 	}
-	if !t.plan(o.blocks()) {
+	if t := (&taking{raid: r, bid: bid, leaf: leaf, ground: why, scope: scope}); !t.plan(o.blocks()) {
 		// A limit is the leaf's own affair, and says nothing of others in the scope.
 		r.failed[key] = !o.blocks() && !r.particular(a)
 		return false

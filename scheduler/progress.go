@@ -159,13 +159,19 @@ func (l *Ledger) fold(c *container) {
 	case cause == v1alpha1.ExitFailed:
 		p.raiseFailures(index, c.failures+1, a.failureLimit())
 		l.rest(a, index, c.exit.Time.Add(backOff(c.failures+1)))
-	case a.Adopted, c.ran && !a.Replace && cause != v1alpha1.ExitReleased:
+	case a.Adopted || c.forfeitsIndex():
 		p.finish(&p.Lost, index)
 	}
 	if len(a.exits) == maxExits {
 		a.exits = slices.Delete(a.exits, 0, 1)
 	}
 	a.exits = append(a.exits, *c.exit)
+}
+
+// forfeitsIndex reports whether the cluster ended a container that has run and may not run twice.
+func (c *container) forfeitsIndex() bool {
+	cause := c.exit.Cause
+	return c.ran && !c.ask.Replace && (cause == v1alpha1.ExitLost || cause == v1alpha1.ExitPreempted)
 }
 
 func (a *ask) failureLimit() int32 { return min(max(a.MaxFailures, 1), maxFailures) }

@@ -25,7 +25,11 @@ func TestRandomHistories(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			h := newHistory(t, seed)
-			h.inspect = twin{h.world}.checkPlan
+			watch := &watcher{world: h.world}
+			h.inspect = func(plan Plan) {
+				twin{h.world}.checkPlan(plan)
+				watch.checkChanges(plan)
+			}
 			for range 2 {
 				for range 60 {
 					h.step()
@@ -79,9 +83,10 @@ func (h *history) checkNothingSleepsThrough() {
 		p.stirred, p.roundAt = true, h.now
 	}
 	plan := l.Schedule(100)
-	if plan.decisions() > 0 {
+	if len(plan.Notices)+len(plan.Releases) > 0 {
 		h.t.Fatalf("a round that nothing called for decides %+v", plan)
 	}
+	h.inspect(plan)
 	h.carryOut(plan)
 }
 

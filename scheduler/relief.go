@@ -12,16 +12,19 @@ const (
 	roundEvery = time.Second
 	// roundSteps bounds the containers and asks that one round looks at.
 	roundSteps = 200_000
+	// stepsPerSecond is the steps that rounds may take on average, so a costly one puts the next off.
+	stepsPerSecond = 50_000
 )
 
 // relief is the state of a pool's rounds, which do what serving in order cannot:
 // preempt for those who are owed room, and show autoscalers the rest.
 type relief struct {
-	stirred    bool // Something has changed since the last round.
-	unfinished bool // The last round ran out of steps or grants.
-	roundAt    time.Time
-	surfaceAt  time.Time // When the next ask will have waited long enough to be shown.
-	skipped    int       // Leaves that the next round starts after, so that each gets a turn.
+	stirred               bool // Something has changed since the last round.
+	unfinished            bool // The last round ran out of steps or grants.
+	roundAt               time.Time
+	surfaceAt             time.Time // When the next ask will have waited long enough to be shown.
+	grantedAt, surfacedAt time.Time // When the pool last gave out room, and last made pods for autoscalers.
+	skipped               int       // Leaves that the next round starts after, so that each gets a turn.
 
 	spared  roster[*container]
 	showing roster[*ask]
@@ -49,12 +52,13 @@ func (l *Ledger) relieve(maxGrants int) (relieved []*pool) {
 		if at := p.nextRound(); at.IsZero() || !l.due(at) {
 			continue
 		}
-		p.roundAt, p.surfaceAt, p.unfinished = l.now.Add(roundEvery), time.Time{}, false
+		p.surfaceAt, p.unfinished = time.Time{}, false
 		for s := range p.cramped.drain() {
 			s.reopen()
 		}
 		leaves := p.leavesByNeed()
-		l.preempt(p, leaves)
+		steps := l.preempt(p, leaves)
+		p.roundAt = l.now.Add(max(roundEvery, time.Duration(min(steps, roundSteps))*time.Second/stepsPerSecond))
 		l.sortSpared()
 		for c := range p.spared.drain() {
 			l.withdrawNotice(c)

@@ -44,6 +44,9 @@ func (l *Ledger) reviewAsk(a *ask) {
 	}
 	l.followMaster(a)
 	l.weigh(a)
+	if a.Role == v1alpha1.RoleCleanup && a.demand.ready > 0 {
+		l.checkKeptRoom(a)
+	}
 	l.file(a)
 	l.relax(a)
 	if a.surfaced.len() > 0 && a.app.account != nil {

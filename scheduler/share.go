@@ -160,7 +160,7 @@ func (l *Ledger) carry(app *application, change load) {
 			app.registerWorkers()
 		}
 	}
-	if (app.Finished || app.removed) && app.used.IsZero() {
+	if (app.Finished || app.removed) && app.needsQueue() != (app.account != nil) {
 		l.unreviewedApps.add(app)
 	}
 }

@@ -15,7 +15,7 @@ const (
 	// firstPatience is how long such a hold lasts before it moves. It doubles each time, so a hold
 	// gets past pods that never end, and still outlasts pods of any length that do.
 	firstPatience = 10 * time.Minute
-	// nodesCompared is how many nodes are compared for one container's hold.
+	// nodesCompared is how many places are compared for a hold, and a few more for each member of a gang.
 	nodesCompared = 256
 )
 
@@ -96,7 +96,7 @@ func (l *Ledger) nodesToHold(p part, taken map[*host]resource.Vector) []*host {
 			}
 			places, room = append(places, place{h, lack}), room.Sub(size)
 		}
-		return p.count == 1 && len(places) >= nodesCompared
+		return len(places) >= nodesCompared+4*int(p.count)
 	})
 	if len(places) < int(p.count) {
 		return nil

@@ -2,60 +2,24 @@ package scheduler
 
 import (
 	"slices"
+	"sort"
+	"time"
 
+	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
 
-// maxShownAdopted bounds the adopted pods of one pool that autoscalers are shown.
-const maxShownAdopted = 5000
-
-// forecast is what the limits would carry if all that is shown to autoscalers were granted.
-// Weighing each further bid against it keeps demand that is over quota out of their sight.
-// A nil forecast is empty.
-type forecast struct {
-	pledges map[*load]pledge
-	started map[*counts]int32
-	apps    map[*application]bool
-}
-
-func (f *forecast) of(d *load) pledge {
-	if f == nil {
-		return pledge{}
-	}
-	return f.pledges[d]
-}
-
-func (f *forecast) starts(c *counts) int32 {
-	if f == nil {
-		return 0
-	}
-	return f.started[c]
-}
-
-func (f *forecast) includes(app *application) bool { return f != nil && f.apps[app] }
-
-// admit adds a bid to the forecast if the limits allow, and reports whether they did.
-func (f *forecast) admit(l *Ledger, b *bid, first bool) bool {
-	app := b.lead.app
-	h := hearing{bid: b, app: app, forecast: f}
-	if own := b.lead.bookings.oldest(); own != nil && first {
-		h.own = own.pledge
-	}
-	if h.obstacle().blocks() {
-		return false
-	}
-	more := b.pledge().minus(h.own)
-	f.pledges[&app.account.load] = f.pledges[&app.account.load].plus(more)
-	for s := app.leaf(); s != nil; s = s.parent {
-		f.pledges[&s.load] = f.pledges[&s.load].plus(more)
-		if !app.started && !f.apps[app] && app.standing.booked == 0 {
-			f.started[&s.queue.counts]++
-			f.started[s.queue.users[app.account.user]]++
-		}
-	}
-	f.apps[app] = true
-	return true
-}
+const (
+	// maxShownAdopted bounds the adopted pods of one pool that autoscalers are shown.
+	maxShownAdopted = 5000
+	// maxShownGang is the largest gang that pods are made for ahead of room. No cluster runs more.
+	maxShownGang = 150_000
+	// maxShowSteps bounds the asks that one round considers showing.
+	maxShowSteps = 10_000
+	// busySurfaceEvery is how often a pool that keeps granting makes pods for autoscalers.
+	// Each costs two more writes than a pod that is made on its node.
+	busySurfaceEvery = 10 * time.Second
+)
 
 // showcase is one round of showing autoscalers what fits on no node. They see only unbound pods.
 type showcase struct {
@@ -63,69 +27,83 @@ type showcase struct {
 	forecast
 	pool      *pool
 	maxGrants int
+	notBefore time.Time      // When the pool may next make pods.
 	counted   map[*ask]int32 // How many bids of each ask the forecast has.
 }
 
 func (l *Ledger) surface(p *pool, leaves []*share, maxGrants int) {
 	s := &showcase{Ledger: l, pool: p, maxGrants: maxGrants, counted: map[*ask]int32{},
 		forecast: forecast{map[*load]pledge{}, map[*counts]int32{}, map[*application]bool{}}}
+	if p.grantedAt.After(p.surfacedAt) {
+		s.notBefore = p.surfacedAt.Add(busySurfaceEvery)
+	}
 	for a := range p.showing.all() {
 		s.keepShowing(a)
 	}
-	steps := roundSteps / 10
+	steps := maxShowSteps
 	for _, leaf := range leaves {
-		// Granting a delegated pod reorders lanes.
-		var heads []*ask
+		if steps <= 0 || !s.mayMakePods() && !s.mayMarkPods() {
+			return
+		}
+		// They are listed first, because granting a delegated pod reorders the lanes.
+		var asks []*ask
 		for n := range leaf.eachLane {
 			for a := range n.eachAsk {
-				if steps--; n.class.state == classOpen || steps <= 0 || !s.mayShow(a) {
+				if steps--; steps <= 0 || n.class.state == classOpen || !s.mayShow(a) {
 					break
 				}
-				heads = append(heads, a)
+				asks = append(asks, a)
 			}
 		}
-		for _, a := range heads {
+		for _, a := range asks {
 			s.show(a)
-		}
-		if steps <= 0 || !s.roomToShow(false) && !s.roomToShow(true) {
-			break
 		}
 	}
 }
 
-func (s *showcase) roomToShow(adopted bool) bool {
-	if adopted {
-		return s.pool.adopted > 0 && s.pool.showing.len() < maxShownAdopted
+// marked reports whether the ask is shown by a mark on a pod that exists, and not by a launch.
+func (a *ask) marked() bool { return a.Adopted && a.route() == Direct }
+
+func (s *showcase) mayMarkPods() bool {
+	return s.pool.adopted > 0 && s.pool.showing.len() < maxShownAdopted
+}
+
+func (s *showcase) mayMakePods() bool {
+	if int(s.surfaced) >= s.options.MaxSurfaced || !s.ripe(s.notBefore) {
+		return false
 	}
-	return int(s.surfaced) < s.options.MaxSurfaced
+	spent := len(s.plan.Grants) >= s.maxGrants
+	s.pool.unfinished = s.pool.unfinished || spent
+	return !spent
 }
 
 func (s *showcase) mayShow(a *ask) bool {
-	return !a.admission && s.roomToShow(a.Adopted && a.route() == Direct)
+	if a.marked() {
+		return s.mayMarkPods()
+	}
+	return !a.admission && s.mayMakePods()
+}
+
+// ripe reports whether a time has come, and if not asks for a round when it has.
+func (s *showcase) ripe(at time.Time) bool {
+	if p := s.pool; !s.due(at) && (p.surfaceAt.IsZero() || at.Before(p.surfaceAt)) {
+		p.surfaceAt = at
+	}
+	return s.due(at)
 }
 
 // keepShowing counts what an ask shows already, and takes back what is no longer within quota.
 func (s *showcase) keepShowing(a *ask) {
-	showing := int32(a.surfaced.len()) + oneIf(a.shown)
-	lead, wanted := a, showing
-	if g := a.gang; g != nil && g.gathering {
-		if lead, wanted = g.lead, 1; a.hindrance() == podUnseen {
-			// The gang has no bid until its pods have been seen.
-			s.pool.unfinished = true
-			s.counted[a] = 1
-			if g.reserve(s, a) {
-				return
-			}
+	showing, allowed := int32(a.surfaced.len())+oneIf(a.shown), int32(0)
+	if b := a.shownBid(); b != nil && showing > 0 && b.lead.rescues() == 0 {
+		bids, each := showing, int32(1)
+		if b.parts != nil {
+			bids, each = 1, showing
 		}
-	}
-	allowed := int32(0)
-	if lead != nil && showing > 0 && a.asking() && a.app.eligible() && a.Shape != nil && lead.rescues() == 0 {
-		for s.counted[lead] < wanted && s.admit(s.Ledger, lead.bid(), s.counted[lead] == 0) {
-			s.counted[lead]++
+		for s.counted[b.lead] < bids && s.admit(b, s.counted[b.lead] == 0) {
+			s.counted[b.lead]++
 		}
-		if allowed = s.counted[lead]; allowed > 0 && lead.bid().parts != nil {
-			allowed = showing
-		}
+		allowed = s.counted[b.lead] * each
 	}
 	for c := range a.surfaced.backward() {
 		if int32(a.surfaced.len()) > allowed {
@@ -139,10 +117,18 @@ func (s *showcase) keepShowing(a *ask) {
 	s.pool.showing.set(a, allowed > 0)
 }
 
-// reserve counts a gang's pods that have not been seen yet.
-func (g *gang) reserve(s *showcase, a *ask) bool {
-	count := int32(a.surfaced.len())
-	return s.admit(s.Ledger, &bid{lead: a, parts: []part{{a, count}}, count: count, quota: a.quota.Times(int64(count))}, true)
+// shownBid returns the bid that an ask's unbound pods stand for, or nil if it can make none.
+func (a *ask) shownBid() *bid {
+	switch g := a.gang; {
+	case !a.asking() || !a.app.eligible() || a.Shape == nil:
+		return nil
+	case g == nil || !g.gathering || g.lead != nil:
+		return a.bid()
+	case a.hindrance() == podUnseen:
+		// The gang is out of line until those pods have been seen.
+		return &bid{lead: a, parts: []part{{a, g.lacks()}}, count: g.lacks(), quota: a.quota.Times(int64(g.lacks()))}
+	}
+	return nil
 }
 
 // show shows as much of an ask as is within quota and the bounds.
@@ -150,92 +136,67 @@ func (s *showcase) show(a *ask) {
 	if a.want == nil || a.rescues() > 0 || a.apart && a.local.matters() || !s.mayShow(a) {
 		return
 	}
-	b := a.bid()
-	direct := a.Adopted && a.route() == Direct
-	if at := a.since.Add(s.options.SurfaceAfter); !direct && !s.due(at) {
-		if s.pool.surfaceAt.IsZero() || at.Before(s.pool.surfaceAt) {
-			s.pool.surfaceAt = at
-		}
+	if !a.marked() && !s.ripe(a.since.Add(s.options.SurfaceAfter)) {
 		return
 	}
+	b := a.bid()
 	if b.parts != nil {
 		s.showGang(b)
 		return
 	}
-	for s.mayShow(a) && s.counted[a] < a.demand.ready && s.mayLaunch(a) && s.admit(s.Ledger, b, s.counted[a] == 0) {
-		if s.counted[a]++; !s.showOne(a) {
-			return
-		}
+	for s.counted[a] < a.demand.ready && s.mayShow(a) && s.admit(b, s.counted[a] == 0) {
+		s.counted[a]++
+		// The highest index is granted last, so its pod goes on speaking for the rest while they come and go.
+		s.showOne(a, highest(a.unshown()))
 	}
 }
-
-// maxShownGang is the largest gang that pods are made for ahead of room. It is the most that a cluster runs.
-const maxShownGang = 150_000
 
 func (s *showcase) showGang(b *bid) {
-	a := b.lead
-	if b.count > maxShownGang || !s.mayLaunch(a) || s.counted[a] == 0 && !s.admit(s.Ledger, b, true) {
+	if b.count > maxShownGang || s.counted[b.lead] == 0 && !s.admit(b, true) {
 		return
 	}
-	s.counted[a] = 1
+	s.counted[b.lead] = 1
 	for _, p := range slices.Clone(b.parts) {
-		for range p.count - int32(p.ask.surfaced.len()) {
-			s.showOne(p.ask)
+		left := p.count - int32(p.ask.surfaced.len())
+		for index := range p.ask.unshown().All() {
+			if left--; left < 0 {
+				break
+			}
+			s.showOne(p.ask, index)
 		}
 	}
-	if a.route() == Delegated {
-		s.reviewAsks()
-	}
+	// A delegated gang now has the pool's turn.
+	s.reviewAsks()
 }
 
-func (s *showcase) mayLaunch(a *ask) bool {
-	if a.Adopted && a.route() == Direct || len(s.plan.Grants) < s.maxGrants {
-		return true
-	}
-	s.pool.unfinished = true
-	return false
+// unshown returns the open indexes that Bobbin has made no pod for.
+func (a *ask) unshown() indexes.Set { return a.open.Minus(indexesOf(&a.surfaced)) }
+
+// highest returns the highest member of a set, or -1.
+func highest(set indexes.Set) int32 {
+	return int32(sort.Search(indexes.Limit, func(end int) bool { return set.Minus(indexes.Range(0, int32(end))).Empty() })) - 1
 }
 
-// showOne shows one more container of an ask, and reports whether it had one.
-func (s *showcase) showOne(a *ask) bool {
+func (s *showcase) showOne(a *ask, index int32) {
 	switch {
-	case a.route() == Delegated:
-		// Only its kube-scheduler can bind it, so it is granted now, and that scheduler shows it.
-		index, ok := a.open.Min()
-		if ok {
-			s.grant(seat{ask: a, index: index})
-			s.uncount(a)
-		}
-		return ok
-	case a.Adopted:
+	case index < 0:
+		return
+	case a.marked():
 		if !a.shown {
 			s.changed(a.app, a, false)
 		}
 		a.shown = true
 		s.pool.showing.add(a)
-		return true
+		return
+	case a.route() == Delegated:
+		// Only its kube-scheduler can bind it, so it is granted now, and is charged instead of forecast.
+		s.grant(seat{ask: a, index: index})
+		s.add(a.app.account, pledge{}.minus(a.single().pledge()))
+	default:
+		c := s.launch(a, index, Surfaced)
+		c.fire(ContainerReserve)
+		s.issue(c)
+		s.pool.showing.add(a)
 	}
-	for index := range a.open.All() {
-		if a.standby(index) == nil {
-			c := s.launch(a, index, Surfaced)
-			c.fire(ContainerReserve)
-			s.issue(c)
-			s.pool.showing.add(a)
-			return true
-		}
-	}
-	return false
-}
-
-// uncount takes a container that has been charged out of the forecast.
-func (s *showcase) uncount(a *ask) {
-	less := pledge{all: a.quota}
-	if a.Role == v1alpha1.RoleMaster {
-		less.masters = a.quota
-	}
-	u := a.app.account
-	s.pledges[&u.load] = s.pledges[&u.load].minus(less)
-	for share := u.leaf; share != nil; share = share.parent {
-		s.pledges[&share.load] = s.pledges[&share.load].minus(less)
-	}
+	s.pool.surfacedAt = s.now
 }

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -95,6 +96,37 @@ func (w twin) checkRelease(release Release) {
 	a, exists := w.asks[pod.Claim.Container.Ask]
 	if release.Reason == ReleaseFinished && exists && a.Mode != Closed && pod.Exit.Cause == v1alpha1.ExitSucceeded && !a.Stored.finished(pod.Claim.Container.Index) {
 		w.t.Fatalf("%s is deleted before its success is stored", pod.Name)
+	}
+}
+
+// watcher fails if a report comes to differ and no plan says so.
+type watcher struct {
+	*world
+	of   *Ledger
+	seen map[Change]string
+}
+
+func (w *watcher) checkChanges(plan Plan) {
+	if w.of != w.ledger {
+		w.of, w.seen = w.ledger, map[Change]string{}
+	}
+	told := map[Change]bool{}
+	for _, change := range plan.Changes {
+		told[Change{App: change.App}], told[Change{App: change.App, Ask: change.Ask}] = true, true
+	}
+	compare := func(key Change, fields ...any) {
+		before, seen := w.seen[key]
+		if w.seen[key] = fmt.Sprintln(fields...); seen && before != w.seen[key] && !told[key] {
+			w.t.Fatalf("%v went from %q to %q unannounced", key, before, w.seen[key])
+		}
+	}
+	for id := range w.apps {
+		r, _ := w.ledger.ReportApplication(id)
+		compare(Change{App: id}, r.Queue, r.Started, r.Ran, r.Live, r.LiveMasters, r.Finished, r.KeptOn, r.LostOn, r.Used)
+	}
+	for id, a := range w.asks {
+		r, _ := w.ledger.ReportAsk(id)
+		compare(Change{App: a.App, Ask: id}, r.Running, r.Succeeded, r.Failed, r.Lost, r.Released, r.Retries, r.GangStarted, r.Noticed, r.Draining, r.Node, len(r.Exits))
 	}
 }
 

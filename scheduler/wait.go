@@ -2,13 +2,18 @@ package scheduler
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/order"
 )
 
+// waitf makes a wait whose message is whole sentences, from a text that lacks the first capital and the last full stop.
 func waitf(reason v1alpha1.Reason, format string, args ...any) *Wait {
-	return &Wait{Reason: reason, Message: fmt.Sprintf(format, args...)}
+	text := fmt.Sprintf(format, args...)
+	_, width := utf8.DecodeRuneInString(text)
+	return &Wait{Reason: reason, Message: strings.ToUpper(text[:width]) + strings.TrimRight(text[width:], ".") + "."}
 }
 
 func (w *Wait) equal(other *Wait) bool { return w == other || w != nil && other != nil && *w == *other }
@@ -51,7 +56,7 @@ func (l *Ledger) askWait(a *ask, pending int32) *Wait {
 
 func (l *Ledger) pendingWait(a *ask) *Wait {
 	cause := a.hindrance()
-	if cause != notAccepted && (!a.sized || l.unreviewedApps.has(a.app)) {
+	if cause != notAccepted && (!a.sized || l.unreviewedApps.has(a.app) && a.want == nil) {
 		return nil
 	}
 	if cause != unhindered && cause != podUnseen {
@@ -65,12 +70,12 @@ func (l *Ledger) pendingWait(a *ask) *Wait {
 		return nil
 	}
 	b := a.bid()
-	if g := a.gang; g != nil && g.gathering && (g.lead == nil || l.unreviewedGangs.has(g)) {
+	if g := a.gang; g != nil && g.gathering && g.lead == nil {
 		if cause != podUnseen {
 			return waitf(v1alpha1.ReasonGangIncomplete, "the gang needs %d more members at once, and %d can be granted: the others do not exist yet, are stopping or are backing off",
 				g.lacks(), g.ready)
 		}
-		b = &bid{lead: a, parts: []part{{a, g.lacks()}}, count: g.lacks(), quota: a.quota.Times(int64(g.lacks()))}
+		b = a.shownBid()
 	}
 	if b.lead.rescues() > 0 {
 		return preemptingWait(b.lead)
@@ -90,7 +95,7 @@ func (a *ask) hinderedWait(cause hindrance) *Wait {
 	case notAccepted:
 		return a.app.refusal.clone()
 	case templateInvalid:
-		return waitf(v1alpha1.ReasonInvalidTemplate, "%s", a.refusal).final()
+		return &Wait{Reason: v1alpha1.ReasonInvalidTemplate, Message: a.refusal, Final: true}
 	case tooLarge:
 		return waitf(v1alpha1.ReasonContainerTooLarge, "the container is too large for queue %s, by its maxContainer or an ancestor's: %v", a.app.queueName, a.tooLarge).final()
 	case needsWebhook:
@@ -100,7 +105,7 @@ func (a *ask) hinderedWait(cause hindrance) *Wait {
 	case keptRoomInUse:
 		return waitf(v1alpha1.ReasonInLine, "the container that is in the room kept for clean-up has not stopped yet")
 	case podRefused:
-		return waitf(v1alpha1.ReasonPodRefused, "%s", a.refusal)
+		return waitf(v1alpha1.ReasonPodRefused, "the pod was refused, and is tried again after a back-off: %s", a.refusal)
 	case gangBacksOff:
 		return waitf(v1alpha1.ReasonBackOff, "the gang was rolled back because its %d members did not all start in time, and is backing off", a.gang.min)
 	case outcomesUnrecorded:
@@ -117,6 +122,8 @@ func preemptingWait(a *ask) *Wait {
 		plural(a.bookings.len()*int(b.count), "container"), b.holds[0].host.name)
 }
 
+const untilRoom = ". It starts when containers end or nodes are added"
+
 // nodeWait says what keeps a bid that the limits allow off the nodes, or nil if it has not been tried yet.
 func (l *Ledger) nodeWait(b *bid) *Wait {
 	a := b.lead
@@ -126,7 +133,7 @@ func (l *Ledger) nodeWait(b *bid) *Wait {
 	what := fmt.Sprintf("a container of %s", podless(a.request.Size))
 	for p := range b.eachPart {
 		if request := p.ask.request; !l.cluster.CouldHold(request) {
-			return waitf(v1alpha1.ReasonNeverFits, "no node of partition %s could hold a container of %s even if it were empty: %s",
+			return waitf(v1alpha1.ReasonNeverFits, "no node of partition %s could hold a container of %s even if it were empty: %s. It starts when such a node is added",
 				request.Partition, podless(request.Size), l.cluster.Explain(request))
 		}
 	}
@@ -140,9 +147,9 @@ func (l *Ledger) nodeWait(b *bid) *Wait {
 	case fits && l.best(a.request, func(h *host) bool { return !h.pause.running() }) == nil:
 		return waitf(v1alpha1.ReasonBackOff, "every node with room for %s has just refused a pod, and is left alone for a while", what)
 	case fits && l.best(a.request, rules.common) == nil:
-		return waitf(v1alpha1.ReasonMasterShare, "on the nodes that have room, one more master would leave none where the workers of this application or another could run")
+		return waitf(v1alpha1.ReasonMasterShare, "on the nodes that have room, one more master would leave none where the workers of this application or another could run. It starts when another application ends, or a node is added")
 	case fits && a.local.matters():
-		return waitf(v1alpha1.ReasonLocality, "%s waits for the nodes that its locality asks for, though others have room", what)
+		return waitf(v1alpha1.ReasonLocality, "%s waits for the nodes that its locality asks for, though others have room. It starts when one of them has room or, unless it is strict, its waitSeconds are up", what)
 	case fits:
 		return waitf(v1alpha1.ReasonNoRoom, "%s fits only on nodes where an earlier master failed, and waits for another", what)
 	case b.count > 1:
@@ -151,7 +158,7 @@ func (l *Ledger) nodeWait(b *bid) *Wait {
 	own := a.bookings.oldest()
 	l.lift(own)
 	defer l.lower(own)
-	return waitf(v1alpha1.ReasonNoRoom, "no node has room for %s: %s%s%s", what, l.cluster.Explain(a.request), a.heldText(), a.placeInLine())
+	return waitf(v1alpha1.ReasonNoRoom, "no node has room for %s: %s%s%s"+untilRoom, what, l.cluster.Explain(a.request), a.heldText(), a.placeInLine())
 }
 
 func (l *Ledger) gangWait(b *bid) *Wait {
@@ -167,13 +174,13 @@ func (l *Ledger) gangWait(b *bid) *Wait {
 	l.lower(own)
 	switch {
 	case b.mixed() || now >= int64(b.count):
-		return waitf(v1alpha1.ReasonNoRoom, "the gang's %d members need %s at once, and do not all fit on the nodes%s%s",
+		return waitf(v1alpha1.ReasonNoRoom, "the gang's %d members need %s at once, and do not all fit on the nodes%s%s"+untilRoom,
 			b.count, podless(b.quota), a.heldText(), a.placeInLine())
 	case ever < int64(b.count):
-		return waitf(v1alpha1.ReasonNeverFits, "the gang needs %d containers of %s at once, and only %d would fit on the nodes even if they were empty",
+		return waitf(v1alpha1.ReasonNeverFits, "the gang needs %d containers of %s at once, and only %d would fit on the nodes even if they were empty. It starts when nodes are added",
 			b.count, podless(size), ever)
 	}
-	return waitf(v1alpha1.ReasonNoRoom, "the gang needs %d containers of %s at once, and %d fit on the nodes%s%s",
+	return waitf(v1alpha1.ReasonNoRoom, "the gang needs %d containers of %s at once, and %d fit on the nodes%s%s"+untilRoom,
 		b.count, podless(size), now, a.heldText(), a.placeInLine())
 }
 
@@ -188,17 +195,16 @@ func (a *ask) heldText() string {
 	return ". Room is held for it as it comes free"
 }
 
-// placeInLine says how many requests of the leaf are ahead of an ask. Adopted pods go without, since
-// each change to the message would be a write to every one of them.
+// placeInLine says how many requests of the leaf are ahead of an ask.
 func (a *ask) placeInLine() string {
 	const lanesCounted = 256
-	if a.want == nil || a.Adopted || a.want.lane.class.key.urgent {
+	if a.want == nil || a.want.lane.class.key.urgent {
 		return ""
 	}
 	own, leaf := a.want.lane, a.app.leaf()
 	rank := a.want.asks.Rank()
 	rank.Part = ""
-	ahead, lanes, qualifier := 0, 0, ""
+	ahead, lanes, qualifier := a.want.asks.Before(a.entry.Rank()), 0, ""
 	for entry := range leaf.lanes.Members() {
 		n := entry.Value
 		if lanes++; lanes > lanesCounted {
