@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
 const (
@@ -64,6 +65,10 @@ func (t *trial) awaitPending(ctx context.Context, app application) error {
 		return object.Status.Containers.Pending > 0, err
 	}); err != nil {
 		return fmt.Errorf("wait for %s to report pending containers: %w", app.name, err)
+	}
+	// Showing the wait to autoscalers comes later, but still follows from the submission.
+	if err := pause(ctx, scheduler.DefaultOptions().SurfaceAfter); err != nil {
+		return err
 	}
 	_, err := t.settle(ctx)
 	return err

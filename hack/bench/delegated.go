@@ -12,27 +12,16 @@ import (
 	"github.com/bobbin-dev/bobbin/test/serving"
 )
 
-// served is Bobbin as it is installed: under its own RBAC, with the webhook and the policies on.
-var served = &contestant{
-	name: "served",
-	start: func(ctx context.Context, t *trial) ([]*process.Process, error) {
-		_, operator, err := startServed(ctx, t)
-		return []*process.Process{operator}, err
-	},
-	submit:    bobbin.submit,
-	submitPod: bobbin.submitPod,
-}
-
-// extended is served Bobbin and its delegate, with applications that only the delegate can place.
+// extended is Bobbin and its delegate, with applications that only the delegate can place.
 var extended = &contestant{
 	name: "extended",
 	start: func(ctx context.Context, t *trial) ([]*process.Process, error) {
-		installation, operator, err := startServed(ctx, t)
+		operator, err := bobbin.start(ctx, t)
 		if err != nil {
 			return nil, err
 		}
-		delegate, err := installation.StartScheduler(ctx, nil)
-		return []*process.Process{operator, delegate}, err
+		delegate, err := t.installation.StartScheduler(ctx, nil)
+		return append(operator, delegate), err
 	},
 	submit: func(ctx context.Context, t *trial, app application) error {
 		app.spread = spreadOf(app)
@@ -52,21 +41,9 @@ var unextended = &contestant{
 		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error {
 			pod := app.pod(i)
 			pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName
-			return t.Client.Create(ctx, pod)
+			return t.writer.Create(ctx, pod)
 		})
 	},
-}
-
-func startServed(ctx context.Context, t *trial) (*serving.Installation, *process.Process, error) {
-	installation, err := serving.Install(ctx, t.Cluster)
-	if err != nil {
-		return nil, nil, err
-	}
-	operator, err := t.StartOperator(ctx, installation.Options(t.operatorArgs...))
-	if err != nil {
-		return nil, nil, err
-	}
-	return installation, operator.Process, operator.Guard(ctx, installation.AwaitWebhook)
 }
 
 // spreadOf asks for an application's pods to be spread over the nodes.
