@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/rest"
@@ -48,10 +49,14 @@ type Delivery struct {
 	*Request
 	// Code is the status that the API server answered with, whether or not the client heard it.
 	Code int
+	// Late says that the client had already been given another answer.
+	Late bool
 }
 
 // Stored reports whether the API server accepted the write.
-func (d Delivery) Stored() bool { return d.Code >= http.StatusOK && d.Code < http.StatusMultipleChoices }
+func (d Delivery) Stored() bool {
+	return d.Code >= http.StatusOK && d.Code < http.StatusMultipleChoices
+}
 
 // Start starts a proxy for a service account. It calls observe, perhaps concurrently, after each delivery.
 func Start(account sandbox.Identity, observe func(Delivery)) (*Proxy, error) {
@@ -147,11 +152,13 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	// What has been sent goes on its way, whatever becomes of the sender.
 	detached := r.Clone(context.Background())
 	detached.Body = io.NopCloser(bytes.NewReader(request.Body))
+	var answered atomic.Bool
+	defer answered.Store(true)
 	p.faultFor(request)(func() Reply {
 		answer := httptest.NewRecorder()
 		p.upstream.ServeHTTP(answer, detached)
 		if request.Write() {
-			p.observe(Delivery{Request: request, Code: answer.Code})
+			p.observe(Delivery{Request: request, Code: answer.Code, Late: answered.Load()})
 		}
 		return Reply{answer}
 	}).send(w)
