@@ -69,6 +69,9 @@ func (l *Ledger) SetAsk(fact Ask) {
 
 	news := a.progress.merge(&fact.Stored, fact.Release, a.failureLimit())
 	a.recheck = a.recheck || news || !wasKnown || fact.Count < was.Count || fact.Mode != was.Mode
+	if wasKnown && (news || fact.Count != was.Count || fact.Mode != was.Mode) {
+		l.changed(a.app, a, false)
+	}
 	if fact.Shape != was.Shape {
 		a.forgetShape()
 	}

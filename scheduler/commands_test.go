@@ -295,7 +295,8 @@ func (c command) set() {
 				}
 			}
 		case "keep-all":
-			c.ledger.KeepAllUntil(c.now.Add(must(time.ParseDuration(value))))
+			c.options.KeepAllUntil = c.now.Add(must(time.ParseDuration(value)))
+			c.restart(false)
 		case "surfaced":
 			c.options.MaxSurfaced = int(c.number(key, 0))
 			c.restart(false)

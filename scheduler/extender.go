@@ -56,6 +56,7 @@ func (l *Ledger) Assume(pod Pod, nodeName string) *Wait {
 			c.assumedAs, l.assumed[pod.UID] = pod.UID, c
 		}
 		l.update(c)
+		l.changed(c.ask.app, c.ask, false)
 	}
 	return nil
 }
@@ -72,6 +73,7 @@ func (l *Ledger) Forget(uid types.UID) {
 	if c != nil && !c.bound() && !c.pinned && c.host != nil {
 		c.host, c.berth = nil, c.host
 		l.update(c)
+		l.changed(c.ask.app, c.ask, false)
 	}
 }
 

@@ -85,6 +85,8 @@ func (l *Ledger) nodeChanged(h *host) {
 	}
 	l.countForeign(h)
 	l.freed(h, nil)
+	// A pod's anti-affinity moves with its node's labels.
+	l.reopenRepelled()
 	if h.pool != nil && !h.leaving.IsZero() {
 		h.pool.clearing.add(h)
 	}
@@ -139,6 +141,7 @@ func (l *Ledger) recover(h *host) {
 		if c.lost && !c.ended() {
 			c.lost = false
 			l.update(c)
+			l.changed(c.ask.app, c.ask, false)
 		}
 	}
 }

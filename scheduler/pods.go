@@ -69,8 +69,9 @@ func (l *Ledger) observe(c *container, pod *Pod) {
 	if before == ContainerNew {
 		l.discover(c)
 	}
-	if a.latest == nil && c.granted || a.latest != nil && a.latest.id == c.id {
+	if a.latest != c && c.granted && (a.latest == nil || a.latest.id.Index == c.id.Index && a.latest.id.Try <= c.id.Try) {
 		a.latest = c
+		l.changed(a.app, a, false)
 	}
 	l.update(c)
 	if c.state != before || first || c.stuck() != wasStuck || c.nodeName() != wasOn || c.stopped() {

@@ -114,13 +114,6 @@ func (l *Ledger) unshelve(c *container) {
 	}
 }
 
-// KeepAllUntil suspends the bounds on finished pods, while a write whose fate is unknown may still land.
-func (l *Ledger) KeepAllUntil(until time.Time) {
-	if until.After(l.options.KeepAllUntil) {
-		l.options.KeepAllUntil = until
-	}
-}
-
 // trimShelves deletes finished pods down to the bounds.
 func (l *Ledger) trimShelves() {
 	if !l.due(l.options.KeepAllUntil) {
