@@ -199,3 +199,31 @@ spec:
 	w.Create(adopted("unlimited", claiming("unmapped")))
 	w.awaitPod("unlimited", "Running")
 }
+
+func TestExtenderPacksNodesUnlessAPodPrefersOtherwise(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("8", "a", "b", "c")
+	w.startScheduler(nil)
+	preferring := func(selector *metav1.LabelSelector) corev1.PodSpec {
+		prefers := spec("1", forever)
+		prefers.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
+			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
+				{Weight: 1, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: selector, TopologyKey: corev1.LabelHostname}},
+			},
+		}}
+		return prefers
+	}
+	place := func(name string, spec corev1.PodSpec) string {
+		w.Create(adopted(name, spec, v1alpha1.LabelApplication, "x"))
+		return w.awaitPod(name, "Running").Spec.NodeName
+	}
+
+	large := spec("6", forever)
+	large.Containers[0].Resources.Requests = kubelet.Resources("6", "60Gi")
+	first := place("first", large)
+	nobody := &metav1.LabelSelector{MatchLabels: map[string]string{"no": "body"}}
+	harness.Equal(w.World, "the indifferent pod's node", place("indifferent", preferring(nobody)), first)
+	if place("shy", preferring(grouped)) == first {
+		t.Error("packing outweighed the pod's own preference")
+	}
+}
