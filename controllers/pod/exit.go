@@ -22,13 +22,20 @@ type run struct {
 	finished time.Time
 	code     *int32
 	message  string
+	// vanished says that the node lost track of a container, as it does by rebooting. failed says that it saw one fail.
+	vanished, failed bool
 }
+
+// untracked holds the reasons that the kubelet and containerd give when they do not know how a container ended.
+var untracked = []string{"ContainerStatusUnknown", "Unknown"}
 
 func runOf(pod *corev1.Pod) run {
 	var r run
 	for i, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		r.ran = r.ran || status.State.Running != nil || status.LastTerminationState.Terminated != nil
 		ended := status.State.Terminated
+		vanished := ended != nil && slices.Contains(untracked, ended.Reason)
+		r.vanished = r.vanished || vanished
 		// A kubelet also marks as terminated the containers that it never started, but gives them no times.
 		if ended == nil || (ended.StartedAt.Unix() <= 0 && ended.FinishedAt.IsZero()) {
 			continue
@@ -37,6 +44,7 @@ func runOf(pod *corev1.Pod) run {
 		if i < len(pod.Status.InitContainerStatuses) && i < len(pod.Spec.InitContainers) && isSidecar(&pod.Spec.InitContainers[i]) {
 			continue // Sidecars are stopped after the verdict.
 		}
+		r.failed = r.failed || (ended.ExitCode != 0 && !vanished)
 		if ended.FinishedAt.After(r.finished) {
 			r.finished = ended.FinishedAt.Time
 		}
@@ -72,6 +80,8 @@ func exitOf(pod *corev1.Pod) *v1alpha1.Exit {
 		exit.Cause, exit.Message = byCluster, "the pod was deleted"
 	case pod.Status.Phase == corev1.PodSucceeded:
 		exit.Cause, exit.Message = v1alpha1.ExitSucceeded, ""
+	case reason == "" && r.vanished && !r.failed:
+		exit.Cause, exit.Message = byCluster, "the node lost track of the container, as happens when it reboots"
 	case reason == "":
 		exit.Cause = v1alpha1.ExitFailed
 	case reason == "DeadlineExceeded" || (reason == "Evicted" && r.ran):

@@ -138,23 +138,31 @@ func TestOnlyAnUndisruptedExitIsTheContainersOwn(t *testing.T) {
 		}
 	}
 	because := func(reason string) func(*corev1.Pod) { return func(p *corev1.Pod) { p.Status.Reason = reason } }
+	untracked := func(p *corev1.Pod) { p.Status.ContainerStatuses[0].State.Terminated.Reason = "Unknown" }
+	besideOneNeverStarted := func(p *corev1.Pod) {
+		p.Status.ContainerStatuses = append(p.Status.ContainerStatuses, corev1.ContainerStatus{
+			State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137, Reason: "ContainerStatusUnknown"}},
+		})
+	}
 	neverRan := func(p *corev1.Pod) { p.Status.ContainerStatuses = nil }
 
 	for name, c := range map[string]struct {
 		pod  *corev1.Pod
 		want v1alpha1.ExitCause
 	}{
-		"exit 0":                     {exited(corev1.PodSucceeded, 0), v1alpha1.ExitSucceeded},
-		"exit 1":                     {exited(corev1.PodFailed, 1), v1alpha1.ExitFailed},
-		"exit 0 on SIGTERM":          {exited(corev1.PodSucceeded, 0, deletedAt(5)), v1alpha1.ExitLost},
-		"exit 0, then deleted":       {exited(corev1.PodSucceeded, 0, deletedAt(20)), v1alpha1.ExitSucceeded},
-		"exit 0 on SIGTERM, removed": {exited(corev1.PodSucceeded, 0, removedAt(12, 2)), v1alpha1.ExitLost},
-		"exit 0, then removed":       {exited(corev1.PodSucceeded, 0, removedAt(12, 1)), v1alpha1.ExitSucceeded},
-		"preempted":                  {exited(corev1.PodFailed, 137, disrupted(ReasonPreempted)), v1alpha1.ExitPreempted},
-		"evicted for node pressure":  {exited(corev1.PodFailed, 137, because("Evicted"), disrupted("TerminationByKubelet")), v1alpha1.ExitLost},
-		"evicted for its own limit":  {exited(corev1.PodFailed, 137, because("Evicted")), v1alpha1.ExitFailed},
-		"refused":                    {exited(corev1.PodFailed, 0, because("OutOfcpu"), neverRan), v1alpha1.ExitRefused},
-		"refused on readmission":     {exited(corev1.PodFailed, 137, because("NodeAffinity")), v1alpha1.ExitLost},
+		"its node rebooted":                {exited(corev1.PodFailed, 255, untracked), v1alpha1.ExitLost},
+		"it failed before another started": {exited(corev1.PodFailed, 1, besideOneNeverStarted), v1alpha1.ExitFailed},
+		"exit 0":                           {exited(corev1.PodSucceeded, 0), v1alpha1.ExitSucceeded},
+		"exit 1":                           {exited(corev1.PodFailed, 1), v1alpha1.ExitFailed},
+		"exit 0 on SIGTERM":                {exited(corev1.PodSucceeded, 0, deletedAt(5)), v1alpha1.ExitLost},
+		"exit 0, then deleted":             {exited(corev1.PodSucceeded, 0, deletedAt(20)), v1alpha1.ExitSucceeded},
+		"exit 0 on SIGTERM, removed":       {exited(corev1.PodSucceeded, 0, removedAt(12, 2)), v1alpha1.ExitLost},
+		"exit 0, then removed":             {exited(corev1.PodSucceeded, 0, removedAt(12, 1)), v1alpha1.ExitSucceeded},
+		"preempted":                        {exited(corev1.PodFailed, 137, disrupted(ReasonPreempted)), v1alpha1.ExitPreempted},
+		"evicted for node pressure":        {exited(corev1.PodFailed, 137, because("Evicted"), disrupted("TerminationByKubelet")), v1alpha1.ExitLost},
+		"evicted for its own limit":        {exited(corev1.PodFailed, 137, because("Evicted")), v1alpha1.ExitFailed},
+		"refused":                          {exited(corev1.PodFailed, 0, because("OutOfcpu"), neverRan), v1alpha1.ExitRefused},
+		"refused on readmission":           {exited(corev1.PodFailed, 137, because("NodeAffinity")), v1alpha1.ExitLost},
 	} {
 		if got := Observe(c.pod).Exit.Cause; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)

@@ -142,6 +142,11 @@ func (w *worker) runOnce(stopping context.Context, c *container, command command
 	if ended.ExitCode == 0 {
 		ended.Reason = "Completed"
 	}
+	w.locked(func() {
+		if w.poweredOff && ended.ExitCode == int32(exitKilled) {
+			ended.Reason = "Unknown" // As containerd has it after a reboot.
+		}
+	})
 	return ended
 }
 

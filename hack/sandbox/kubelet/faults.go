@@ -104,6 +104,7 @@ func (n *Node) powerOff() {
 	n.silent, n.holding = true, false
 	for w := range n.workers {
 		w.held, w.interrupted = false, w.interrupted || !w.finished
+		w.poweredOff = true
 		w.kill()
 	}
 	n.fleet.released.Broadcast()

@@ -33,8 +33,8 @@ type worker struct {
 	failure failure
 	timers  []*time.Timer
 	// generation is the last one that the node has acted on.
-	generation                                    int64
-	refused, started, interrupted, held, finished bool
+	generation                                                int64
+	refused, started, interrupted, poweredOff, held, finished bool
 }
 
 // startWorker needs the lock.
