@@ -1,0 +1,84 @@
+// Package chaos runs a mixed workload on a real control plane, with Bobbin installed as it is
+// shipped, while it breaks everything around it. A checker that shares no code with the
+// scheduler holds each run to the ten invariants in docs/reliability.md.
+package chaos
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/bobbin-dev/bobbin/test/harness"
+)
+
+var (
+	long = flag.Bool("long", false, "inject at least 200 faults over at least 20,000 containers")
+	seed = flag.Uint64("seed", 1, "decides the workload and the faults, though not how they interleave")
+)
+
+// storm is a stretch of work under faults. It lasts until both its faults and its containers are done.
+type storm struct {
+	faults []fault
+	// gap is the mean time between faults.
+	gap time.Duration
+	// containers is how many must have started since the run began, and burst the size of a large application.
+	containers, burst int
+}
+
+func TestChaos(t *testing.T) {
+	t.Logf("Seed %d", *seed)
+	r, random, began := newRig(t), rand.New(rand.NewPCG(*seed, 0)), time.Now()
+	idle := r.Footprint(r.leader().profiles)
+	r.settleResidents()
+
+	if *long {
+		r.weather(random, storm{deal(random, 4, 2), 1200 * time.Millisecond, 10_000, 400})
+	} else {
+		r.weather(random, storm{deal(random, 1, 1), 400 * time.Millisecond, 400, 60})
+	}
+	r.restartAtRest()
+	if *long {
+		// One process must live through a storm for a leak to show.
+		survivor := r.leader()
+		r.weather(random, storm{deal(random, 4, 0), 1200 * time.Millisecond, 20_000, 400})
+		harness.Equal(r.World, "the operator that began the last storm is the one that ended it", r.leader() == survivor, true)
+	}
+	r.empty()
+	if *long {
+		r.returnsTo(idle)
+	}
+
+	c := r.checkHistory()
+	r.report(c.violations)
+	total := 0
+	for _, name := range slices.Sorted(maps.Keys(r.injected)) {
+		t.Logf("%4d × %s", r.injected[name], name)
+		total += r.injected[name]
+	}
+	t.Logf("%d faults over %d containers of %d applications in %s: %d violations, excused: %v",
+		total, len(c.runs), len(c.applications), time.Since(began).Round(time.Second), len(c.violations), c.excused)
+	t.Logf("Seen: %v", c.coverage())
+	for what, count := range c.coverage() {
+		if count == 0 && *long {
+			t.Errorf("the run saw no %s", what)
+		}
+	}
+}
+
+// returnsTo waits until the operator holds little more than it did before any work.
+func (r *rig) returnsTo(idle harness.Footprint) {
+	// Emptied maps keep their buckets, and idle connections their goroutines.
+	const spareMiB, spareGoroutines = 8, 20
+	var now harness.Footprint
+	r.Eventually(func() error {
+		if now = r.Footprint(r.leader().profiles); now.HeapMiB > idle.HeapMiB+spareMiB || now.Goroutines > idle.Goroutines+spareGoroutines {
+			return fmt.Errorf("the operator idled with %s, and now holds %s", idle, now)
+		}
+		return nil
+	})
+	r.T.Logf("The operator idled with %s, and ended with %s", idle, now)
+}
