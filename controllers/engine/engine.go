@@ -114,7 +114,7 @@ func (e *Engine) Start(ctx context.Context) error {
 	for _, lane := range e.lanes.all() {
 		group.Go(func() error { lane.run(ctx, e.log); return nil })
 	}
-	group.Go(func() error { e.pacer.run(ctx, e.dispatch); return nil })
+	group.Go(func() error { e.pacer.run(ctx, e.saturated, e.dispatch); return nil })
 	group.Go(func() error { e.loop(ctx); return nil })
 	return group.Wait()
 }
@@ -153,6 +153,8 @@ func (e *Engine) recover(ctx context.Context) error {
 	e.log.Info("Ledger recovered", "pods", len(e.pods.GetStore().ListKeys()), "duration", took)
 	return nil
 }
+
+func (e *Engine) saturated() bool { return e.lanes.launches.Len()+e.lanes.releases.Len() > 0 }
 
 // read runs a function under the lock.
 func (e *Engine) read(f func(*model.Model)) {

@@ -114,7 +114,9 @@ func (p *pacer) take(key model.Key) bool {
 	return due
 }
 
-func (p *pacer) run(ctx context.Context, dispatch func(model.Key)) {
+// run gives out turns until the context ends. saturated reports whether launches or releases are
+// queueing, which on a slow API server they do at any rate.
+func (p *pacer) run(ctx context.Context, saturated func() bool, dispatch func(model.Key)) {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
@@ -122,7 +124,7 @@ func (p *pacer) run(ctx context.Context, dispatch func(model.Key)) {
 		case <-ctx.Done():
 			return
 		case now := <-ticker.C:
-			for _, key := range p.ripe(now) {
+			for _, key := range p.ripe(now, saturated()) {
 				dispatch(key)
 			}
 		}
@@ -130,12 +132,12 @@ func (p *pacer) run(ctx context.Context, dispatch func(model.Key)) {
 }
 
 // ripe takes out the objects that have waited long enough. It is called once in each tick.
-func (p *pacer) ripe(now time.Time) []model.Key {
+func (p *pacer) ripe(now time.Time, saturated bool) []model.Key {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.rate += (float64(p.writes.Swap(0))/tick.Seconds() - p.rate) * tick.Seconds() / rateMemory.Seconds()
 	paces := &quietPaces
-	if p.rate >= busyRate {
+	if saturated || p.rate >= busyRate {
 		paces = &busyPaces
 	}
 	var ripe []model.Key

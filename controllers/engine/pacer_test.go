@@ -24,12 +24,13 @@ func TestProgressYieldsToLaunchesAndOutcomesDoNot(t *testing.T) {
 	p.addSince(revisit, key("waiting"), start)
 
 	for _, step := range []struct {
-		after      time.Duration
-		busy, news bool
-		want       []model.Key
+		after                 time.Duration
+		busy, saturated, news bool
+		want                  []model.Key
 	}{
 		{after: time.Second, busy: true, want: []model.Key{key("exit")}},
 		{after: 2 * time.Second, busy: true},
+		{after: 2 * time.Second, saturated: true},
 		{after: 3 * time.Second, want: []model.Key{key("counts")}},
 		{after: time.Hour}, // An idle cluster is not looked at again.
 		{after: 2 * time.Hour, news: true, want: []model.Key{key("waiting")}},
@@ -43,7 +44,7 @@ func TestProgressYieldsToLaunchesAndOutcomesDoNot(t *testing.T) {
 			if step.busy {
 				p.writes.Add(10)
 			}
-			got = append(got, p.ripe(now)...)
+			got = append(got, p.ripe(now, step.saturated)...)
 		}
 		if !slices.Equal(got, step.want) {
 			t.Errorf("after %s: got %v, want %v", step.after, got, step.want)
