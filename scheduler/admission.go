@@ -101,8 +101,8 @@ type hearing struct {
 
 // obstacleTo returns the first limit that a bid would break. The queue's own comes
 // last, as it is the only one that preemption can lift.
-func (l *Ledger) obstacleTo(b *bid, f *forecast) obstacle {
-	h := hearing{bid: b, app: b.lead.app, forecast: f}
+func (l *Ledger) obstacleTo(b *bid) obstacle {
+	h := hearing{bid: b, app: b.lead.app}
 	if own := b.lead.bookings.oldest(); own != nil {
 		h.own = own.pledge
 	}

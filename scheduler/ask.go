@@ -35,16 +35,16 @@ type ask struct {
 	orphan     timer
 
 	sizing
-	kept       keptRoom
-	pause      pause  // Runs after the API server refused a pod.
-	refusal    string // What the API server said.
+	kept       *keptRoom // Nil for a worker.
+	pause      pause     // Runs after the API server refused a pod.
+	refusal    string    // What the API server said.
 	invalid    bool
 	unseen     int32 // Launches that must be seen before it makes another.
 	pastMaster bool
 
 	// Its place in line.
 	key      string
-	entry    order.Line[*ask]
+	entry    *order.Line[*ask] // Nil while it is not in line.
 	want     *want
 	apart    bool // It found no node for a reason of its own, so it cannot stand for its class.
 	promoted bool // It may have overtaken others since it was last filed.
@@ -123,7 +123,10 @@ func (l *Ledger) rehome(a *ask) {
 		// What its workers need starts to matter.
 		l.unreviewedApps.add(a.app)
 	}
-	a.app.directors.set(a, a.known && a.Role != v1alpha1.RoleWorker)
+	if a.directs() && a.kept == nil {
+		a.kept = &keptRoom{}
+	}
+	a.app.directors.set(a, a.known && a.directs())
 	l.joinGang(a)
 	for c := range a.all() {
 		l.fold(c)

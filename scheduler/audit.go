@@ -145,11 +145,13 @@ func (a *audit) ask(ask *ask) (sum load) {
 		}
 		a.pending[s].Add(ask.demand.quota, int64(ask.demand.pending))
 	}
-	if room := ask.kept.room; room.host != nil {
-		totals := a.on(room.host)
-		totals.used, totals.anchored = totals.used.Add(room.size), totals.anchored.Add(room.size)
+	if ask.kept != nil {
+		room := ask.kept.room
+		if sum.used, sum.masters = room.size, room.size; room.host != nil {
+			totals := a.on(room.host)
+			totals.used, totals.anchored = totals.used.Add(room.size), totals.anchored.Add(room.size)
+		}
 	}
-	sum.used, sum.masters = ask.kept.room.size, ask.kept.room.size
 	for b := range ask.bookings.all() {
 		sum.promised = sum.promised.plus(b.pledge)
 		for _, held := range b.holds {

@@ -142,3 +142,43 @@ func BenchmarkIdle(b *testing.B) {
 		l.Schedule(256)
 	}
 }
+
+// BenchmarkAdopted times the pods of one application that something else made, from their first sighting until they run.
+func BenchmarkAdopted(b *testing.B) {
+	for _, pods := range []int{5000, 50_000} {
+		b.Run(fmt.Sprint("pods=", pods), func(b *testing.B) {
+			var held uint64
+			for b.Loop() {
+				b.StopTimer()
+				l := newBench(5000, 2, 64, 1)
+				l.SetApplication(Application{ID: "a", Queue: l.leaves[0]})
+				l.Schedule(0)
+				before := liveHeap()
+				b.StartTimer()
+				for i := range pods {
+					name := fmt.Sprint("p", i)
+					l.SetAsk(Ask{ID: AskID(name), App: "a", Role: v1alpha1.RoleWorker, Count: 1, Shape: l.shapes[0], Adopted: true})
+					claim := Claim{Container: ContainerID{Ask: AskID(name)}, App: "a", Role: v1alpha1.RoleWorker, Adopted: true, Ungranted: true}
+					pod := Pod{PodRef: PodRef{Name: name, UID: types.UID(name)}, Size: l.shapes[0].Size, Claim: &claim}
+					l.SetPod(pod)
+					bound := claim
+					pod.Node, pod.Phase, pod.Claim, bound.Ungranted = l.Schedule(256).Grants[0].Node, Started, &bound, false
+					l.SetPod(pod)
+				}
+				b.StopTimer()
+				held = liveHeap() - before
+				runtime.KeepAlive(l)
+				b.StartTimer()
+			}
+			b.ReportMetric(float64(pods*b.N)/b.Elapsed().Seconds(), "pods/s")
+			b.ReportMetric(float64(held)/float64(pods), "bytes/pod")
+		})
+	}
+}
+
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}

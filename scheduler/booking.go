@@ -145,7 +145,7 @@ func (l *Ledger) redeem(b *booking) bool {
 		return false
 	}
 	bid := a.bid()
-	if o := l.obstacleTo(bid, nil); o.blocks() {
+	if o := l.obstacleTo(bid); o.blocks() {
 		if b.ground == starvation || o.rule != queueLimit {
 			l.cancel(b)
 		}
@@ -155,11 +155,7 @@ func (l *Ledger) redeem(b *booking) bool {
 	if why != seated {
 		return false
 	}
-	l.cancel(b)
-	a.patience, a.lapsedOn = 0, nil
-	for _, s := range seats {
-		l.grant(s)
-	}
+	l.commit(bid, b, seats)
 	return true
 }
 

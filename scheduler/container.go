@@ -71,7 +71,9 @@ func (c *container) active() bool { return c.granted && !c.ended() && !c.lost }
 func (c *container) standsBy() bool { return c.state == ContainerReserved && c.pod != nil }
 
 // blocks reports whether its index must wait for it. An adopted pod on a lost node has not ended, and so does.
-func (c *container) blocks() bool { return c.occupies() && !c.standsBy() && !(c.lost && c.ended()) }
+func (c *container) blocks() bool {
+	return c.occupies() && !c.standsBy() && (!c.lost || !c.ended())
+}
 
 func (c *container) adopted() bool { return c.ask.Adopted || c.pod != nil && c.pod.Claim.Adopted }
 
@@ -136,7 +138,7 @@ func (l *Ledger) update(c *container) {
 	a := c.ask
 	l.recharge(c)
 	a.track(c.id.Index)
-	if a.Role != v1alpha1.RoleWorker {
+	if a.directs() {
 		l.keepRooms(a.app)
 	}
 	if c.ended() {

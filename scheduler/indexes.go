@@ -164,12 +164,13 @@ func include(set *indexes.Set, index int32, member bool) {
 }
 
 // fragmented reports whether the next index must wait so that the ask's status stays storable.
-// One that has been tried before closes a gap, and may go on.
+// One that has been tried before, or that fills a gap, adds no range and may go on.
 func (a *ask) fragmented() bool {
 	if a.progress.ranges() < maxRanges {
 		return false
 	}
 	index, _ := a.open.Min()
-	return a.nextTry(index) == 0 && a.progress.failures(index) == 0 &&
-		!(a.progress.finished(index-1) && a.progress.finished(index+1))
+	tried := a.nextTry(index) > 0 || a.progress.failures(index) > 0
+	gap := a.progress.finished(index-1) && a.progress.finished(index+1)
+	return !tried && !gap
 }

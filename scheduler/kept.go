@@ -19,6 +19,7 @@ type keptRoom struct {
 	lost bool
 }
 
+// directs reports whether the ask is for a master or a clean-up, whose every step someone acts on.
 func (a *ask) directs() bool { return a.Role != v1alpha1.RoleWorker }
 
 // keeper returns the ask that keeps room on a node for the application's clean-up, or nil.
@@ -43,7 +44,10 @@ func (l *Ledger) keepRooms(app *application) {
 
 // keepRoom brings the charge for an ask's kept room up to date.
 func (l *Ledger) keepRoom(a *ask) {
-	k := &a.kept
+	k := a.kept
+	if k == nil {
+		return
+	}
 	was := *k
 	k.room, k.app, k.tenant = roomCharge{}, nil, nil
 	if a.Keep != nil && a.known && !a.app.removed && !a.app.Finished && !k.lost {
@@ -72,7 +76,7 @@ func (l *Ledger) keepRoom(a *ask) {
 }
 
 func (l *Ledger) locateKeptRoom(a *ask) {
-	k := &a.kept
+	k := a.kept
 	var tenant *container
 	for c := a.containers[0]; c != nil; c = c.older {
 		if c.granted && c.live() && (tenant == nil || !c.ended()) {

@@ -136,7 +136,7 @@ func (l *Ledger) joinLane(a *ask, key classKey) {
 		w = &want{app: app, lane: n}
 		app.wants[n] = w
 	}
-	a.want, a.entry.Value = w, a
+	a.want, a.entry = w, &order.Line[*ask]{Value: a}
 	a.entry.Join(&w.asks, order.Rank{Part: a.key})
 	w.rank()
 	p.adopted += oneIf(a.Adopted)
@@ -164,8 +164,8 @@ func (l *Ledger) unfile(a *ask) {
 	}
 	n := w.lane
 	leaf, p := n.account.leaf, n.account.leaf.pool
-	a.want = nil
 	a.entry.Leave()
+	a.want, a.entry = nil, nil
 	p.adopted -= oneIf(a.Adopted)
 	p.stirred = true
 	for s := leaf; s != nil; s = s.parent {

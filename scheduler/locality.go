@@ -20,8 +20,8 @@ type localSearch struct {
 	since   time.Time
 	items   []int32 // The indexes that have a locality of their own, rising.
 	itemSet indexes.Set
-	cursor  int // Where in items the last search succeeded.
-	any     bool
+	cursor  int  // Where in items the last search succeeded.
+	limited bool // It has a locality, for some index or for all.
 	changed bool // The nodes that the ask may use have changed since it was last filed.
 }
 
@@ -31,10 +31,10 @@ func (s *localSearch) configure(now, was *Ask) {
 	}
 	s.items = slices.Sorted(maps.Keys(now.Items))
 	s.itemSet, s.cursor, s.changed = indexes.Of(s.items...), 0, true
-	s.any = now.Locality != nil || len(s.items) > 0
+	s.limited = now.Locality != nil || len(s.items) > 0
 }
 
-func (s *localSearch) matters() bool { return s.any }
+func (s *localSearch) matters() bool { return s.limited }
 
 func (s *localSearch) reset() { s.since = time.Time{} }
 

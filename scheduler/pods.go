@@ -75,7 +75,7 @@ func (l *Ledger) observe(c *container, pod *Pod) {
 	}
 	l.update(c)
 	if c.state != before || first || c.stuck() != wasStuck || c.nodeName() != wasOn || c.stopped() {
-		l.changed(a.app, a, a.Role != v1alpha1.RoleWorker)
+		l.changed(a.app, a, a.directs())
 	}
 }
 

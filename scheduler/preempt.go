@@ -203,7 +203,7 @@ func (r *raid) try(bid *bid, more resource.Vector, why ground) bool {
 // obstacleBeside is obstacleTo for one more container than the ask has preempted for.
 func (l *Ledger) obstacleBeside(b *bid) obstacle {
 	if b.lead.rescues() == 0 {
-		return l.obstacleTo(b, nil)
+		return l.obstacleTo(b)
 	}
 	return (&hearing{bid: b, app: b.lead.app}).obstacle()
 }

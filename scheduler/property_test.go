@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 30, "how many random histories to play")
+	seeds     = flag.Uint64("seeds", 60, "how many random histories to play")
 	firstSeed = flag.Uint64("first-seed", 1, "the seed of the first random history")
 )
 
@@ -69,7 +69,7 @@ func (h *history) checkNothingSleepsThrough() {
 			continue
 		}
 		b := a.bid()
-		if l.obstacleTo(b, nil).blocks() {
+		if l.obstacleTo(b).blocks() {
 			continue
 		}
 		if seats, why := l.seat(b); why == seated && !a.local.timer.running() {
@@ -112,7 +112,7 @@ func (h *history) checkRebuild() {
 	}
 	// Room that was given up before its clean-up ran is tried again, since nothing stores that it was.
 	if slices.ContainsFunc(sorted(h.ledger.asks), func(a *ask) bool {
-		return a.kept.lost && rebuilt.asks[a.ID] != nil && rebuilt.asks[a.ID].kept.app != nil
+		return a.kept != nil && a.kept.lost && a.known && rebuilt.asks[a.ID].kept.app != nil
 	}) {
 		return
 	}

@@ -16,7 +16,7 @@ type shelves struct {
 func (s *shelves) len() int { return s.plain.len() + s.telling.len() }
 
 func (s *shelves) add(c *container) {
-	if c.exit.Cause == v1alpha1.ExitFailed || c.ask.Role != v1alpha1.RoleWorker {
+	if c.exit.Cause == v1alpha1.ExitFailed || c.ask.directs() {
 		s.telling.add(c)
 	} else {
 		s.plain.add(c)

@@ -39,9 +39,7 @@ func (l *Ledger) reviewAsk(a *ask) {
 	if !a.sized {
 		l.resize(a)
 	}
-	if a.Role != v1alpha1.RoleWorker {
-		l.keepRoom(a)
-	}
+	l.keepRoom(a)
 	l.followMaster(a)
 	l.weigh(a)
 	if a.Role == v1alpha1.RoleCleanup && a.demand.ready > 0 {

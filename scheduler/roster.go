@@ -95,6 +95,14 @@ func (r *roster[T]) oldest() (member T) {
 	return member
 }
 
+// newest returns the last member, or the zero value.
+func (r *roster[T]) newest() (member T) {
+	if r.last != nil {
+		member = r.last.member
+	}
+	return member
+}
+
 // all yields the members, oldest first. Any of them may be removed meanwhile.
 func (r *roster[T]) all() iter.Seq[T] {
 	return func(yield func(T) bool) {

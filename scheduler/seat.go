@@ -121,7 +121,8 @@ func (r *nodeRules) common(h *host) bool {
 
 // allows reports whether an index may ever use a node, however long it has waited.
 func (r *nodeRules) allows(index int32, h *host) bool {
-	return r.common(h) && !(r.shuns && slices.Contains(r.ask.Shun, h.name)) && r.tolerates(r.ask.localityOf(index), h)
+	shunned := r.shuns && slices.Contains(r.ask.Shun, h.name)
+	return !shunned && r.common(h) && r.tolerates(r.ask.localityOf(index), h)
 }
 
 // pick returns the best node that has room for an index now.

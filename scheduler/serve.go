@@ -35,7 +35,7 @@ func (l *Ledger) step(p *pool) bool {
 		l.checkKeptRoom(a)
 	}
 	b := a.bid()
-	if o := l.obstacleTo(b, nil); o.blocks() {
+	if o := l.obstacleTo(b); o.blocks() {
 		l.turnAway(n, b, o)
 		return true
 	}
@@ -52,7 +52,7 @@ func (l *Ledger) step(p *pool) bool {
 		l.holdFor(ahead.Value)
 		return true
 	}
-	l.commit(b, seats)
+	l.commit(b, a.bookings.newest(), seats)
 	return true
 }
 
@@ -70,12 +70,11 @@ func (l *Ledger) missed(a *ask, why miss) {
 	}
 }
 
-// commit grants a bid on the nodes that were found for it.
-func (l *Ledger) commit(b *bid, seats []seat) {
+// commit grants a bid on the nodes that were found for it, in place of a booking, which may be nil.
+func (l *Ledger) commit(b *bid, own *booking, seats []seat) {
 	a := b.lead
-	for newest := range a.bookings.backward() {
-		l.cancel(newest)
-		break
+	if own != nil {
+		l.cancel(own)
 	}
 	a.patience, a.lapsedOn = 0, nil
 	for _, s := range seats {

@@ -24,7 +24,7 @@ const (
 func (l *Ledger) holdFor(n *lane) {
 	a, k := n.head(), n.class
 	bid := a.bid()
-	if o := l.obstacleTo(bid, nil); o.blocks() {
+	if o := l.obstacleTo(bid); o.blocks() {
 		l.turnAway(n, bid, o)
 		return
 	}

@@ -80,7 +80,7 @@ func (l *Ledger) pendingWait(a *ask) *Wait {
 	if b.lead.rescues() > 0 {
 		return preemptingWait(b.lead)
 	}
-	if o := l.obstacleTo(b, nil); o.blocks() {
+	if o := l.obstacleTo(b); o.blocks() {
 		return o.wait(a.app, b)
 	}
 	wait := l.nodeWait(b)

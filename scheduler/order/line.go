@@ -62,9 +62,6 @@ type Line[T any] struct {
 // Rank returns the rank that the line was last given.
 func (l *Line[T]) Rank() Rank { return l.rank }
 
-// Parent returns the line that this one stands in, or nil.
-func (l *Line[T]) Parent() *Line[T] { return l.parent }
-
 // Len counts the line's members.
 func (l *Line[T]) Len() int { return l.members.count() }
 
