@@ -37,7 +37,7 @@ func (t *task) place(ref Ref) error {
 	nodes = slices.DeleteFunc(nodes, func(node string) bool { _, is := refused[node]; return is })
 	if len(nodes) == 0 {
 		t.unplaced = append(t.unplaced, ref)
-		return nil
+		return t.markUnschedulable(p)
 	}
 	scores := ledger.Scores(fact, nodes)
 	node := nodes[slices.Index(scores, slices.Max(scores))]
@@ -50,6 +50,15 @@ func (t *task) place(ref Ref) error {
 	} else if !errors.Is(err, errTimeout) {
 		t.update().Ledger.Forget(ref.UID)
 	}
+	return err
+}
+
+func (c *Cluster) markUnschedulable(p *corev1.Pod) error {
+	mark := corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, Message: "no node has room"}
+	if slices.Contains(p.Status.Conditions, mark) {
+		return nil
+	}
+	_, err := c.Pods.Edit(Same(p), func(p *corev1.Pod) { p.Status.Conditions = []corev1.PodCondition{mark} })
 	return err
 }
 

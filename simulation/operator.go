@@ -39,8 +39,8 @@ type operator struct {
 }
 
 // Start starts an operator, which rebuilds its ledger from what is stored. It hears of the kinds
-// in an order that starts with first. An operator that was running crashes.
-func (c *Cluster) Start(first Kind) {
+// in an order that starts with first, and its first dry runs meet the fault. An operator that was running crashes.
+func (c *Cluster) Start(first Kind, fault Fault) {
 	c.Crash()
 	options := c.config.Ledger
 	options.KeepAllUntil = c.now.Add(lateWriteWindow)
@@ -58,7 +58,9 @@ func (c *Cluster) Start(first Kind) {
 	}
 	work := o.model.Drain()
 	for _, admission := range work.Admissions {
-		o.admit(admission)
+		if t := (&task{operator: o, fault: fault}); t.admit(admission) != nil {
+			o.spawn(func(t *task) error { return t.admit(admission) })
+		}
 	}
 	c.Plan()
 	work.Admissions = nil
@@ -84,7 +86,7 @@ func (c *Cluster) Rebuild() *model.Model {
 	twin.Namespaces.objects, twin.Nodes.objects, twin.Pods.objects = c.Namespaces.objects, c.Nodes.objects, c.Pods.objects
 	twin.Queues.objects, twin.Applications.objects, twin.Allocations.objects = c.Queues.objects, c.Applications.objects, c.Allocations.objects
 	twin.config.Ledger = c.config.Ledger
-	twin.Start(KindQueue)
+	twin.Start(KindQueue, NoFault)
 	return twin.Model()
 }
 
@@ -178,7 +180,7 @@ func (o *operator) report(change scheduler.Change) {
 
 func (o *operator) assign(work model.Work) {
 	for _, admission := range work.Admissions {
-		o.spawn(func(*task) error { o.admit(admission); return nil })
+		o.spawn(func(t *task) error { return t.admit(admission) })
 	}
 	for _, key := range work.Changed {
 		o.dispatch(key)
@@ -189,24 +191,36 @@ func (o *operator) assign(work model.Work) {
 }
 
 // admit answers the model as an API server with no admission plugins would. It counts no DRA devices.
-func (o *operator) admit(a *model.Admission) {
+func (t *task) admit(a *model.Admission) error {
+	if !t.model.Wanted(a) {
+		return nil
+	}
 	if a.Adoption != nil {
-		o.update().Admitted(a, pod.Blueprint{Admitted: &pod.Admitted{Shape: a.Adoption.Shape}})
-		return
+		t.update().Admitted(a, pod.Blueprint{Admitted: &pod.Admitted{Shape: a.Adoption.Shape}})
+		return nil
 	}
 	template, err := a.Parse()
-	var trial pod.Manifest
 	var admitted *pod.Admitted
 	if err == nil {
-		trial, err = template.Trial(a.Namespace)
+		if err := t.request(func() error { return nil }); err != nil {
+			t.update().Refused(a, template, err, false)
+			return err
+		}
+		admitted, err = dryRun(template, a.Namespace)
 	}
 	if err == nil {
-		defaultRequests(trial.Pod)
-		admitted, err = template.Admitted(trial.Pod)
+		t.update().Admitted(a, pod.Blueprint{Template: template, Admitted: admitted})
+	} else {
+		t.update().Refused(a, template, err, true)
 	}
+	return nil
+}
+
+func dryRun(template *pod.Template, namespace string) (*pod.Admitted, error) {
+	trial, err := template.Trial(namespace)
 	if err != nil {
-		o.update().Refused(a, template, err, true)
-		return
+		return nil, err
 	}
-	o.update().Admitted(a, pod.Blueprint{Template: template, Admitted: admitted})
+	defaultRequests(trial.Pod)
+	return template.Admitted(trial.Pod)
 }

@@ -51,7 +51,7 @@ func replay(ctx context.Context, s *scenario, duration span, horizon time.Durati
 	p.playMasters()
 	p.load()
 	p.AdvanceTo(s.start)
-	p.Start(simulation.KindQueue)
+	p.Start(simulation.KindQueue, simulation.NoFault)
 	p.Run(s.start.Add(horizon), func() bool { return p.arriving+len(p.unfinished) == 0 || ctx.Err() != nil })
 	if err := errors.Join(append(p.errs, ctx.Err())...); err != nil {
 		return Run{}, err

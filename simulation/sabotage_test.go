@@ -1,0 +1,92 @@
+package simulation_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+	"github.com/bobbin-dev/bobbin/simulation"
+)
+
+// sabotage changes how a history is played. Its zero value changes nothing.
+type sabotage struct {
+	// invariant, if set, is the only one that is checked.
+	invariant int
+	// plant is a fault in the operator, which shows with each plan.
+	plant   func(*world, *scheduler.Plan)
+	narrate bool
+}
+
+// twin makes a second pod for each grant of a role.
+func twin(role v1alpha1.Role) func(*world, *scheduler.Plan) {
+	return func(_ *world, plan *scheduler.Plan) {
+		for _, grant := range plan.Grants {
+			if grant.Role == role && grant.Pod == nil && grant.Container.Try == 0 {
+				grant.Container.Try = 100
+				plan.Grants = append(plan.Grants, grant)
+			}
+		}
+	}
+}
+
+func TestTheCheckerFindsPlantedFaults(t *testing.T) {
+	for name, s := range map[string]sabotage{
+		"a finished pod's charge comes back": {invariant: ledgerAddsUp, plant: func(w *world, _ *scheduler.Plan) {
+			for _, p := range w.Pods.List() {
+				if fact := pod.Observe(p).Pod; fact.Claim != nil && fact.Node != "" && fact.UID[0] != '+' {
+					fact.UID, fact.Phase, fact.Exit, fact.StopBy = "+"+fact.UID, scheduler.Started, nil, time.Time{}
+					w.Model().Ledger.SetPod(fact)
+				}
+			}
+		}},
+		"any exit counts as a success": {invariant: successIsEarned, plant: func(w *world, _ *scheduler.Plan) {
+			for _, p := range w.Pods.List() {
+				if p.Status.Phase == corev1.PodFailed {
+					try(w.Pods.Edit(simulation.Same(p), func(p *corev1.Pod) { p.Status.Phase = corev1.PodSucceeded }))
+				}
+			}
+		}},
+		"a worker is launched twice":   {invariant: indexRunsOnce, plant: twin(v1alpha1.RoleWorker)},
+		"a master is launched twice":   {invariant: attemptsDoNotOverlap, plant: twin(v1alpha1.RoleMaster)},
+		"a clean-up is launched twice": {invariant: cleanupRunsOnceAndLast, plant: twin(v1alpha1.RoleCleanup)},
+		"a verdict is reconsidered": {invariant: verdictsStand, plant: func(w *world, _ *scheduler.Plan) {
+			for _, app := range w.Applications.List() {
+				if app.Status.Outcome == v1alpha1.ApplicationKilled {
+					try(w.Applications.Edit(simulation.Same(app), func(app *v1alpha1.Application) { app.Status.Outcome = v1alpha1.ApplicationFailed }))
+				}
+			}
+		}},
+		"every grant names the first node": {invariant: roomIsRespected, plant: func(_ *world, plan *scheduler.Plan) {
+			for i := range plan.Grants {
+				plan.Grants[i].Node = "node1"
+			}
+		}},
+		"a gang's second member is never launched": {invariant: gangsAreWhole, plant: func(_ *world, plan *scheduler.Plan) {
+			plan.Grants = slices.DeleteFunc(plan.Grants, func(g scheduler.Grant) bool { return g.Container.Index == 1 })
+			plan.Releases = slices.DeleteFunc(plan.Releases, func(r scheduler.Release) bool { return r.Reason == scheduler.ReleaseRolledBack })
+		}},
+		"running pods are released": {invariant: deletionsHaveCause, plant: func(w *world, plan *scheduler.Plan) {
+			for _, p := range w.Pods.List() {
+				if p.Status.Phase == corev1.PodRunning && p.DeletionTimestamp == nil {
+					plan.Releases = append(plan.Releases, scheduler.Release{Pod: pod.Observe(p).PodRef, Reason: scheduler.ReleaseUnwanted})
+				}
+			}
+		}},
+		"finalizers are never removed": {invariant: everythingEnds, plant: func(_ *world, plan *scheduler.Plan) { plan.Settled = nil }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(50) {
+				if w := play(randomHistory(seed), s); w.violation != nil {
+					t.Logf("seed %d: %s", seed, w.violation)
+					return
+				}
+			}
+			t.Errorf("no history broke invariant %d", s.invariant)
+		})
+	}
+}

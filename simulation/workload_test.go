@@ -1,0 +1,171 @@
+package simulation_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/simulation"
+)
+
+// fateAnnotation seeds the scripts of a template's pods.
+const fateAnnotation = "fate"
+
+func cpus(n int) resource.Quantity { return *resource.NewQuantity(int64(n), resource.DecimalSI) }
+
+func cpusOf(spec *corev1.PodSpec) int {
+	return int(spec.Containers[0].Resources.Requests.Cpu().Value())
+}
+
+func (w *world) podTemplate(size int, delegated bool) corev1.PodTemplateSpec {
+	template := corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{fateAnnotation: strconv.Itoa(w.random.IntN(1e6))}},
+		Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Name: "main", Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: cpus(size)}},
+		}}},
+	}
+	if delegated {
+		template.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{
+			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"},
+		}}}
+	}
+	return template
+}
+
+// template returns a template, and adds it to the description.
+func (w *world) template(description *[]string, role string) v1alpha1.PodTemplate {
+	size, delegated := pick(w, 1, 1, 2), w.chance(8)
+	*description = append(*description, fmt.Sprintf("%s of %d CPU%s", role, size, map[bool]string{true: " (delegated)"}[delegated]))
+	raw, err := json.Marshal(w.podTemplate(size, delegated))
+	if err != nil {
+		panic(err)
+	}
+	return v1alpha1.PodTemplate{RawExtension: runtime.RawExtension{Raw: raw}}
+}
+
+func (w *world) namespace() string { return pick(w, "lasting", "lasting", "lasting", doomed) }
+
+// submit creates an application that fits any of the queues. Names are few, so that namesakes follow each other.
+func (w *world) submit() {
+	app := &v1alpha1.Application{
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace(), Name: fmt.Sprint("app", w.random.IntN(12))},
+		Spec:       v1alpha1.ApplicationSpec{Queue: pick(w, leaves...), StartTimeoutSeconds: 400},
+	}
+	app.Annotations = map[string]string{v1alpha1.AnnotationUser: pick(w, "ann", "bob")}
+	spec := &app.Spec
+	var description []string
+	switch w.random.IntN(8) {
+	case 0:
+		spec.Master, description = &v1alpha1.Master{External: &v1alpha1.ExternalMaster{}}, []string{"external master"}
+	case 1, 2, 3, 4:
+		spec.Master = &v1alpha1.Master{KeepContainers: w.chance(4)}
+		spec.Master.Template = new(w.template(&description, fmt.Sprintf("master (keepContainers=%t)", spec.Master.KeepContainers)))
+	}
+	for i := range pick(w, 0, 1, 1, 1, 2) {
+		request := v1alpha1.Request{Name: fmt.Sprint("r", i), Count: pick[int32](w, 1, 2, 3, 6), MaxAttempts: 2, OnFailure: v1alpha1.RetryContainer}
+		if w.chance(3) {
+			request.MinCount = min(request.Count, pick[int32](w, 2, 3))
+		}
+		if w.chance(5) {
+			request.OnFailure = v1alpha1.RestartApplication
+		}
+		request.Template = w.template(&description, fmt.Sprintf("%d workers (minCount=%d, %s)", request.Count, request.MinCount, request.OnFailure))
+		spec.Requests = append(spec.Requests, request)
+	}
+	if w.chance(2) {
+		spec.Cleanup = &v1alpha1.Cleanup{Template: w.template(&description, "clean-up"), MaxAttempts: 2, TimeoutSeconds: 120}
+	}
+	if w.chance(10) {
+		spec.ActiveDeadlineSeconds = 90
+	}
+	if w.chance(6) {
+		spec.TTLSecondsAfterFinished = new(pick[int32](w, 0, 30))
+	}
+	if spec.Master != nil || spec.Requests != nil {
+		w.tell("submit %s to %s: %s", simulation.KeyOf(app), spec.Queue, strings.Join(description, ", "))
+		try(w.Applications.Create(app))
+	}
+}
+
+// adopt creates a group of pods for Bobbin to schedule, as the webhook would leave them.
+func (w *world) adopt() {
+	group, namespace, queue := fmt.Sprint("group", w.random.IntN(1000)), w.namespace(), pick(w, leaves...)
+	count, gang, driver, delegated := pick(w, 1, 2, 3), w.chance(3), w.chance(3), w.chance(5)
+	w.tell("adopt %s in %s: %d pods, gang=%t driver=%t delegated=%t", group, queue, count, gang, driver, delegated)
+	for i := range count {
+		template := w.podTemplate(pick(w, 1, 2), delegated)
+		p := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+		p.Namespace, p.Name, p.Spec.SchedulerName = namespace, fmt.Sprintf("%s-%d", group, i), v1alpha1.SchedulerName
+		p.Labels = map[string]string{v1alpha1.LabelApplication: group, v1alpha1.LabelQueue: queue}
+		if driver && i == 0 {
+			p.Labels[v1alpha1.LabelRole] = string(v1alpha1.RoleMaster)
+		} else if gang && !driver {
+			p.Annotations[v1alpha1.AnnotationMinCount] = strconv.Itoa(count)
+		}
+		if delegated {
+			p.Annotations[v1alpha1.AnnotationRerouted] = "true"
+			p.Spec.SchedulerName, p.Spec.SchedulingGates = v1alpha1.DelegateSchedulerName, []corev1.PodSchedulingGate{{Name: v1alpha1.GateQuota}}
+		}
+		try(w.Pods.Create(p))
+	}
+}
+
+// intrude has another scheduler place a pod where there is room.
+func (w *world) intrude() {
+	withOne(w, w.Nodes.List(), func(n *corev1.Node) bool { return w.cpusOn(n.Name, nil) < nodeCPUs }, func(node *corev1.Node) {
+		template := w.podTemplate(1, false)
+		p := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+		p.Namespace, p.Name, p.Spec.NodeName = "lasting", fmt.Sprint("foreign", w.random.IntN(1000)), node.Name
+		try(w.Pods.Create(p))
+	})
+}
+
+// container is what a pod says of itself, read without the help of the code under test.
+type container struct {
+	// app is empty for a pod that Bobbin did not make.
+	app        types.UID
+	role       v1alpha1.Role
+	ask        string
+	index, try int32
+	// number is a master's attempt or a clean-up's try.
+	number int
+}
+
+func containerOf(p *corev1.Pod) container {
+	c := container{app: types.UID(p.Labels[v1alpha1.LabelApplicationUID]), role: v1alpha1.Role(p.Labels[v1alpha1.LabelRole])}
+	if parts := strings.Split(p.Annotations[v1alpha1.AnnotationContainer], "/"); len(parts) == 4 {
+		index, _ := strconv.Atoi(parts[1])
+		try, _ := strconv.Atoi(parts[2])
+		c.ask, c.index, c.try = parts[0], int32(index), int32(try)
+		c.number, _ = strconv.Atoi(c.ask[strings.LastIndexByte(c.ask, '.')+1:])
+	}
+	return c
+}
+
+func variable(p *corev1.Pod, name string) string {
+	for _, v := range p.Spec.Containers[0].Env {
+		if v.Name == name {
+			return v.Value
+		}
+	}
+	return ""
+}
+
+func attemptOf(p *corev1.Pod) int32 {
+	attempt, _ := strconv.Atoi(variable(p, v1alpha1.EnvAttempt))
+	return int32(attempt)
+}
+
+func isForeign(p *corev1.Pod) bool { return p.Labels[v1alpha1.LabelApplication] == "" }
+
+func isAdopted(p *corev1.Pod) bool {
+	return !isForeign(p) && p.Labels[v1alpha1.LabelApplicationUID] == ""
+}
