@@ -43,6 +43,9 @@ func (m *Model) HasAllocation(object *v1alpha1.ContainerAllocation) bool {
 func (m *Model) SetAllocation(object *v1alpha1.ContainerAllocation) {
 	key := keyOf(object)
 	a := m.allocations[key]
+	if a != nil && object.ResourceVersion == a.object.ResourceVersion {
+		a.object = object // The watch's copy, which its cache keeps in any case.
+	}
 	if a != nil && !Newer(object.ResourceVersion, a.object.ResourceVersion) {
 		return
 	}

@@ -66,6 +66,9 @@ func (m *Model) HasApplication(app *v1alpha1.Application) bool {
 // SetApplication records an Application, unless a later version is known.
 func (m *Model) SetApplication(app *v1alpha1.Application) {
 	if a := m.applications[keyOf(app)]; a != nil && a.object != nil {
+		if app.ResourceVersion == a.object.ResourceVersion {
+			a.object = app // The watch's copy, which its cache keeps in any case.
+		}
 		if !Newer(app.ResourceVersion, a.object.ResourceVersion) {
 			return
 		}
