@@ -101,10 +101,15 @@ func outranks(a, b *pod.Observation) bool {
 func (m *Model) groupFact(g *group) scheduler.Application {
 	head := g.head.Adoption
 	submitter := m.identity(g.head.Namespace, head.Submitter)
+	// A pod whose master has gone still carries its own label, which after a restart must not move the group.
+	queue := head.Labels[v1alpha1.LabelQueue]
+	if !g.head.Claim.Ungranted {
+		queue = cmp.Or(head.GrantedQueue, queue)
+	}
 	return scheduler.Application{
 		ID: head.ID, Namespace: g.head.Namespace, Name: head.Name, Labels: head.Labels,
 		User: submitter.User, Groups: submitter.Groups, Submitted: g.head.CreatedAt,
-		Queue: head.Labels[v1alpha1.LabelQueue], Partition: head.Labels[v1alpha1.LabelPartition], Priority: head.Priority,
+		Queue: queue, Partition: head.Labels[v1alpha1.LabelPartition], Priority: head.Priority,
 		PlacedIn: g.grantedIn,
 	}
 }
