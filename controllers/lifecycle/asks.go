@@ -122,6 +122,10 @@ func StandingOf(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocat
 	if s.Request = app.Spec.Request(allocation.Spec.Request); s.Request == nil {
 		return refuse(v1alpha1.ReasonInvalidAsk, fmt.Sprintf("Application %s has no request named %q.", ref.Name, allocation.Spec.Request))
 	}
+	// It counts as gone already, or having nothing left to run would pass for having finished.
+	if allocation.DeletionTimestamp != nil {
+		return refuse(v1alpha1.ReasonAllocationDeleted, "The allocation is being deleted.")
+	}
 
 	attempt := CurrentAttempt(&app.Status).Number
 	s.Current = ref.Attempt == attempt
@@ -135,11 +139,8 @@ func StandingOf(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocat
 		return refuse(v1alpha1.ReasonApplicationEnded, fmt.Sprintf("Application %s has ended as %s.", ref.Name, app.Status.Outcome))
 	case badRelease != nil:
 		return refuse(v1alpha1.ReasonInvalidAsk, fmt.Sprintf("spec.release: %v.", badRelease))
-	case allocation.DeletionTimestamp != nil:
-		s.Mode = scheduler.Closed
-	default:
-		s.Mode = mode(app)
 	}
+	s.Mode = mode(app)
 	return s
 }
 

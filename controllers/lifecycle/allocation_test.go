@@ -1,0 +1,37 @@
+package lifecycle
+
+import (
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// newBatch returns the story of an application without a master, whose allocations have been made.
+func newBatch(requests ...v1alpha1.Request) *story {
+	s := newStory(func(spec *v1alpha1.ApplicationSpec) { spec.Master, spec.Requests = nil, requests })
+	for i := range requests {
+		s.Allocations = append(s.Allocations, ObservedAllocation{Allocation: allocationFor(s.Application, &requests[i], 1)})
+		s.report(i, scheduler.AskReport{Counts: v1alpha1.ContainerCounts{Pending: requests[i].Count}})
+	}
+	s.step()
+	return s
+}
+
+// report judges an allocation afresh, and gives it the ledger's report.
+func (s *story) report(i int, report scheduler.AskReport) *ObservedAllocation {
+	a := &s.Allocations[i]
+	a.Standing, a.Report = StandingOf(s.Application, a.Allocation), report
+	return a
+}
+
+func TestAnAllocationThatIsBeingDeletedHasNotFinished(t *testing.T) {
+	s := newBatch(v1alpha1.Request{Name: "w", Count: 3})
+	s.Allocations[0].Allocation.DeletionTimestamp = new(metav1.NewTime(s.now))
+	s.report(0, scheduler.AskReport{Counts: v1alpha1.ContainerCounts{Released: 3}})
+	if status := s.step().Status; status.Outcome != v1alpha1.ApplicationFailed || status.Reason != v1alpha1.ReasonAllocationDeleted {
+		t.Errorf("got outcome %q for reason %q, though nothing ran", status.Outcome, status.Reason)
+	}
+}
