@@ -36,7 +36,7 @@ func AllocationStatus(o *ObservedAllocation, now time.Time) v1alpha1.ContainerAl
 	switch {
 	case complete && counts.Failed > 0:
 		c.done(false, v1alpha1.ReasonContainerFailed, failureMessage(o.Allocation.Name, counts, status.RecentExits))
-	case complete:
+	case complete && !o.cutShort():
 		c.done(true, v1alpha1.ReasonCompleted, "")
 	case wait != nil && wait.Final && live == 0:
 		c.done(false, wait.Reason, wait.Message)

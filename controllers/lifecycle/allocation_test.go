@@ -3,8 +3,10 @@ package lifecycle
 import (
 	"testing"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
@@ -33,5 +35,27 @@ func TestAnAllocationThatIsBeingDeletedHasNotFinished(t *testing.T) {
 	s.report(0, scheduler.AskReport{Counts: v1alpha1.ContainerCounts{Released: 3}})
 	if status := s.step().Status; status.Outcome != v1alpha1.ApplicationFailed || status.Reason != v1alpha1.ReasonAllocationDeleted {
 		t.Errorf("got outcome %q for reason %q, though nothing ran", status.Outcome, status.Reason)
+	}
+}
+
+func TestAnAllocationSucceedsOnlyIfAllThatWasWantedHas(t *testing.T) {
+	for name, c := range map[string]struct {
+		handedBack indexes.Set
+		want       v1alpha1.Reason
+	}{
+		"the rest were killed":      {indexes.Of(1), v1alpha1.ReasonApplicationEnded},
+		"the rest were handed back": {indexes.Of(1, 2), v1alpha1.ReasonCompleted},
+	} {
+		s := newBatch(v1alpha1.Request{Name: "w", Count: 3})
+		s.Application.Spec.DesiredState = v1alpha1.ApplicationKilled
+		s.step()
+		status := AllocationStatus(s.report(0, scheduler.AskReport{
+			Progress: scheduler.Progress{Succeeded: indexes.Of(0), Released: c.handedBack},
+			Counts:   v1alpha1.ContainerCounts{Succeeded: 1, Released: 2},
+		}), s.now)
+		got := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionSucceeded)
+		if got == nil || got.Reason != string(c.want) || (got.Status == metav1.ConditionTrue) != (c.want == v1alpha1.ReasonCompleted) {
+			t.Errorf("%s: got %+v, want reason %s", name, got, c.want)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"time"
 
+	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
@@ -66,6 +67,11 @@ func (o *ObservedAllocation) counts() v1alpha1.ContainerCounts {
 		counts.Released, counts.Pending = counts.Released+counts.Pending, 0
 	}
 	return counts
+}
+
+// cutShort reports whether the ask was closed with containers that had neither ended nor been handed back.
+func (o *ObservedAllocation) cutShort() bool {
+	return o.counts().Released > o.Report.Released.Intersect(indexes.Range(0, o.Allocation.Spec.Count)).Len()
 }
 
 // allocation returns the allocation of that name, or nil.
