@@ -59,3 +59,16 @@ func TestAnAllocationSucceedsOnlyIfAllThatWasWantedHas(t *testing.T) {
 		}
 	}
 }
+
+func TestALossExcusesTheFailuresOfEveryRequest(t *testing.T) {
+	for want, workers := range map[v1alpha1.AttemptState]scheduler.Progress{v1alpha1.AttemptLost: lost, v1alpha1.AttemptFailed: {}} {
+		s := newBatch(
+			v1alpha1.Request{Name: "leader", Count: 1, OnFailure: v1alpha1.RestartApplication},
+			v1alpha1.Request{Name: "workers", Count: 1, OnFailure: v1alpha1.RestartApplication})
+		s.report(0, scheduler.AskReport{Progress: failed})
+		s.report(1, scheduler.AskReport{Progress: workers})
+		if got := s.step().Status.Attempts[0].State; got != want {
+			t.Errorf("the attempt ended as %s, want %s", got, want)
+		}
+	}
+}

@@ -123,25 +123,26 @@ func LeaseSeconds(master *v1alpha1.ExternalMaster) int32 {
 }
 
 func (p *pass) workerEnding() *ending {
-	var failed *ObservedAllocation
+	var failed, fatal *ObservedAllocation
+	external := p.Application.Spec.ExternalMaster() != nil
 	for i := range p.Allocations {
 		a := &p.Allocations[i]
-		if !a.Current || (a.Report.Failed.Empty() && a.Report.Lost.Empty()) {
-			continue
+		switch {
+		case !a.Current || (a.Report.Failed.Empty() && a.Report.Lost.Empty()):
+		case a.Request.OnFailure != v1alpha1.RestartApplication:
+			failed = a
+		case a.Report.Lost.Empty():
+			fatal = cmp.Or(fatal, a)
+		default:
+			// When one container is lost its peers soon fail, in any request, which is no fault of theirs.
+			return &ending{event: Lose, reason: v1alpha1.ReasonContainerLost, last: external,
+				message: fmt.Sprintf("Container %s of %s was lost.%s", a.Report.Lost, a.Allocation.Name, lastExit(a.Report.Exits))}
 		}
-		if failed = a; a.Request.OnFailure != v1alpha1.RestartApplication {
-			continue
-		}
-		// When one member of a gang is lost the others soon fail, which is no fault of theirs.
-		end := &ending{event: Lose, reason: v1alpha1.ReasonContainerLost, last: p.Application.Spec.ExternalMaster() != nil,
-			message: fmt.Sprintf("Container %s of %s was lost.%s", a.Report.Lost, a.Allocation.Name, lastExit(a.Report.Exits))}
-		if a.Report.Lost.Empty() {
-			end.event, end.reason, end.message = Fail, v1alpha1.ReasonContainerFailed, a.failure()
-		}
-		return end
 	}
 
 	switch missing := p.MissingRequests(); {
+	case fatal != nil:
+		return &ending{event: Fail, reason: v1alpha1.ReasonContainerFailed, message: fatal.failure(), last: external}
 	case p.Application.Spec.Master != nil:
 		return nil
 	case len(missing) > 0 && CurrentAttempt(&p.Application.Status).Requested:
