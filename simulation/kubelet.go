@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Forever, in a script, is a wait that never ends.
+// Forever is a script's wait that never ends.
 const Forever = time.Duration(math.MaxInt64)
 
 // teardown is how long after its last status a kubelet removes a pod that is being deleted.
@@ -70,7 +70,11 @@ func newKubelets(c *Cluster) *Kubelets {
 }
 
 // Disconnect cuts a node off. Its processes go on, and it neither hears nor reports anything.
-func (k *Kubelets) Disconnect(node string) { k.unreachable[node] = k.unreachable[node] }
+func (k *Kubelets) Disconnect(node string) {
+	if _, cut := k.unreachable[node]; !cut {
+		k.unreachable[node] = nil
+	}
+}
 
 // Reconnect lets a node catch up.
 func (k *Kubelets) Reconnect(node string) {

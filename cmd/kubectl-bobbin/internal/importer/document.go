@@ -20,13 +20,13 @@ type element struct {
 	children   []*element
 }
 
-func (e *element) attribute(name string) (string, bool) {
+func (e *element) attribute(name string) string {
 	for _, attribute := range e.attributes {
 		if attribute.Name.Local == name {
-			return attribute.Value, true
+			return attribute.Value
 		}
 	}
-	return "", false
+	return ""
 }
 
 // last returns the child of that name that counts, which in Hadoop is the last.
@@ -66,7 +66,7 @@ func readDocument(file io.Reader) (*element, error) {
 
 func readElements(decoder *xml.Decoder) (*element, error) {
 	document := &element{}
-	open := []*element{document}
+	open, count := []*element{document}, 0
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -80,6 +80,9 @@ func readElements(decoder *xml.Decoder) (*element, error) {
 			if len(open) > maxElementDepth {
 				line, _ := decoder.InputPos()
 				return nil, fmt.Errorf("line %d: elements are nested more than %d deep", line, maxElementDepth)
+			}
+			if count++; count > maxElements {
+				return nil, fmt.Errorf("there are more than %d elements", maxElements)
 			}
 			child := &element{name: token.Name.Local, attributes: token.Attr}
 			current.children = append(current.children, child)

@@ -52,7 +52,7 @@ func (o *options) get(name string) setting {
 
 func (o *options) reportUnread() {
 	for _, e := range o.elements {
-		switch user, _ := e.attribute("name"); {
+		switch user := e.attribute("name"); {
 		case e.name == "user":
 			o.report.note(Dropped, "<user> "+user, "%s", reasonFor("max-parallel-apps"))
 		case !o.read[e.name]:
@@ -69,7 +69,7 @@ func convertFair(base *conversion, allocations *element) {
 	root := f.addRoot()
 	f.options[root] = f.newOptions("root ")
 	for _, e := range allocations.children {
-		switch name, _ := e.attribute("name"); {
+		switch name := e.attribute("name"); {
 		case !isQueue(e):
 			f.defaults.add(e)
 		case strings.EqualFold(strings.TrimSpace(name), "root"):
@@ -105,7 +105,7 @@ func convertFair(base *conversion, allocations *element) {
 func isQueue(e *element) bool { return e.name == "queue" || e.name == "pool" }
 
 func (f *fair) readChild(parent *queue, e *element) {
-	name, _ := e.attribute("name")
+	name := e.attribute("name")
 	child, isNew := f.addChild(parent, newSetting(&f.report, "a queue of "+parent.yarnPath, name).text())
 	if isNew {
 		f.options[child] = f.newOptions(child.yarnPath + " ")
@@ -116,7 +116,7 @@ func (f *fair) readChild(parent *queue, e *element) {
 }
 
 func (f *fair) readElement(q *queue, e *element) {
-	if kind, _ := e.attribute("type"); kind == "parent" {
+	if kind := e.attribute("type"); kind == "parent" {
 		q.declaredParent = true
 	}
 	for _, child := range e.children {

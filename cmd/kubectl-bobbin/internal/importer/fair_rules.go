@@ -15,11 +15,15 @@ func (f *fair) readPlacement() {
 	if policy == nil {
 		policy = f.impliedPolicy()
 	}
+	if len(policy.children) > maxListItems {
+		f.fail("<queuePlacementPolicy>", "has more than %d rules", maxListItems)
+		return
+	}
 	// Until the rule named specified, rules apply to applications that name a queue too.
 	override := true
 	var existingOnly []setting
 	for _, rule := range policy.children {
-		name, _ := rule.attribute("name")
+		name := rule.attribute("name")
 		s := newSetting(&f.report, "placement rule", name)
 		switch name {
 		case "specified":
@@ -67,8 +71,8 @@ func (f *fair) impliedPolicy() *element {
 }
 
 func (f *fair) creates(rule *element) bool {
-	name, _ := rule.attribute("name")
-	create, _ := rule.attribute("create")
+	name := rule.attribute("name")
+	create := rule.attribute("create")
 	return newSetting(&f.report, "create of the placement rule "+name, create).boolean(true) && name != "secondaryGroupExistingQueue"
 }
 
@@ -78,9 +82,9 @@ func ruleTarget(s setting, rule *element) []string {
 	if nested := rule.last("rule"); nested != nil {
 		parent = ruleTarget(s, nested)
 	}
-	switch name, _ := rule.attribute("name"); name {
+	switch name := rule.attribute("name"); name {
 	case "default":
-		queue, _ := rule.attribute("queue")
+		queue := rule.attribute("queue")
 		return strings.Split(strings.TrimPrefix(cmp.Or(strings.TrimSpace(queue), "default"), "root."), ".")
 	case "user", "nestedUserQueue":
 		return append(parent, "%user")

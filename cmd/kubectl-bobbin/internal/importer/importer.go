@@ -15,6 +15,7 @@ import (
 // Limits on the input, far above any real configuration.
 const (
 	maxFileBytes    = 16 << 20
+	maxElements     = 1_000_000
 	maxElementDepth = 64
 	maxQueues       = 10_000
 	maxQueueDepth   = 16

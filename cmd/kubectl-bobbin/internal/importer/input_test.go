@@ -68,6 +68,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		"an empty file":          {"", "one top element"},
 		"a file cut short":       {withA()[:40], "line 2"},
 		"too large":              {"<configuration>" + strings.Repeat(" ", maxFileBytes), "larger than 16 MiB"},
+		"too many elements":      {"<configuration>" + strings.Repeat("<a/>", maxElements), "more than 1000000 elements"},
 		"elements too deep":      {nested(maxElementDepth), "nested more than 64 deep"},
 		"queues too deep":        {nested(maxQueueDepth + 1), "nested more than 16 deep"},
 		"too many queues":        {configuration("root.queues=" + strings.Join(names, ",")), "more than 10000 queues"},

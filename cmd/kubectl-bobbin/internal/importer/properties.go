@@ -36,7 +36,7 @@ func (p *properties) load(configuration *element) {
 		case "configuration":
 			p.load(e)
 		case "include":
-			href, _ := e.attribute("href")
+			href := e.attribute("href")
 			p.report.note(Dropped, "<xi:include> of "+href, "includes are not followed: give that file as another argument")
 		case "property":
 			p.set(strings.TrimSpace(field(e, "name")), field(e, "value"), strings.TrimSpace(field(e, "final")) == "true")
@@ -49,8 +49,7 @@ func field(property *element, name string) string {
 	if child := property.last(name); child != nil {
 		return child.content()
 	}
-	value, _ := property.attribute(name)
-	return value
+	return property.attribute(name)
 }
 
 func (p *properties) set(name, value string, final bool) {

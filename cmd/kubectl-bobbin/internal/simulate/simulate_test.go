@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 
@@ -35,9 +34,7 @@ func simulate(t testing.TB, stdin, args string) []Run {
 	return result.Runs
 }
 
-func (r Run) queue(name string) QueueResult {
-	return r.Queues[slices.IndexFunc(r.Queues, func(q QueueResult) bool { return q.Name == name })]
-}
+func (r Run) root() QueueResult { return r.Queues[0] }
 
 const oneCPU = `{spec: {containers: [{name: main, image: x, resources: {requests: {cpu: 1, memory: 1Gi}}}]}}`
 
@@ -95,7 +92,7 @@ func TestWorkTakesAsLongAsItShould(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			run := simulate(t, test.manifests, "-f - --nodes 1:cpu=4,memory=8Gi --duration 1m")[0]
-			if got := run.queue("root").Containers; got != test.containers || run.Seconds != float64(test.seconds) || run.Problems != nil {
+			if got := run.root().Containers; got != test.containers || run.Seconds != float64(test.seconds) || run.Problems != nil {
 				t.Errorf("%d containers in %g s with problems %v, want %d in %d s", got, run.Seconds, run.Problems, test.containers, test.seconds)
 			}
 		})
@@ -115,7 +112,7 @@ func TestWhatCannotRunSaysWhy(t *testing.T) {
 
 func TestARangeGivesEachContainerTheSameTimeInBothRuns(t *testing.T) {
 	runs := simulate(t, application("name: a", workers(200)), "-f - --nodes 50:cpu=4,memory=8Gi --duration 1m-10m --compare testdata/queues.yaml")
-	base, compared := runs[0].queue("root"), runs[1].queue("root")
+	base, compared := runs[0].root(), runs[1].root()
 	// The mean of a range is 55% of its top.
 	if used := base.MeanUsed.Cpu().Value(); used < 100 || used > 120 || !base.MeanUsed.Cpu().Equal(*compared.MeanUsed.Cpu()) {
 		t.Errorf("mean use is %s and then %s, want about 110 both times", base.MeanUsed.Cpu(), compared.MeanUsed.Cpu())
@@ -153,7 +150,7 @@ func BenchmarkMillionContainers(b *testing.B) {
 	}
 	for b.Loop() {
 		run := simulate(b, manifests.String(), "-f - --nodes 500:cpu=32,memory=128Gi --duration 1m-10m")[0]
-		if root := run.queue("root"); root.Containers-root.Preemptions < 1_000_000 || run.Problems != nil {
+		if root := run.root(); root.Containers-root.Preemptions < 1_000_000 || run.Problems != nil {
 			b.Fatalf("ran %d containers, with problems %v", root.Containers, run.Problems)
 		}
 	}
