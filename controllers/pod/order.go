@@ -157,17 +157,31 @@ func (o *Order) route(spec *corev1.PodSpec, delegate string) {
 		spec.NodeName = o.Node
 		return
 	}
-	spec.NodeSelector = merge(spec.NodeSelector, o.NodeSelector)
 	if o.Route == scheduler.Delegated {
 		spec.SchedulerName = delegate
 	}
+	// Where the template and the partition disagree both must hold, so that the pod fits nowhere.
+	spec.NodeSelector = merge(o.NodeSelector, spec.NodeSelector)
+	var narrower corev1.NodeSelectorTerm
+	for _, key := range slices.Sorted(maps.Keys(o.NodeSelector)) {
+		if value := o.NodeSelector[key]; spec.NodeSelector[key] != value {
+			narrower.MatchExpressions = append(narrower.MatchExpressions, equals(key, value))
+		}
+	}
 	if o.Node != "" {
-		pin(spec, o.Node)
+		narrower.MatchFields = append(narrower.MatchFields, equals(metav1.ObjectNameField, o.Node))
+	}
+	if len(narrower.MatchExpressions)+len(narrower.MatchFields) > 0 {
+		narrow(spec, narrower)
 	}
 }
 
-// pin narrows a pod's required node affinity to one node.
-func pin(spec *corev1.PodSpec, node string) {
+func equals(key, value string) corev1.NodeSelectorRequirement {
+	return corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
+}
+
+// narrow adds requirements to every term of a pod's required node affinity.
+func narrow(spec *corev1.PodSpec, by corev1.NodeSelectorTerm) {
 	if spec.Affinity == nil {
 		spec.Affinity = &corev1.Affinity{}
 	}
@@ -180,8 +194,8 @@ func pin(spec *corev1.PodSpec, node string) {
 	}
 	for i := range (*required).NodeSelectorTerms {
 		term := &(*required).NodeSelectorTerms[i]
-		term.MatchFields = append(term.MatchFields,
-			corev1.NodeSelectorRequirement{Key: metav1.ObjectNameField, Operator: corev1.NodeSelectorOpIn, Values: []string{node}})
+		term.MatchExpressions = append(term.MatchExpressions, by.MatchExpressions...)
+		term.MatchFields = append(term.MatchFields, by.MatchFields...)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler"
@@ -86,6 +87,26 @@ func TestFieldsNewerThanOurLibrariesSurvive(t *testing.T) {
 	}
 	if why := o.Blueprint.Shape.Needs.Delegated(); !strings.Contains(why, "futureRule") {
 		t.Errorf("an unknown field of the spec must delegate the pod, got %q", why)
+	}
+}
+
+func TestAnUnboundPodKeepsToBothItsSelectorAndItsPartition(t *testing.T) {
+	o := order(`{"spec":{"nodeSelector":{"pool":"gpu"},"containers":[{"name":"c"}]}}`)
+	o.Route = scheduler.Delegated
+	for _, c := range []struct {
+		partition, node, pool string
+		fits                  bool
+	}{
+		{"gpu", "node", "gpu", true},
+		{"gpu", "other", "gpu", false},
+		{"cpu", "node", "cpu", false},
+		{"cpu", "node", "gpu", false},
+	} {
+		o.NodeSelector = map[string]string{"pool": c.partition}
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: c.node, Labels: map[string]string{"pool": c.pool}}}
+		if fits := must(nodeaffinity.GetRequiredNodeAffinity(must(o.Manifest("delegate")).Pod).Match(node)); fits != c.fits {
+			t.Errorf("%+v: got %t", c, fits)
+		}
 	}
 }
 
