@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
@@ -26,6 +28,10 @@ type Status = v1alpha1.ContainerAllocationStatus
 
 var errDeleted = errors.New("it was deleted")
 
+// conflictRetries is patient because Bobbin writes a busy status many times a second,
+// and a master that gave up would use up an attempt.
+var conflictRetries = wait.Backoff{Steps: 200, Duration: 10 * time.Millisecond, Jitter: 9}
+
 // Allocation is one of a master's asks.
 type Allocation struct {
 	master *Master
@@ -34,7 +40,7 @@ type Allocation struct {
 
 // Edit changes the ask, and makes it this attempt's. edit may be called more than once.
 func (a *Allocation) Edit(ctx context.Context, edit func(*v1alpha1.ContainerAllocationSpec) error) error {
-	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	err := retry.RetryOnConflict(conflictRetries, func() error {
 		var stored v1alpha1.ContainerAllocation
 		if err := a.master.api.Get(ctx, a.key, &stored); err != nil {
 			return err

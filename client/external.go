@@ -32,7 +32,7 @@ func (m *Master) KeepAlive(ctx context.Context, interval time.Duration) {
 // Finish reports an external master's verdict: ApplicationSucceeded or ApplicationFailed.
 // A master that Bobbin runs just exits.
 func (m *Master) Finish(ctx context.Context, outcome v1alpha1.ApplicationState, message string) error {
-	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	return retry.RetryOnConflict(conflictRetries, func() error {
 		var app v1alpha1.Application
 		if err := m.api.Get(ctx, kube.ObjectKey{Namespace: m.Namespace, Name: m.Application.Name}, &app); err != nil {
 			return err
