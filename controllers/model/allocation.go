@@ -59,8 +59,7 @@ func (m *Model) SetAllocation(object *v1alpha1.ContainerAllocation) {
 		m.allocations[key], m.byAsk[a.id()], a.owner.allocations[key.Name] = a, a, a
 	}
 	if !maps.Equal(a.object.Spec.Resources, object.Spec.Resources) {
-		a.resized.drop()
-		a.resized = nil
+		a.dropResized()
 	}
 	a.object = object
 	m.syncAllocation(a)
@@ -115,7 +114,9 @@ func (m *Model) syncAllocation(a *allocation) {
 		a.served = true
 		a.owner.served++
 	}
-	if resources := a.object.Spec.Resources; len(resources) > 0 && a.resized == nil && a.standing.Mode != scheduler.Closed && a.owner.requests != nil {
+	if a.standing.Mode == scheduler.Closed {
+		a.dropResized() // A dry run that is refused would be repeated for as long as the object stays.
+	} else if resources := a.object.Spec.Resources; len(resources) > 0 && a.resized == nil && a.owner.requests != nil {
 		a.resized = m.admit(&Admission{
 			Namespace: app.Namespace, parse: a.owner.requests[a.object.Spec.Request].parse, resources: resources,
 			subject: "spec.resources", answered: func() { m.answered(a) },
@@ -136,6 +137,10 @@ func (m *Model) withdraw(a *allocation) {
 		a.served = false
 		a.owner.served--
 	}
+	a.dropResized()
+}
+
+func (a *allocation) dropResized() {
 	a.resized.drop()
 	a.resized = nil
 }

@@ -1,0 +1,39 @@
+package model
+
+import (
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+func TestNoDryRunOutlivesItsApplication(t *testing.T) {
+	m := New(scheduler.DefaultOptions(), false)
+	app := &v1alpha1.Application{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "a", UID: "uid", ResourceVersion: "1"},
+		Spec:       v1alpha1.ApplicationSpec{Requests: []v1alpha1.Request{{Name: "w"}}},
+	}
+	m.SetApplication(app)
+	m.SetAllocation(&v1alpha1.ContainerAllocation{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "a.big", UID: "ask", ResourceVersion: "2"},
+		Spec: v1alpha1.ContainerAllocationSpec{
+			Application: v1alpha1.ApplicationReference{Name: "a", UID: "uid", Attempt: 1},
+			Request:     "w", Count: 1, Resources: v1alpha1.Amounts{"cpu": "64"},
+		},
+	})
+	asked := m.Drain().Admissions
+	if len(asked) != 2 {
+		t.Fatalf("got %d questions, want the request's and the allocation's", len(asked))
+	}
+
+	ended := app.DeepCopy()
+	ended.ResourceVersion, ended.Status.State, ended.Status.Outcome = "3", v1alpha1.ApplicationKilled, v1alpha1.ApplicationKilled
+	m.SetApplication(ended)
+	for _, admission := range asked {
+		if m.Wanted(admission) {
+			t.Errorf("%s is still asked about", admission.subject)
+		}
+	}
+}
