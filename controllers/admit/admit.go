@@ -23,7 +23,9 @@ import (
 const (
 	// answerLifetime is short because admission may change. The ledger corrects itself from real pods in any case.
 	answerLifetime = 30 * time.Second
-	maxAnswers     = 4096
+	// refusalLifetime lets the many applications that wait for one ResourceQuota share their retries.
+	refusalLifetime = time.Second
+	maxAnswers      = 4096
 )
 
 // Admitter judges templates by dry runs, and shares one among templates that are alike.
@@ -51,17 +53,27 @@ func Invalid(err error) bool {
 func (a *Admitter) Admit(ctx context.Context, namespace string, template *pod.Template) (*pod.Admitted, error) {
 	fingerprint := template.Fingerprint()
 	key := namespace + "/" + string(fingerprint[:])
-	if answer, known := a.answers.Get(key); known {
-		return answer.(*pod.Admitted), nil
+	known, cached := a.answers.Get(key)
+	if !cached {
+		known, _, _ = a.flights.Do(key, func() (any, error) {
+			admitted, err := a.dryRun(ctx, namespace, template)
+			given := answer{admitted, err}
+			if err == nil {
+				a.answers.Add(key, given, answerLifetime)
+			} else if apierrors.IsForbidden(err) {
+				a.answers.Add(key, given, refusalLifetime)
+			}
+			return given, nil
+		})
 	}
-	answer, err, _ := a.flights.Do(key, func() (any, error) {
-		admitted, err := a.dryRun(ctx, namespace, template)
-		if err == nil {
-			a.answers.Add(key, admitted, answerLifetime)
-		}
-		return admitted, err
-	})
-	return answer.(*pod.Admitted), err
+	given := known.(answer)
+	return given.admitted, given.err
+}
+
+// answer is the result of a dry run.
+type answer struct {
+	admitted *pod.Admitted
+	err      error
 }
 
 func (a *Admitter) dryRun(ctx context.Context, namespace string, template *pod.Template) (*pod.Admitted, error) {
