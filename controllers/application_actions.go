@@ -46,7 +46,7 @@ func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, turn 
 	}
 	errs := []error{r.deleteAllocations(ctx, actions.DeleteAllocations)}
 	for _, allocation := range actions.CreateAllocations {
-		errs = append(errs, r.wrote(allocation, r.Client.Create(ctx, allocation), client.IgnoreAlreadyExists))
+		errs = append(errs, r.wrote(allocation, r.createAllocation(ctx, allocation), client.IgnoreAlreadyExists))
 	}
 	for _, allocation := range actions.TakeOver {
 		errs = append(errs, r.wrote(allocation, r.Client.Update(ctx, allocation), ignoreOvertaken))
@@ -58,6 +58,22 @@ func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, turn 
 		turn.Later()
 	}
 	return wrote, errors.Join(errs...)
+}
+
+// createAllocation reports AlreadyExists only for an allocation that the watch will bring to the same application.
+func (r *ApplicationReconciler) createAllocation(ctx context.Context, allocation *v1alpha1.ContainerAllocation) error {
+	err := r.Client.Create(ctx, allocation)
+	if !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	var stored v1alpha1.ContainerAllocation
+	if err := r.Reader.Get(ctx, client.ObjectKeyFromObject(allocation), &stored); err != nil {
+		return err
+	}
+	if other := stored.Spec.Application.Name; other != allocation.Spec.Application.Name {
+		return fmt.Errorf("an allocation of application %s has that name, and must be deleted first", other)
+	}
+	return err
 }
 
 // wrote passes on a write that succeeded, and reports one that failed unless a watch will make up for it.

@@ -74,6 +74,22 @@ func TestAPIServerRefusesMalformedObjects(t *testing.T) {
 	}
 }
 
+func TestAnAllocationNameThatIsTakenIsTheReasonForTheWait(t *testing.T) {
+	w := harness.New(t)
+	w.Node("node", "4")
+	taken := &v1alpha1.ContainerAllocation{
+		ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.AllocationName("a", "workers")},
+		Spec: v1alpha1.ContainerAllocationSpec{
+			Application: v1alpha1.ApplicationReference{Name: "other", UID: "other", Attempt: 1}, Request: "workers",
+		},
+	}
+	w.Create(taken)
+	w.Submit(app("a").Workers(1, spec("1", "true")))
+	w.AwaitReason("a", v1alpha1.ReasonPodRefused, "application other has that name")
+	w.Must(w.Client.Delete(w.Ctx, taken))
+	w.AwaitState("a", v1alpha1.ApplicationSucceeded)
+}
+
 func TestAbsurdSizesWaitWithAReasonAndHarmNobody(t *testing.T) {
 	w := harness.New(t, "--max-surfaced=0")
 	w.Node("node", "4")
