@@ -45,12 +45,10 @@ type QueueView struct {
 	// Object is nil if there is none.
 	Object *v1alpha1.Queue
 	Report scheduler.QueueReport
-	// Exists says that the ledger has such a queue.
-	Exists bool
 }
 
 // ViewQueue returns what is known under a queue's name.
 func (m *Model) ViewQueue(name string) QueueView {
-	report, exists := m.Ledger.ReportQueue(name)
-	return QueueView{Object: m.queues[name], Report: report, Exists: exists}
+	report, _ := m.Ledger.ReportQueue(name) // It is empty if the ledger has no such queue.
+	return QueueView{Object: m.queues[name], Report: report}
 }
