@@ -217,6 +217,8 @@ type Claim struct {
 	// Ungranted marks an unbound pod that waits for Bobbin to bind or ungate it. An unbound pod
 	// without the mark was granted, and is with a kube-scheduler.
 	Ungranted bool
+	// PinnedTo is the one node that an unbound clean-up may go on: that of the room kept for it.
+	PinnedTo string
 	// Rerouted marks an adopted pod that a kube-scheduler will place once it is ungated.
 	Rerouted bool
 	// Finalizer says that the pod stays until Bobbin lets it go.

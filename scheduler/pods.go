@@ -101,6 +101,9 @@ func (l *Ledger) observePlace(c *container) {
 	if pod.Node != "" && pod.Node != c.nodeName() {
 		c.host, c.since = l.host(pod.Node), l.now
 	}
+	if name := pod.Claim.PinnedTo; name != "" && c.host == nil && !c.shown {
+		c.host, c.pinned = l.host(name), true
+	}
 	if pod.Node != "" || pod.Stuck != "" {
 		c.berth = nil
 	}

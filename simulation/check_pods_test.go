@@ -154,7 +154,9 @@ func (c *checker) unwanted(p *corev1.Pod, app *v1alpha1.Application) bool {
 	default:
 		stored := c.w.Allocations.Get(simulation.KeyOf(a))
 		kept := app.Spec.KeepsContainers() && app.Spec.Request(a.Spec.Request).OnFailure != v1alpha1.RestartApplication
-		return stored == nil || stored.UID != a.UID || id.index >= c.leastCount[a.UID] || setOf(a.Spec.Release).Has(id.index) ||
+		// An earlier operator may have settled the index, or an earlier try have succeeded unseen.
+		settled := c.succeeded.Has(slot{id.ask, id.index}) || setOf(a.Status.Indexes.Lost).Has(id.index) || setOf(a.Status.Indexes.Failed).Has(id.index)
+		return settled || stored == nil || stored.UID != a.UID || id.index >= c.leastCount[a.UID] || setOf(a.Spec.Release).Has(id.index) ||
 			app.Status.Attempt > a.Spec.Application.Attempt && !kept
 	}
 }

@@ -103,8 +103,27 @@ func ownClaim(pod *corev1.Pod) *scheduler.Claim {
 		Role:      role,
 		Failures:  failures,
 		Ungranted: pod.Spec.NodeName == "" && pod.Spec.SchedulerName == v1alpha1.SchedulerName,
+		PinnedTo:  pinOf(pod, role),
 		Finalizer: slices.Contains(pod.Finalizers, v1alpha1.Finalizer),
 	}
+}
+
+// pinOf reads back what pin wrote on a clean-up that is not yet bound.
+func pinOf(pod *corev1.Pod, role v1alpha1.Role) string {
+	affinity := pod.Spec.Affinity
+	if role != v1alpha1.RoleCleanup || pod.Spec.NodeName != "" || affinity == nil || affinity.NodeAffinity == nil {
+		return ""
+	}
+	required := affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	if required == nil || len(required.NodeSelectorTerms) == 0 {
+		return ""
+	}
+	for _, field := range slices.Backward(required.NodeSelectorTerms[0].MatchFields) {
+		if field.Operator == corev1.NodeSelectorOpIn && len(field.Values) == 1 {
+			return field.Values[0]
+		}
+	}
+	return ""
 }
 
 func phaseOf(pod *corev1.Pod) scheduler.Phase {
