@@ -152,8 +152,8 @@ func (w *world) refused(err error, saying string) {
 	}
 }
 
-func (w *world) patch(c client.Client, object client.Object, patch string, options ...client.PatchOption) error {
-	return c.Patch(w.Ctx, object.DeepCopyObject().(client.Object), client.RawPatch(types.MergePatchType, []byte(patch)), options...)
+func (w *world) patch(c client.Client, object client.Object, patch string) error {
+	return c.Patch(w.Ctx, object.DeepCopyObject().(client.Object), client.RawPatch(types.MergePatchType, []byte(patch)))
 }
 
 // adopted returns a pod for Bobbin to schedule, with labels given as key, value, key, value.
