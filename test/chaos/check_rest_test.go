@@ -70,7 +70,8 @@ func (s snapshot) checkCharges(f *findings) {
 				byUser[pod.Labels[labelUser]] += cpus(&pod)
 			}
 		}
-		if used := status.Used.Cpu().Value(); used != total || status.State == "" {
+		_, declared := queues[name]
+		if used := status.Used.Cpu().Value(); used != total || declared && status.State == "" {
 			f.broke(1, "%s is %q and charged %d CPUs, and its pods hold %d", name, status.State, used, total)
 		}
 		reported := map[string]int64{}

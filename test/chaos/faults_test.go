@@ -131,6 +131,10 @@ func (r *rig) restartAPIServer(*rand.Rand) error {
 	defer close(proceed)
 	defer r.leader().Inject(proxy.Doing("patch", "applications"), proxy.Stall(proceed)).Stop()
 	time.Sleep(500 * time.Millisecond)
+	// No load balancer keeps it from an API server that is not ready, and hearing 404 for
+	// a custom resource, it would delete namespaces from under their objects ever after.
+	r.ControllerManager.Pause()
+	defer r.ControllerManager.Resume()
 	if err := r.RestartAPIServer(r.Ctx); err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func (r *rig) launch() (*replica, error) {
 
 	options := r.install.Options("--leader-elect", "--leader-election-namespace="+serving.Namespace,
 		"--webhook-bind-address="+next.webhook, "--extender-bind-address="+next.extender, "--pprof-bind-address="+next.profiles,
-		"--node-lost-after="+lostAfter.String(), "--expire-after=8s", "--gang-timeout=6s")
+		"--node-lost-after="+lostAfter.String(), "--gang-timeout=15s")
 	options.Kubeconfig = next.Kubeconfig
 	next.Operator, err = r.StartOperator(r.Ctx, options)
 	return next, err

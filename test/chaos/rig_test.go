@@ -78,7 +78,11 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	klog.SetLoggerWithOptions(klog.Logger{}, klog.ContextualLogger(true)) // The nodes' watches complain of every restart.
-	cluster, err := sandbox.Start(t.Context(), sandbox.Options{ControllerManager: true, Scheduler: true})
+	cluster, err := sandbox.Start(t.Context(), sandbox.Options{
+		ControllerManager: true, Scheduler: true,
+		// Only the faults make nodes unreachable, however long a busy machine takes to restart the API server.
+		ControllerManagerArgs: []string{"--node-monitor-grace-period=1h"},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
