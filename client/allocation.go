@@ -45,6 +45,9 @@ func (a *Allocation) Edit(ctx context.Context, edit func(*v1alpha1.ContainerAllo
 		if err := a.master.api.Get(ctx, a.key, &stored); err != nil {
 			return err
 		}
+		if uid := stored.Spec.Application.UID; uid != a.master.Application.UID {
+			return fmt.Errorf("it belongs to another run of the application, with UID %s", uid)
+		}
 		if stored.Spec.Application.Attempt > a.master.Application.Attempt {
 			return ErrSuperseded
 		}

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,7 +22,6 @@ import (
 // +kubebuilder:rbac:groups=bobbin.dev,resources=applications,verbs=patch;delete
 // +kubebuilder:rbac:groups=bobbin.dev,resources=containerallocations,verbs=create;update;delete
 // +kubebuilder:rbac:groups="",resources=services,verbs=create
-// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create
 
 // act makes the writes that the stored status calls for, and reports whether they outdate the view.
 func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, turn engine.Turn) (bool, error) {
@@ -50,6 +47,7 @@ func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, turn 
 	}
 	for _, allocation := range actions.TakeOver {
 		errs = append(errs, r.wrote(allocation, r.Client.Update(ctx, allocation), ignoreOvertaken))
+		turn.Later() // A status write that overtook this one brings no pass of its own.
 	}
 	wrote := len(actions.DeleteAllocations)+len(actions.CreateAllocations)+len(actions.TakeOver) > 0
 	if actions.AddFinalizer && (turn.Due || !actions.FinalizerCanWait) {
@@ -119,28 +117,7 @@ func gangService(app *v1alpha1.Application) *corev1.Service {
 		Spec: corev1.ServiceSpec{
 			ClusterIP:                corev1.ClusterIPNone,
 			PublishNotReadyAddresses: true,
-			Selector:                 map[string]string{v1alpha1.LabelApplicationUID: string(app.UID)},
+			Selector:                 map[string]string{v1alpha1.LabelGang: string(app.UID)},
 		},
 	}
-}
-
-// leaseRenewed returns the last sign of life from an external master, and makes its Lease if there is none.
-func (r *ApplicationReconciler) leaseRenewed(ctx context.Context, app *v1alpha1.Application, master *v1alpha1.ExternalMaster) (time.Time, error) {
-	lease := &coordinationv1.Lease{
-		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: v1alpha1.LeaseName(app.Name), OwnerReferences: pod.Owner(app)},
-		Spec:       coordinationv1.LeaseSpec{LeaseDurationSeconds: new(lifecycle.LeaseSeconds(master)), RenewTime: new(metav1.NowMicro())},
-	}
-	err := r.Reader.Get(ctx, client.ObjectKeyFromObject(lease), lease)
-	if apierrors.IsNotFound(err) {
-		err = r.Client.Create(ctx, lease)
-	}
-	if err != nil {
-		return time.Time{}, fmt.Errorf("read or make lease %s: %w", lease.Name, err)
-	}
-	// Whatever stopped Bobbin may have kept the master from renewing too.
-	renewed := []time.Time{app.CreationTimestamp.Add(time.Second), r.Engine.StartedAt()}
-	if lease.Spec.RenewTime != nil {
-		renewed = append(renewed, lease.Spec.RenewTime.Time)
-	}
-	return slices.MaxFunc(renewed, time.Time.Compare), nil
 }

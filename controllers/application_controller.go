@@ -52,7 +52,7 @@ func (r *ApplicationReconciler) Reconcile(ctx context.Context, req ctrl.Request)
 		turn.Pass() // The write brings another pass, with a view that has it.
 		return ctrl.Result{}, tidyErr
 	}
-	if actErr != nil && view.Refusal == nil {
+	if actErr = errors.Join(actErr, r.readLease(ctx, &view)); actErr != nil && view.Refusal == nil {
 		view.Refusal = &scheduler.Wait{Reason: v1alpha1.ReasonPodRefused, Message: actErr.Error()}
 	}
 	if current, err := r.confirm(ctx, &view); !current {
@@ -77,19 +77,11 @@ func (r *ApplicationReconciler) Reconcile(ctx context.Context, req ctrl.Request)
 	return ctrl.Result{RequeueAfter: max(time.Until(step.WakeAt), time.Millisecond)}, nil
 }
 
-// confirm adds to a view what only a live read can tell. It reports false if the view has proved stale.
+// confirm reports false if a live read shows the view to be stale.
 func (r *ApplicationReconciler) confirm(ctx context.Context, view *model.View) (bool, error) {
 	app := view.Application
-	if app.Status.Outcome != "" {
-		return true, nil
-	}
-	if master := app.Spec.ExternalMaster(); master != nil && app.DeletionTimestamp == nil && !view.NamespaceTerminating {
-		var err error
-		view.LeaseRenewed, err = r.leaseRenewed(ctx, app, master)
-		return err == nil, err
-	}
 	// A missing allocation fails the application, and a new leader's cache may merely be behind.
-	if app.Spec.Master == nil && lifecycle.CurrentAttempt(&app.Status).Requested {
+	if app.Status.Outcome == "" && app.Spec.Master == nil && lifecycle.CurrentAttempt(&app.Status).Requested {
 		for _, request := range view.MissingRequests() {
 			var stored v1alpha1.ContainerAllocation
 			err := r.Reader.Get(ctx, client.ObjectKey{Namespace: app.Namespace, Name: v1alpha1.AllocationName(app.Name, request.Name)}, &stored)

@@ -128,7 +128,7 @@ func (l *Ledger) accept(app *application) {
 	switch {
 	case refusal != nil:
 		wait = waitf(refusal.Reason, "%s", refusal.Message)
-		wait.Final = refusal.Reason == v1alpha1.ReasonAccessDenied || refusal.Reason == v1alpha1.ReasonPlacementRejected
+		wait.Final = !app.Adopted && (refusal.Reason == v1alpha1.ReasonAccessDenied || refusal.Reason == v1alpha1.ReasonPlacementRejected)
 	case leaf == nil && app.account == nil:
 		return
 	case leaf != nil:
@@ -167,7 +167,7 @@ func (app *application) crowdedOutOf(leaf *queueState) *Wait {
 			return runningLimit(q, "", all.running, policy.MaxRunningApplications)
 		case app.started && own.running >= policy.MaxRunningApplicationsPerUser:
 			return runningLimit(q, app.User, own.running, policy.MaxRunningApplicationsPerUser)
-		case app.started:
+		case app.started || app.Adopted:
 			continue
 		case all.waiting >= policy.MaxWaitingApplications:
 			wait = waitf(v1alpha1.ReasonTooManyWaiting, "queue %s has %d waiting applications, and its maxWaitingApplications is %d",

@@ -50,6 +50,9 @@ type Application struct {
 	Started bool
 	// ExternalMaster makes it start, if the limits on running applications allow, without a container.
 	ExternalMaster bool
+	// Adopted says that it is a group of pods that something else made. It has no way to fail,
+	// so it is never refused for good, nor for the length of the line.
+	Adopted bool
 	// Workers are the shapes that its master may ask for, so that masters leave room for them.
 	Workers []*Shape
 

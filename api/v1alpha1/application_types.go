@@ -205,7 +205,7 @@ type Request struct {
 	// +optional
 	Locality *Locality `json:"locality,omitempty"`
 
-	// template is each container's pod. restartPolicy defaults to Never.
+	// template is each container's pod. Bobbin does the retrying, so restartPolicy is always Never.
 	Template PodTemplate `json:"template"`
 }
 

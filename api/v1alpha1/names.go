@@ -50,6 +50,8 @@ const (
 const (
 	// LabelApplicationUID ties a pod that Bobbin made to one Application, never to a namesake.
 	LabelApplicationUID = Prefix + "application-uid"
+	// LabelGang holds the Application's UID on members of its gangs, for their Service to select.
+	LabelGang = Prefix + "gang"
 	// LabelImplicit marks a Queue object that only shows the status of a queue that nobody declared.
 	LabelImplicit = Prefix + "implicit"
 	// AnnotationContainer says which container a pod is: "<ask>/<index>/<try>/<earlier failures>".

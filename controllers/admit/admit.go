@@ -6,6 +6,7 @@ package admit
 import (
 	"context"
 	"errors"
+	"regexp"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -48,6 +49,12 @@ type invalidError struct{ error }
 func Invalid(err error) bool {
 	return errors.As(err, &invalidError{}) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
 }
+
+// ByPolicy reports whether an error comes from a webhook or an admission policy, or from failing to
+// reach one. These give any status code they like, but always come before storage.
+func ByPolicy(err error) bool { return byPolicy.MatchString(err.Error()) }
+
+var byPolicy = regexp.MustCompile(`admission webhook ".*" denied the request|failed calling webhook|ValidatingAdmissionPolicy '.*' .*denied request`)
 
 // Admit returns what admission makes of a template in a namespace.
 func (a *Admitter) Admit(ctx context.Context, namespace string, template *pod.Template) (*pod.Admitted, error) {

@@ -19,6 +19,8 @@ func (e *Engine) admit(ctx context.Context, a *model.Admission) error {
 		return nil
 	}
 
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
 	template, err := a.Parse()
 	invalid, blueprint := err != nil, pod.Blueprint{Template: template}
 	if err == nil {

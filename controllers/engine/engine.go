@@ -27,6 +27,10 @@ import (
 // lateWriteWindow is how long after it was sent a write that got no answer may still land.
 const lateWriteWindow = 35 * time.Second
 
+// recoveryPatience bounds the wait for dry runs at a start, which one namespace's slow webhook could
+// otherwise draw out. A template without an answer is estimated until it has one.
+const recoveryPatience = 2 * time.Second
+
 // Options configures an Engine.
 type Options struct {
 	Ledger scheduler.Options
@@ -128,10 +132,12 @@ func (e *Engine) recover(ctx context.Context) error {
 	var work model.Work
 	e.read(func(m *model.Model) { work = m.Drain() })
 	var admissions errgroup.Group
+	brief, cancel := context.WithTimeout(ctx, recoveryPatience)
+	defer cancel()
 	admissions.SetLimit(admissionWorkers)
 	for _, admission := range work.Admissions {
 		admissions.Go(func() error {
-			if e.admit(ctx, admission) != nil {
+			if e.admit(brief, admission) != nil {
 				e.lanes.admissions.AddRateLimited(admission)
 			}
 			return nil

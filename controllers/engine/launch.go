@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -84,8 +83,8 @@ func (e *Engine) launch(ctx context.Context, l *launch) error {
 	failure := &scheduler.LaunchFailure{Kind: scheduler.Refusal, Message: err.Error()}
 	if !wanted || apierrors.IsAlreadyExists(err) {
 		failure.Kind = scheduler.Retry
-	} else if l.Pod == nil && admit.Invalid(err) {
-		failure.Kind = scheduler.Invalid
+	} else if l.Pod == nil && admit.Invalid(err) && !admit.ByPolicy(err) {
+		failure.Kind = scheduler.Invalid // A policy that passed the dry run may well pass the pod again.
 	}
 	e.answer(l, failure)
 	return nil
@@ -97,8 +96,7 @@ func refused(err error) bool {
 	if !errors.As(err, &status) {
 		return admit.Invalid(err)
 	}
-	// A webhook that is down is an internal error, but one that comes before storage.
-	return status.Status().Code < http.StatusInternalServerError || strings.Contains(status.Status().Message, "failed calling webhook")
+	return status.Status().Code < http.StatusInternalServerError || admit.ByPolicy(err)
 }
 
 func (e *Engine) setAside(l *launch) {

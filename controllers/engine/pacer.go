@@ -19,6 +19,8 @@ const (
 	again
 	// progress only informs.
 	progress
+	// explanation is why a pod waits. There may be tens of thousands, which must not hold up the rest.
+	explanation
 	// revisit is for a reason or a headroom, whose numbers any change in the cluster may outdate.
 	revisit
 	urgencies
@@ -41,10 +43,18 @@ const (
 
 var (
 	quietPaces = [urgencies]pace{
-		outcome: {25 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {200 * time.Millisecond, 640}, revisit: {2 * time.Second, 20},
+		outcome:     {25 * time.Millisecond, unbounded},
+		again:       {0, unbounded},
+		progress:    {200 * time.Millisecond, 640},
+		explanation: {200 * time.Millisecond, 320},
+		revisit:     {2 * time.Second, 20},
 	}
 	busyPaces = [urgencies]pace{
-		outcome: {500 * time.Millisecond, unbounded}, again: {0, unbounded}, progress: {10 * time.Second, 40}, revisit: {30 * time.Second, 4},
+		outcome:     {500 * time.Millisecond, unbounded},
+		again:       {0, unbounded},
+		progress:    {10 * time.Second, 20},
+		explanation: {10 * time.Second, 20},
+		revisit:     {30 * time.Second, 4},
 	}
 )
 
@@ -87,7 +97,12 @@ func (p *pacer) busy() { p.writes.Add(1) }
 // news notes that something in the cluster has changed.
 func (p *pacer) news() { p.lastNews.Store(time.Now().UnixNano()) }
 
-func (p *pacer) add(u urgency, key model.Key) { p.addSince(u, key, time.Now()) }
+func (p *pacer) add(u urgency, key model.Key) {
+	if key.Kind == model.WaitingPod {
+		u = explanation
+	}
+	p.addSince(u, key, time.Now())
+}
 
 func (p *pacer) addSince(u urgency, key model.Key, since time.Time) {
 	p.mu.Lock()

@@ -64,7 +64,10 @@ func (p *pass) runAttempt() {
 
 // followAttempt records how far the attempt has come.
 func (p *pass) followAttempt(attempt *v1alpha1.Attempt) {
-	attempt.Requested = attempt.Requested || (len(p.MissingRequests()) == 0 && !p.needsService())
+	if !attempt.Requested && len(p.MissingRequests()) == 0 && !p.needsService() {
+		// A master may delete an allocation at any moment, and it must not then be made again.
+		attempt.Requested, p.Urgent = true, p.Application.Spec.Master != nil && len(p.Allocations) > 0
+	}
 	var counts v1alpha1.ContainerCounts
 	switch spec := &p.Application.Spec; {
 	case spec.Master == nil:

@@ -52,16 +52,3 @@ func (c conditions) inProgress() {
 
 // bounded cuts a message that quotes the API server or a node, which may say a great deal.
 func bounded(message string) string { return fmt.Sprintf("%.2000s", message) }
-
-// QueueStatus returns the status that a queue should have.
-func QueueStatus(queue *v1alpha1.Queue, report scheduler.QueueReport, now time.Time) v1alpha1.QueueStatus {
-	status := report.Status
-	status.Conditions = queue.Status.DeepCopy().Conditions
-	c := conditions{list: &status.Conditions, generation: queue.Generation, now: now}
-	if report.Fault == "" {
-		c.set(v1alpha1.ConditionValid, true, v1alpha1.ReasonApplied, "")
-	} else {
-		c.set(v1alpha1.ConditionValid, false, report.Fault, report.FaultMessage)
-	}
-	return status
-}

@@ -110,7 +110,7 @@ func (m *Model) groupFact(g *group) scheduler.Application {
 		ID: head.ID, Namespace: g.head.Namespace, Name: head.Name, Labels: head.Labels,
 		User: submitter.User, Groups: submitter.Groups, Submitted: g.head.CreatedAt,
 		Queue: queue, Partition: head.Labels[v1alpha1.LabelPartition], Priority: head.Priority,
-		PlacedIn: g.grantedIn,
+		PlacedIn: g.grantedIn, Adopted: true,
 	}
 }
 

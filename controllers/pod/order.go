@@ -65,6 +65,7 @@ func (o *Order) Manifest(delegate string) (Manifest, error) {
 	}
 	if o.inGang() {
 		pod.Spec.Hostname, pod.Spec.Subdomain = o.hostname(o.Container.Index), ServiceName(app)
+		pod.Labels[v1alpha1.LabelGang] = string(app.UID)
 	}
 	o.Blueprint.pad(pod, o.Padding)
 	o.override(&pod.Spec.Containers[0])

@@ -98,7 +98,7 @@ func (t *Template) check() error {
 	case spec.NodeName != "":
 		return errors.New("spec.nodeName would skip the queue; use a nodeSelector or locality")
 	case spec.RestartPolicy == corev1.RestartPolicyAlways:
-		return errors.New("spec.restartPolicy: with Always the container could never finish; use Never or OnFailure")
+		return errors.New("spec.restartPolicy: with Always the container could never finish; leave it out")
 	case strings.HasPrefix(spec.PriorityClassName, "system-"):
 		return fmt.Errorf("spec.priorityClassName: %s is for the cluster's own components", spec.PriorityClassName)
 	}
@@ -177,7 +177,8 @@ func (t *Template) pod(namespace string) *corev1.Pod {
 		Spec:       own.Spec,
 	}
 	pod.Spec.SchedulerName = v1alpha1.SchedulerName
-	if pod.Spec.RestartPolicy == "" {
+	// Under OnFailure the node would restart a container for ever, unseen by maxAttempts. Bobbin retries instead.
+	if pod.Spec.RestartPolicy == "" || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure {
 		pod.Spec.RestartPolicy = corev1.RestartPolicyNever
 	}
 	return pod

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"testing"
@@ -92,7 +93,9 @@ func TestEndedApplicationGivesItsRoomBackWithoutBeingDeleted(t *testing.T) {
 func TestContainerIsRetriedUntilItsAttemptsAreUsedUp(t *testing.T) {
 	w := harness.New(t)
 	w.Node("node", "4")
-	w.Submit(app("a").Workers(2, spec("1", forever)).With(func(s *appSpec) { s.Requests[0].MaxAttempts = 2 }))
+	asInAJob := spec("1", forever)
+	asInAJob.RestartPolicy = corev1.RestartPolicyOnFailure // The node would restart it for ever.
+	w.Submit(app("a").Workers(2, asInAJob).With(func(s *appSpec) { s.Requests[0].MaxAttempts = 2 }))
 	pods := w.AwaitRunning("a", worker, 2)
 	w.Exit(pods[0], 0)
 	w.Exit(pods[1], 7)
@@ -185,6 +188,39 @@ func TestResourceQuotaRefusalBacksOffAndCountsNoFailure(t *testing.T) {
 	w.Exit(pods[0], 0)
 	w.Exit(pods[1], 0)
 	w.AwaitApp("a", "at its last container", func(s *appStatus) bool { return s.Containers.Succeeded == 2 })
+	w.Exit(w.AwaitRunning("a", worker, 1)[0], 0)
+	w.AwaitState("a", v1alpha1.ApplicationSucceeded)
+}
+
+func TestPolicyThatDeniesPodsInMidRunOnlyPausesTheApplication(t *testing.T) {
+	w := harness.New(t)
+	w.Node("node", "1")
+	w.Submit(app("a").Workers(2, spec("1", forever)).With(noRetries))
+	first := w.AwaitRunning("a", worker, 1)[0]
+	w.Must(w.Apply(fmt.Sprintf(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: %[1]s}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+  validations: [{expression: "request.namespace != '%[1]s'", message: closed for now}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: %[1]s}
+spec: {policyName: %[1]s, validationActions: [Deny]}`, w.Namespace)))
+	w.Eventually(func() error {
+		probe := harness.Pod("probe", "", spec("1", forever))
+		if probe.Namespace = w.Namespace; w.Client.Create(w.Ctx, probe, client.DryRunAll) == nil {
+			return errors.New("the policy is not in force")
+		}
+		return nil
+	})
+	w.Exit(first, 0)
+	w.AwaitReason("a", v1alpha1.ReasonPodRefused, "closed for now")
+	_, err := w.Kubectl(w.Ctx, "delete", "validatingadmissionpolicybinding,validatingadmissionpolicy", w.Namespace)
+	w.Must(err)
 	w.Exit(w.AwaitRunning("a", worker, 1)[0], 0)
 	w.AwaitState("a", v1alpha1.ApplicationSucceeded)
 }

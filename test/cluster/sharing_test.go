@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
@@ -97,7 +98,7 @@ func TestGangStartsWholeWithItsNamesAndBlocksNobodyMeanwhile(t *testing.T) {
 	for rank, member := range members {
 		harness.Equal(w, "host name", member.Spec.Hostname, fmt.Sprint("workers-", rank))
 		harness.Equal(w, "leader", harness.Env(&member, v1alpha1.EnvLeaderHost), "workers-0."+service.Name)
-		harness.Equal(w, "selected", member.Labels[v1alpha1.LabelApplicationUID], service.Spec.Selector[v1alpha1.LabelApplicationUID])
+		harness.Equal(w, "selected", labels.Set(service.Spec.Selector).AsSelector().Matches(labels.Set(member.Labels)), true)
 	}
 }
 
@@ -160,4 +161,19 @@ func TestPlacementRuleMakesALeafOnDemand(t *testing.T) {
 	// Declaring it replaces the template's settings.
 	w.Must(w.Apply("apiVersion: bobbin.dev/v1alpha1\nkind: Queue\nmetadata: {name: " + leaf + "}\n"))
 	w.AwaitUsed(leaf, "2")
+}
+
+func TestAdoptedPodStartsOnceItsQueueAdmitsIt(t *testing.T) {
+	w := harness.New(t)
+	w.Node("only", "4")
+	var closed v1alpha1.QueueSpec
+	closed.Access = &v1alpha1.Access{Submit: &v1alpha1.Subjects{Namespaces: []v1alpha1.Name{"another"}}}
+	w.Queue(v1alpha1.DefaultQueue, closed)
+	w.AwaitUsed(v1alpha1.DefaultQueue, "0")
+	w.Create(harness.Pod("adopted", v1alpha1.SchedulerName, spec("1", forever)))
+	harness.Await(w, w.Key("adopted"), "denied", func(p *corev1.Pod) bool {
+		return len(p.Status.Conditions) == 1 && p.Status.Conditions[0].Reason == string(v1alpha1.ReasonAccessDenied)
+	})
+	w.Queue(v1alpha1.DefaultQueue, v1alpha1.QueueSpec{})
+	w.AwaitUsed(v1alpha1.DefaultQueue, "1")
 }

@@ -298,8 +298,8 @@ spec:
                       - RestartApplication
                       type: string
                     template:
-                      description: template is each container's pod. restartPolicy
-                        defaults to Never.
+                      description: template is each container's pod. Bobbin does the
+                        retrying, so restartPolicy is always Never.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                   required:

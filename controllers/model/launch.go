@@ -1,0 +1,93 @@
+package model
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler"
+)
+
+// Launch is a grant joined with what is needed to carry it out.
+type Launch struct {
+	// Order has only its Grant for an adopted pod.
+	pod.Order
+	// Record holds the annotations to put on an adopted pod.
+	Record map[string]string
+}
+
+// LaunchOf returns how to carry out a grant. It must be called before any further fact arrives.
+func (m *Model) LaunchOf(grant scheduler.Grant) Launch {
+	launch := Launch{Order: pod.Order{Grant: grant}}
+	if a := m.byID[grant.App]; a != nil {
+		admission := a.cleanup
+		if grant.Role == v1alpha1.RoleMaster {
+			admission = a.master
+		} else if allocation := m.byAsk[grant.Container.Ask]; allocation != nil {
+			launch.Allocation, admission = allocation.object, allocation.admission()
+		}
+		if launch.Application = a.object; admission != nil {
+			launch.Blueprint = admission.blueprint
+		}
+	} else if grant.Pod != nil {
+		if member := m.members[grant.Pod.UID]; member != nil {
+			launch.Record = member.Adoption.Record(grant, member.shape())
+		}
+	}
+	return launch
+}
+
+// Launched says that a launch's write is stored.
+func (m *Model) Launched(l *Launch) {
+	if m.Ledger.Launched(l.Container); l.Pod == nil && m.Ledger.InFlight(l.Container) {
+		m.unseen[l.Container] = l
+	}
+}
+
+// LaunchFailed says that a launch certainly came to nothing.
+func (m *Model) LaunchFailed(l *Launch, failure scheduler.LaunchFailure) {
+	m.Ledger.LaunchFailed(l.Container, failure)
+	delete(m.unseen, l.Container)
+}
+
+// Overdue returns the launch of a grant that the watch has not confirmed. Its pod must be
+// looked for by the name that it was given, even if what that name came from is gone.
+func (m *Model) Overdue(grant scheduler.Grant) Launch {
+	if l := m.unseen[grant.Container]; l != nil {
+		return *l
+	}
+	return m.LaunchOf(grant)
+}
+
+// Target returns the pod that the launch makes or changes. There is none if the grant's owner is gone.
+func (l *Launch) Target() (scheduler.PodRef, bool) {
+	switch {
+	case l.Pod != nil:
+		return *l.Pod, true
+	case l.Application == nil || (l.Allocation == nil && l.Role == v1alpha1.RoleWorker):
+		return scheduler.PodRef{}, false
+	}
+	return scheduler.PodRef{Namespace: l.Application.Namespace, Name: l.Name()}, true
+}
+
+// LandedIn reports whether the pod that is stored under the target's name shows the launch's write.
+func (l *Launch) LandedIn(stored *corev1.Pod) bool {
+	claim := pod.Observe(stored).Claim
+	if l.Pod == nil {
+		return claim != nil && claim.Container == l.Container
+	}
+	return stored.UID == l.Pod.UID && claim != nil && !claim.Ungranted
+}
+
+// StillWants reports whether a grant's ask is still open, so that its pod should be made.
+func (m *Model) StillWants(grant scheduler.Grant) bool {
+	a := m.byID[grant.App]
+	switch {
+	case a == nil:
+		return grant.Pod != nil && m.members[grant.Pod.UID] != nil
+	case grant.Role != v1alpha1.RoleWorker:
+		return a.open == grant.Container.Ask
+	}
+	allocation := m.byAsk[grant.Container.Ask]
+	return allocation != nil && allocation.served && allocation.standing.Mode == scheduler.Open
+}
