@@ -36,7 +36,7 @@ func TestChaos(t *testing.T) {
 	r.settleResidents()
 
 	if *long {
-		r.weather(random, storm{deal(random, 4, 2), 1200 * time.Millisecond, 10_000, 400})
+		r.weather(random, storm{deal(random, 5, 3), 1200 * time.Millisecond, 10_000, 400})
 	} else {
 		r.weather(random, storm{deal(random, 1, 1), 400 * time.Millisecond, 400, 60})
 	}
@@ -44,7 +44,7 @@ func TestChaos(t *testing.T) {
 	if *long {
 		// One process must live through a storm for a leak to show.
 		survivor := r.leader()
-		r.weather(random, storm{deal(random, 4, 0), 1200 * time.Millisecond, 20_000, 400})
+		r.weather(random, storm{deal(random, 5, 0), 1200 * time.Millisecond, 20_000, 400})
 		harness.Equal(r.World, "the operator that began the last storm is the one that ended it", r.leader() == survivor, true)
 	}
 	r.empty()
@@ -62,6 +62,9 @@ func TestChaos(t *testing.T) {
 	t.Logf("%d faults over %d containers of %d applications in %s: %d violations, excused: %v",
 		total, len(c.runs), len(c.applications), time.Since(began).Round(time.Second), len(c.violations), c.excused)
 	t.Logf("Seen: %v", c.coverage())
+	if *long && (total < 200 || len(c.runs) < 20_000) {
+		t.Error("the run was shorter than it promises")
+	}
 	for what, count := range c.coverage() {
 		if count == 0 && *long {
 			t.Errorf("the run saw no %s", what)

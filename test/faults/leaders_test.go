@@ -58,6 +58,7 @@ func TestLeaderThatWakesPastItsLeaseWritesNothingAndExits(t *testing.T) {
 func TestDeadLeadersLatePodIsChargedAndThenReleased(t *testing.T) {
 	s := newStage(t)
 	node := s.Node("node", "4")
+	s.Queue(v1alpha1.DefaultQueue, v1alpha1.QueueSpec{})
 	land := make(chan struct{})
 	timeout := s.Inject(creating("a").Once(), proxy.Late(land))
 	s.Inject(creating("a"), proxy.Fail)
