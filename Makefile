@@ -1,10 +1,13 @@
 # Everything here but test-e2e, test-spark and test-ui needs only Go and make.
 
+# The control plane is built this way too, so the two share the build cache, and no C compiler is needed.
+export CGO_ENABLED = 0
+
 TOOL          = go tool -modfile=hack/tools/go.mod
 GOLANGCI_LINT ?= golangci-lint
-# Packages whose tests start a control plane. They run one at a time, and are never cached,
+# Packages whose tests start a control plane or build programs. They run one at a time, and are never cached,
 # because Go cannot see that they depend on the operator's sources.
-CLUSTER_TESTS = ./test/... ./hack/sandbox/...
+CLUSTER_TESTS = ./test/... ./hack/sandbox/... ./hack/cmd/dist
 UNIT_TESTS    = $(filter-out $(shell go list $(CLUSTER_TESTS)),$(shell go list ./...))
 
 .PHONY: help build demo sandbox test test-unit test-cluster test-ui test-e2e test-spark chaos bench bench-core generate verify lint dist

@@ -44,7 +44,7 @@ type ApplicationList struct {
 // ApplicationSpec is what to run.
 // +kubebuilder:validation:XValidation:rule="has(self.master) || (has(self.requests) && self.requests.exists(r, r.count > 0))",message="an application needs a master, a request with a count, or both"
 // +kubebuilder:validation:XValidation:rule="has(self.master) == has(oldSelf.master) && has(self.requests) == has(oldSelf.requests) && has(self.cleanup) == has(oldSelf.cleanup) && (has(self.user) ? has(oldSelf.user) && self.user == oldSelf.user : !has(oldSelf.user)) && (has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition))",message="master, requests, cleanup, user and partition cannot change; submit a new application"
-// +kubebuilder:validation:XValidation:rule="oldSelf.?desiredState.orValue('') != 'Killed' || self.?desiredState.orValue('') == 'Killed'",message="a killed application cannot run again; submit a new one"
+// +kubebuilder:validation:XValidation:rule="oldSelf.?desiredState.orValue('Running') != 'Killed' || self.?desiredState.orValue('Running') == 'Killed'",message="a killed application cannot run again; submit a new one"
 type ApplicationSpec struct {
 	// queue is the leaf to run in, such as root.eng.ml. When unset the placement rules choose, and
 	// failing that it is root.default. Changing it moves the application with its running containers.

@@ -112,7 +112,7 @@ func (e *Engine) Start(ctx context.Context) error {
 	e.model = model.New(e.options.Ledger, e.options.Authenticated)
 
 	if err := e.recover(ctx); err != nil {
-		return ignoreCancel(ctx, err)
+		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, lane := range e.lanes.all() {
@@ -177,11 +177,4 @@ func (e *Engine) update(f func(*model.Model)) {
 	case e.wake <- struct{}{}:
 	default:
 	}
-}
-
-func ignoreCancel(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -127,7 +126,7 @@ func (e *Engine) watch(ctx context.Context) error {
 		return fmt.Errorf("watch pods: %w", err)
 	}
 	if !toolscache.WaitFor(ctx, "", append(delivered, registration.HasSyncedChecker())...) {
-		return errors.New("stopped before the caches had filled")
+		return ctx.Err()
 	}
 	return nil
 }

@@ -131,7 +131,7 @@ func (m *Model) admitTemplates(a *application) {
 		return m.admit(&Admission{Namespace: a.key.Namespace, parse: parse, subject: subject, answered: func() {
 			m.sync(a)
 			if a.templateRefusal() != nil {
-				m.changed(Application, a.key)
+				m.changed(a.key)
 			}
 			for _, allocation := range a.sortedAllocations() {
 				m.stale(Allocation, keyOf(allocation.object))

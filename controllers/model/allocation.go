@@ -65,7 +65,7 @@ func (m *Model) SetAllocation(object *v1alpha1.ContainerAllocation) {
 	m.syncAllocation(a)
 	if respecified {
 		m.stale(Allocation, key)
-		m.changed(Application, a.owner.key)
+		m.changed(a.owner.key)
 	}
 }
 
@@ -82,7 +82,7 @@ func (m *Model) RemoveAllocation(object *v1alpha1.ContainerAllocation) {
 	if a.owner.served == MaxAllocations-1 && len(a.owner.allocations) >= MaxAllocations {
 		m.syncAllocations(a.owner) // One that was refused may take its place.
 	}
-	m.changed(Application, a.owner.key)
+	m.changed(a.owner.key)
 	m.dropIfUnused(a.owner)
 }
 

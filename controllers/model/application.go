@@ -90,7 +90,7 @@ func (m *Model) SetApplication(app *v1alpha1.Application) {
 		m.admitTemplates(a)
 	}
 	m.sync(a)
-	m.changed(Application, a.key)
+	m.changed(a.key)
 }
 
 // RemoveApplication records that an Application is gone, which releases its pods.
@@ -108,7 +108,7 @@ func (m *Model) RemoveApplication(app *v1alpha1.Application) {
 	delete(m.byID, a.id)
 	a.dropTemplates()
 	a.run = run{}
-	m.changed(Application, a.key)
+	m.changed(a.key)
 	m.dropIfUnused(a)
 }
 

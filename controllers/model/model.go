@@ -117,7 +117,7 @@ func (m *Model) SetNamespace(namespace metav1.Object) {
 	m.terminating.Insert(name)
 	for key := range m.applications {
 		if key.Namespace == name {
-			m.changed(Application, key)
+			m.changed(key)
 		}
 	}
 }
@@ -128,8 +128,8 @@ func (m *Model) RemoveNamespace(namespace metav1.Object) {
 	m.terminating.Delete(namespace.GetName())
 }
 
-func (m *Model) changed(kind Kind, name types.NamespacedName) {
-	m.work.Changed = append(m.work.Changed, Key{kind, name})
+func (m *Model) changed(application types.NamespacedName) {
+	m.work.Changed = append(m.work.Changed, Key{Application, application})
 }
 
 func (m *Model) stale(kind Kind, name types.NamespacedName) {

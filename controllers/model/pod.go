@@ -61,7 +61,7 @@ func (m *Model) hold(o *pod.Observation, held bool) {
 		delete(a.held, o.UID)
 	}
 	if o.Placeholder != nil {
-		m.changed(Application, a.key)
+		m.changed(a.key)
 	} else if held != before && a.object != nil {
 		m.syncNumbered(a)
 	}

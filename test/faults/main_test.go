@@ -59,7 +59,7 @@ func newStage(t *testing.T, flags ...string) *stage {
 func (s *stage) Restart() {
 	s.T.Helper()
 	s.Crash()
-	operator, err := s.LaunchOperator(s.Ctx, sandbox.OperatorOptions{Kubeconfig: s.Proxy.Kubeconfig, Args: s.flags})
+	operator, err := s.LaunchOperator(s.Ctx, sandbox.OperatorOptions{Kubeconfig: s.Kubeconfig, Args: s.flags})
 	s.Must(err)
 	s.Operator = operator
 	s.Must(operator.WaitRecovered(s.Ctx))

@@ -352,7 +352,7 @@ spec:
                 : !has(oldSelf.user)) && (has(self.partition) ? has(oldSelf.partition)
                 && self.partition == oldSelf.partition : !has(oldSelf.partition))'
             - message: a killed application cannot run again; submit a new one
-              rule: oldSelf.?desiredState.orValue('') != 'Killed' || self.?desiredState.orValue('')
+              rule: oldSelf.?desiredState.orValue('Running') != 'Killed' || self.?desiredState.orValue('Running')
                 == 'Killed'
           status:
             description: status is how far the application has come.
