@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -31,7 +33,7 @@ func (c *checker) checkAllocation(history []seen[*v1alpha1.ContainerAllocation])
 	var succeeded, failed indexes.Set
 	for _, version := range history {
 		a, status := version.it, &version.it.Status
-		if status.ObservedGeneration == 0 {
+		if status.ObservedGeneration == 0 || neverServed(status) && succeeded.Union(failed).Empty() {
 			continue
 		}
 		c.checkStates(a)
@@ -46,6 +48,12 @@ func (c *checker) checkAllocation(history []seen[*v1alpha1.ContainerAllocation])
 		succeeded, failed = nowSucceeded, nowFailed
 	}
 	c.checkGang(last(history))
+}
+
+// neverServed reports whether a status only says that the ask's application is unknown, as it is once deleted or to a stale watch.
+func neverServed(status *v1alpha1.ContainerAllocationStatus) bool {
+	return status.ContainerCounts == v1alpha1.ContainerCounts{} &&
+		slices.ContainsFunc(status.Conditions, func(c metav1.Condition) bool { return c.Reason == string(v1alpha1.ReasonInvalidAsk) })
 }
 
 func (c *checker) checkStates(a *v1alpha1.ContainerAllocation) {

@@ -138,7 +138,21 @@ func (r *rig) restartAPIServer(*rand.Rand) error {
 	if err := r.RestartAPIServer(r.Ctx); err != nil {
 		return err
 	}
+	r.persist("finish deletions", r.finishDeletions)
 	return r.watch(r.Ctx, r.Identity)
+}
+
+// finishDeletions removes the pods whose deletion the API server had only half stored when it was
+// killed. A real kubelet does so; the sandbox's spares itself the write that this costs for every pod.
+func (r *rig) finishDeletions() error {
+	var pods corev1.PodList
+	errs := []error{r.Client.List(r.Ctx, &pods)}
+	for _, pod := range pods.Items {
+		if grace := pod.DeletionGracePeriodSeconds; grace != nil && *grace == 0 && len(pod.Finalizers) == 0 {
+			errs = append(errs, client.IgnoreNotFound(r.Client.Delete(r.Ctx, &pod, client.Preconditions{UID: &pod.UID})))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // spoil subjects half of the leader's writes to a fault for a while.
