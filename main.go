@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"time"
 
@@ -108,12 +109,12 @@ func run(ctx context.Context, s *settings) error {
 	if err := s.validate(); err != nil {
 		return err
 	}
-	mgr, err := newManager(s)
+	mgr, writes, err := newManager(s)
 	if err != nil {
 		return err
 	}
 	s.engine.Authenticated, s.engine.Delegate = s.serving.authenticated(), s.serving.delegate()
-	e, err := engine.New(ctx, mgr, s.engine)
+	e, err := engine.New(ctx, mgr, writes, s.engine)
 	if err != nil {
 		return err
 	}
@@ -135,10 +136,11 @@ func run(ctx context.Context, s *settings) error {
 	return mgr.Start(ctx)
 }
 
-func newManager(s *settings) (ctrl.Manager, error) {
+// newManager also returns the HTTP client that writes go through.
+func newManager(s *settings) (ctrl.Manager, *http.Client, error) {
 	config, err := ctrl.GetConfig()
 	if err != nil {
-		return nil, fmt.Errorf("find the cluster: %w", err)
+		return nil, nil, fmt.Errorf("find the cluster: %w", err)
 	}
 	// Compressing costs the API server more than it saves on a cluster's own network.
 	config.DisableCompression = true
@@ -146,7 +148,7 @@ func newManager(s *settings) (ctrl.Manager, error) {
 	options := s.manager
 	options.Scheme = runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(options.Scheme), v1alpha1.AddToScheme(options.Scheme)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	options.Cache = engine.CacheOptions()
 	options.LeaderElectionID, options.LeaderElectionReleaseOnCancel = "bobbin", true
@@ -156,5 +158,9 @@ func newManager(s *settings) (ctrl.Manager, error) {
 		BindAddress: options.Metrics.BindAddress, SecureServing: true, FilterProvider: filters.WithAuthenticationAndAuthorization,
 	}
 	s.serving.configure(&options)
-	return ctrl.NewManager(config, options)
+	if options.Client.HTTPClient, err = engine.WriteClient(config); err != nil {
+		return nil, nil, fmt.Errorf("make client: %w", err)
+	}
+	mgr, err := ctrl.NewManager(config, options)
+	return mgr, options.Client.HTTPClient, err
 }

@@ -6,6 +6,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -74,9 +76,17 @@ type Engine struct {
 	lanes       lanes
 }
 
+// WriteClient returns the HTTP client for short requests. It speaks HTTP/1.1, which costs the API server
+// about a tenth less for each pod. Watches stay on HTTP/2, whose pings notice a dead connection.
+func WriteClient(config *rest.Config) (*http.Client, error) {
+	config = rest.CopyConfig(config)
+	config.NextProtos, config.Timeout = []string{"http/1.1"}, writeTimeout
+	return rest.HTTPClientFor(config)
+}
+
 // New adds an engine to a manager. Its caches fill on standbys too, so that one takes over quickly.
-func New(ctx context.Context, mgr ctrl.Manager, options Options) (*Engine, error) {
-	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+func New(ctx context.Context, mgr ctrl.Manager, writes *http.Client, options Options) (*Engine, error) {
+	clientset, err := kubernetes.NewForConfigAndClient(mgr.GetConfig(), writes)
 	if err != nil {
 		return nil, fmt.Errorf("make client: %w", err)
 	}
@@ -173,8 +183,13 @@ func (e *Engine) read(f func(*model.Model)) {
 // update runs a function that brings news under the lock, and has the loop plan again.
 func (e *Engine) update(f func(*model.Model)) {
 	e.read(f)
+	signal(e.wake)
+}
+
+// signal leaves word on a channel with room for one, unless word is waiting there already.
+func signal(c chan<- struct{}) {
 	select {
-	case e.wake <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }

@@ -73,6 +73,8 @@ type pacer struct {
 	writes atomic.Int64
 	// lastNews is in Unix nanoseconds.
 	lastNews atomic.Int64
+	// stirred ends a rest.
+	stirred chan struct{}
 }
 
 // line is a queue in order of arrival that holds each key once.
@@ -84,7 +86,7 @@ type line struct {
 }
 
 func newPacer() *pacer {
-	p := &pacer{due: map[model.Key]struct{}{}}
+	p := &pacer{due: map[model.Key]struct{}{}, stirred: make(chan struct{}, 1)}
 	for i := range p.lines {
 		p.lines[i].since = map[model.Key]time.Time{}
 	}
@@ -95,7 +97,10 @@ func newPacer() *pacer {
 func (p *pacer) busy() { p.writes.Add(1) }
 
 // news notes that something in the cluster has changed.
-func (p *pacer) news() { p.lastNews.Store(time.Now().UnixNano()) }
+func (p *pacer) news() {
+	p.lastNews.Store(time.Now().UnixNano())
+	signal(p.stirred)
+}
 
 func (p *pacer) add(u urgency, key model.Key) {
 	if key.Kind == model.WaitingPod {
@@ -109,6 +114,7 @@ func (p *pacer) addSince(u urgency, key model.Key, since time.Time) {
 	defer p.mu.Unlock()
 	if l := &p.lines[u]; l.since[key].IsZero() {
 		l.order, l.since[key] = append(l.order, key), since
+		signal(p.stirred)
 	}
 }
 
@@ -135,6 +141,15 @@ func (p *pacer) run(ctx context.Context, saturated func() bool, dispatch func(mo
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
+		// An idle operator does not even tick.
+		if p.resting() {
+			ticker.Stop()
+			select {
+			case <-ctx.Done():
+			case <-p.stirred:
+			}
+			ticker.Reset(tick)
+		}
 		select {
 		case <-ctx.Done():
 			return
@@ -144,6 +159,22 @@ func (p *pacer) run(ctx context.Context, saturated func() bool, dispatch func(mo
 			}
 		}
 	}
+}
+
+// resting reports whether no turn can come until something is added or there is news.
+func (p *pacer) resting() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for u := range urgencies {
+		if l := &p.lines[u]; len(l.order) > 0 && !p.awaitsNews(u, l.since[l.order[0]]) {
+			return false
+		}
+	}
+	return p.rate < 1
+}
+
+func (p *pacer) awaitsNews(u urgency, since time.Time) bool {
+	return u == revisit && !since.IsZero() && since.UnixNano() > p.lastNews.Load()
 }
 
 // ripe takes out the objects that have waited long enough. It is called once in each tick.
@@ -165,7 +196,7 @@ func (p *pacer) ripe(now time.Time, saturated bool) []model.Key {
 			if !waits {
 				continue
 			}
-			if now.Sub(since) < paces[u].delay || (u == revisit && since.UnixNano() > p.lastNews.Load()) {
+			if now.Sub(since) < paces[u].delay || p.awaitsNews(u, since) {
 				break
 			}
 			delete(l.since, key)

@@ -50,6 +50,9 @@ func TestProgressYieldsToLaunchesAndOutcomesDoNot(t *testing.T) {
 			t.Errorf("after %s: got %v, want %v", step.after, got, step.want)
 		}
 	}
+	if !p.resting() {
+		t.Error("with nothing in line the pacer must rest")
+	}
 	if !p.take(key("counts")) || p.take(key("counts")) {
 		t.Error("a turn must be good exactly once")
 	}

@@ -7,8 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coreinformers "k8s.io/client-go/informers/core/v1"
 	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -93,19 +91,13 @@ func (e *Engine) prepareWatches(ctx context.Context, mgr ctrl.Manager) error {
 			return fmt.Errorf("watch %T (are the CRDs installed?): %w", source.kind, err)
 		}
 	}
-	e.pods = coreinformers.NewPodInformer(e.client, metav1.NamespaceAll, 0, nil)
-	if err := e.pods.SetTransform(transform(pod.Observe)); err != nil {
-		return err
+	var err error
+	if e.pods, err = newPodCache(mgr); err != nil {
+		return fmt.Errorf("watch pods: %w", err)
 	}
-	return mgr.Add(podCache{e.pods})
+	go e.pods.RunWithContext(ctx) // Now, beside the manager's caches and not after them: it takes the longest.
+	return nil
 }
-
-// podCache runs the pod informer on every replica.
-type podCache struct{ toolscache.SharedIndexInformer }
-
-func (c podCache) Start(ctx context.Context) error { c.RunWithContext(ctx); return nil }
-
-func (podCache) NeedLeaderElection() bool { return false }
 
 // watch feeds the model from the caches, and returns once it has been told all that they hold.
 func (e *Engine) watch(ctx context.Context) error {

@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -40,6 +42,12 @@ type Placeholder struct {
 func (o *Observation) GetObjectMeta() metav1.Object {
 	return &metav1.ObjectMeta{Namespace: o.Namespace, Name: o.Name, UID: o.UID, ResourceVersion: o.ResourceVersion}
 }
+
+// GetObjectKind lets a list hold observations.
+func (*Observation) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
+
+// DeepCopyObject returns the observation itself, since it never changes.
+func (o *Observation) DeepCopyObject() runtime.Object { return o }
 
 // Observe reads any pod.
 func Observe(pod *corev1.Pod) *Observation {
