@@ -47,12 +47,16 @@ linters:
           deny:
           - {pkg: github.com/bobbin-dev/bobbin/controllers, desc: the controllers import the core and not the reverse}
         pure:
-          files: ["**/scheduler/**", "**/controllers/lifecycle/**", "**/controllers/pod/**", "!**/scheduler/extender/**", "!$test"]
+          files: ["**/scheduler/**", "**/controllers/lifecycle/**", "**/controllers/pod/**", "**/controllers/model/**", "!**/scheduler/extender/**", "!$test"]
           deny:
           - {pkg: k8s.io/client-go, desc: pure packages do no I/O}
           - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages do no I/O}
           - {pkg: net/http, desc: pure packages do no I/O}
           - {pkg: github.com/bobbin-dev/bobbin/controllers/engine, desc: the engine imports the pure packages and not the reverse}
+        parts:
+          files: ["**/scheduler/*/*.go", "!**/scheduler/extender/**", "!$test"]
+          deny:
+          - {pkg: github.com/bobbin-dev/bobbin/scheduler$, desc: the ledger imports its parts and not the reverse}
         product:
           files: ["!**/hack/**", "!**/test/**", "!$test"]
           deny:
@@ -61,7 +65,7 @@ linters:
     presets: [std-error-handling]
     rules:
     - linters: [forbidigo]
-      path-except: ^(scheduler|controllers/lifecycle|controllers/pod)/
+      path-except: ^(scheduler|controllers/(lifecycle|pod|model))/
     - linters: [forbidigo]
       path: (^scheduler/extender/|_test\.go$)
 formatters:

@@ -48,9 +48,6 @@ func TestChaos(t *testing.T) {
 		harness.Equal(r.World, "the operator that began the last storm is the one that ended it", r.leader() == survivor, true)
 	}
 	r.empty()
-	if *long {
-		r.returnsTo(idle)
-	}
 
 	c := r.checkHistory()
 	r.report(c.violations)
@@ -70,6 +67,9 @@ func TestChaos(t *testing.T) {
 			t.Errorf("the run saw no %s", what)
 		}
 	}
+	if *long {
+		r.returnsTo(idle)
+	}
 }
 
 // returnsTo waits until the operator holds little more than it did before any work.
@@ -77,7 +77,8 @@ func (r *rig) returnsTo(idle harness.Footprint) {
 	// Emptied maps keep their buckets, and idle connections their goroutines.
 	const spareMiB, spareGoroutines = 8, 20
 	var now harness.Footprint
-	r.Eventually(func() error {
+	// Spare connections are closed after 90 s.
+	r.Within(3*time.Minute, 2*time.Second, func() error {
 		if now = r.Footprint(r.leader().profiles); now.HeapMiB > idle.HeapMiB+spareMiB || now.Goroutines > idle.Goroutines+spareGoroutines {
 			return fmt.Errorf("the operator idled with %s, and now holds %s", idle, now)
 		}

@@ -137,8 +137,14 @@ func (w *World) Must(err error) {
 // Eventually polls until check returns nil, and otherwise ends the test with its last error.
 func (w *World) Eventually(check func() error) {
 	w.T.Helper()
+	w.Within(patience, 40*time.Millisecond, check)
+}
+
+// Within is Eventually for something that is known to be slow.
+func (w *World) Within(limit, interval time.Duration, check func() error) {
+	w.T.Helper()
 	var last error
-	if wait.PollUntilContextTimeout(w.Ctx, 40*time.Millisecond, patience, true, func(context.Context) (bool, error) {
+	if wait.PollUntilContextTimeout(w.Ctx, interval, limit, true, func(context.Context) (bool, error) {
 		last = check()
 		return last == nil, nil
 	}) != nil {
