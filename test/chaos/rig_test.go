@@ -23,6 +23,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 	"github.com/bobbin-dev/bobbin/test/harness"
 	"github.com/bobbin-dev/bobbin/test/serving"
 )
@@ -79,7 +80,7 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	klog.SetLoggerWithOptions(klog.Logger{}, klog.ContextualLogger(true)) // The nodes' watches complain of every restart.
 	cluster, err := sandbox.Start(t.Context(), sandbox.Options{
-		ControllerManager: true, Scheduler: true,
+		ControllerManager: true,
 		// Only the faults make nodes unreachable, however long a busy machine takes to restart the API server.
 		ControllerManagerArgs: []string{"--node-monitor-grace-period=1h"},
 	})
@@ -119,9 +120,34 @@ func newRig(t *testing.T) *rig {
 	r.forwardServices()
 	r.succeed()
 	r.Must(r.install.AwaitWebhook(r.Ctx))
-	_, err = r.install.StartScheduler(r.Ctx, nil)
-	r.Must(err)
+	r.keepRunning(func() (*process.Process, error) { return r.StartScheduler(r.Ctx, sandbox.SchedulerOptions{}) })
+	r.keepRunning(func() (*process.Process, error) { return r.install.StartScheduler(r.Ctx, nil) })
 	return r
+}
+
+// keepRunning starts a kube-scheduler, and again whenever it exits, as its Deployment would.
+// One may give up by itself when the API server is restarted under it.
+func (r *rig) keepRunning(start func() (*process.Process, error)) {
+	running, err := start()
+	r.Must(err)
+	var supervisor sync.WaitGroup
+	r.T.Cleanup(supervisor.Wait)
+	supervisor.Go(func() {
+		for {
+			select {
+			case <-r.Ctx.Done():
+				return
+			case <-running.Done():
+			}
+			r.persist("restart a kube-scheduler", func() error {
+				next, err := start()
+				if err == nil {
+					running = next
+				}
+				return err
+			})
+		}
+	})
 }
 
 func (r *rig) tenantName() string { return fmt.Sprint("tenant-", r.tenant.Load()) }

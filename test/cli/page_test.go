@@ -207,6 +207,8 @@ func TestPage(t *testing.T) {
 	// Users' words stay words, also when an update brings them.
 	apply(t, application("marked", "master: {external: {}}"))
 	awaitRunning(t, "marked", 0)
+	b.do(chromedp.Navigate(address + "/applications"))
+	b.shows("main", "marked") // The page's own watch may be a moment behind.
 	b.do(chromedp.Navigate(address + "/applications/default/marked"))
 	kubectl(t, "patch", "bapp", "marked", "--type", "merge", "-p", `{"spec":{"master":{"external":{"outcome":"Failed","message":"<b id=marked>bold</b>"}}}}`)
 	b.shows("#reasons", "<b id=marked>bold</b>")

@@ -176,6 +176,15 @@ func TestPodThatBobbinCannotJudgeGoesToTheClusterSchedulerWithinQuota(t *testing
 	}
 }
 
+func TestDelegatedPodThatNoSchedulerTakesSaysSo(t *testing.T) {
+	w := harness.New(t, "--delegate-scheduler-name=absent")
+	w.Node("node", "4")
+	spread := spec("1", forever)
+	spread.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.DoNotSchedule}}
+	w.Submit(app("a").Workers(2, spread))
+	w.AwaitReason("a", v1alpha1.ReasonPodPending, "kube-scheduler")
+}
+
 func TestResourceQuotaRefusalBacksOffAndCountsNoFailure(t *testing.T) {
 	w := harness.New(t)
 	w.Node("node", "8")
