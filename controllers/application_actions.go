@@ -28,6 +28,8 @@ func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, turn 
 	app := view.Application
 	actions := lifecycle.ActionsFor(&view.Observed, time.Now())
 	switch {
+	case actions.RemoveFinalizer && !turn.Due && app.DeletionTimestamp == nil:
+		turn.Later() // Nobody waits for it.
 	case actions.RemoveFinalizer:
 		return true, r.editFinalizer(ctx, app, controllerutil.RemoveFinalizer)
 	case actions.Expire:

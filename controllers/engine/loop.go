@@ -80,8 +80,12 @@ func (e *Engine) report(m *model.Model, change scheduler.Change) {
 	e.pacer.add(progress, app)
 	switch {
 	case allocation.Name != "" && change.Outcome:
-		e.pacer.add(outcome, allocation)
 		e.pacer.add(outcome, app)
+		if m.Closed(change.Ask) {
+			e.pacer.add(progress, allocation) // Its attempt is over, so no master waits for its exits.
+		} else {
+			e.pacer.add(outcome, allocation)
+		}
 	case allocation.Name != "":
 		e.pacer.add(progress, allocation)
 	case change.Outcome:

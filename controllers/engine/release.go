@@ -32,6 +32,8 @@ type releaser struct{ *lane[release] }
 
 func (r *releaser) run(ctx context.Context, log logr.Logger) {
 	context.AfterFunc(ctx, r.ShutDown)
+	// Two batches overlap, so that the slowest delete of one does not leave the API server idle.
+	var previous <-chan struct{}
 	for {
 		var batch sync.WaitGroup
 		size := 0
@@ -46,10 +48,13 @@ func (r *releaser) run(ctx context.Context, log logr.Logger) {
 
 		done := make(chan struct{})
 		go func() { batch.Wait(); close(done) }()
-		select {
-		case <-done:
-		case <-time.After(batchPatience):
+		if previous != nil {
+			select {
+			case <-previous:
+			case <-time.After(batchPatience):
+			}
 		}
+		previous = done
 	}
 }
 

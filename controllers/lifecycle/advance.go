@@ -127,8 +127,9 @@ func (p *pass) finish() {
 	}
 	fire(&ApplicationTable, &p.Status.State, event)
 	p.Status.FinishTime, p.Urgent = stamp(p.now), true
-	if p.Status.Outcome != v1alpha1.ApplicationSucceeded {
-		p.note(p.Status.Outcome == v1alpha1.ApplicationFailed, string(p.Status.Outcome), cmp.Or(p.Status.Message, string(p.Status.Reason)))
+	// An event costs a write, so an end that someone asked for or hoped for gets none.
+	if p.Status.Outcome == v1alpha1.ApplicationFailed || p.Status.Reason == v1alpha1.ReasonDeadlineExceeded {
+		p.note(true, string(p.Status.Outcome), cmp.Or(p.Status.Message, string(p.Status.Reason)))
 	}
 }
 

@@ -145,6 +145,12 @@ func (a *allocation) dropResized() {
 	a.resized = nil
 }
 
+// Closed reports whether an ask is that of an allocation whose containers are no longer wanted.
+func (m *Model) Closed(ask scheduler.AskID) bool {
+	a := m.byAsk[ask]
+	return a != nil && a.standing.Mode == scheduler.Closed
+}
+
 // ViewAllocation returns what is known of an allocation.
 func (m *Model) ViewAllocation(key types.NamespacedName) (lifecycle.ObservedAllocation, bool) {
 	a := m.allocations[key]

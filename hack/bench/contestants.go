@@ -69,18 +69,24 @@ var floor = &contestant{
 		if err != nil {
 			return err
 		}
-		if err := t.writer.Create(ctx, &v1alpha1.ContainerAllocation{
+		allocation := &v1alpha1.ContainerAllocation{
 			ObjectMeta: named(v1alpha1.AllocationName(app.name, requestName)),
 			Spec: v1alpha1.ContainerAllocationSpec{
 				Application: v1alpha1.ApplicationReference{Name: app.name, UID: object.UID, Attempt: 1},
 				Request:     requestName,
 				Count:       int32(app.pods),
 			},
-		}); err != nil {
+		}
+		if err := t.writer.Create(ctx, allocation); err != nil {
 			return err
 		}
-		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error {
+		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) (err error) {
 			pod := app.pod(i)
+			if t.shape.samePods {
+				if pod, err = podOfBobbin(object, allocation, i, pod.Name); err != nil {
+					return err
+				}
+			}
 			pod.Spec.NodeName = t.nextNode()
 			return t.writer.Create(ctx, pod)
 		})

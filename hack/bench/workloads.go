@@ -72,7 +72,7 @@ var workloads = []workload{
 	},
 	{
 		name: "release", about: "every application killed while one-pod applications arrive",
-		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, samePods: true},
 		contestants: []*contestant{bobbin, floor},
 		measure:     releaseAll,
 		targets:     []target{{of: releaseRate, relativeTo: against(floor), bound: atLeast(0.8)}, {of: tailLatency, bound: atMost(250)}},
