@@ -111,11 +111,7 @@ func (r *ApplicationReconciler) record(ctx context.Context, stored *v1alpha1.App
 		ctrl.LoggerFrom(ctx).Info("Application changed state", "state", app.Status.State, "reason", app.Status.Reason)
 	}
 	for _, note := range step.Events {
-		kind := corev1.EventTypeNormal
-		if note.Warning {
-			kind = corev1.EventTypeWarning
-		}
-		r.Recorder.Eventf(app, nil, kind, note.Reason, "Reconcile", "%.250s", note.Message)
+		r.Recorder.Eventf(app, nil, corev1.EventTypeWarning, note.Reason, "Reconcile", "%.250s", note.Message)
 	}
 	return nil
 }

@@ -22,10 +22,8 @@ type Step struct {
 	WakeAt time.Time
 }
 
-// Note is an event about an application.
+// Note is a warning about an application: a person should look.
 type Note struct {
-	// Warning says that a person should look.
-	Warning bool
 	Reason  string
 	Message string
 }
@@ -129,7 +127,7 @@ func (p *pass) finish() {
 	p.Status.FinishTime, p.Urgent = stamp(p.now), true
 	// An event costs a write, so an end that someone asked for or hoped for gets none.
 	if p.Status.Outcome == v1alpha1.ApplicationFailed || p.Status.Reason == v1alpha1.ReasonDeadlineExceeded {
-		p.note(true, string(p.Status.Outcome), cmp.Or(p.Status.Message, string(p.Status.Reason)))
+		p.note(string(p.Status.Outcome), cmp.Or(p.Status.Message, string(p.Status.Reason)))
 	}
 }
 
@@ -147,8 +145,8 @@ func expiry(app *v1alpha1.Application) (time.Time, bool) {
 	return app.Status.FinishTime.Add(seconds(*app.Spec.TTLSecondsAfterFinished)), true
 }
 
-func (p *pass) note(warning bool, reason, message string) {
-	p.Events = append(p.Events, Note{Warning: warning, Reason: reason, Message: message})
+func (p *pass) note(reason, message string) {
+	p.Events = append(p.Events, Note{Reason: reason, Message: message})
 }
 
 // backOff returns the wait after the nth failure: 1 s, doubling to about four minutes.

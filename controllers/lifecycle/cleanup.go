@@ -23,7 +23,7 @@ func (p *pass) runCleanup() {
 	case p.NamespaceTerminating:
 		fire(&CleanupTable, &cleanup.State, Skip)
 		cleanup.Message = "The namespace is being deleted, and accepts no pod."
-		p.note(true, "CleanupSkipped", cleanup.Message)
+		p.note("CleanupSkipped", cleanup.Message)
 	case cleanup.State == v1alpha1.CleanupRunning:
 		p.watchTry(cleanup, spec)
 	case p.Report.Live == 0 && (cleanup.NotBefore == nil || p.reached(cleanup.NotBefore.Time)):
@@ -55,7 +55,7 @@ func (p *pass) watchTry(cleanup *v1alpha1.CleanupStatus, spec *v1alpha1.Cleanup)
 	cleanup.Deadline = nil
 	if last {
 		fire(&CleanupTable, &cleanup.State, Fail)
-		p.note(true, "CleanupFailed", cleanup.Message)
+		p.note("CleanupFailed", cleanup.Message)
 		return
 	}
 	fire(&CleanupTable, &cleanup.State, Retry)
