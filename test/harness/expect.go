@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -83,6 +84,12 @@ func (w *World) AwaitAllocation(name, what string, holds func(*v1alpha1.Containe
 // AwaitUsed waits until a queue reports that it uses that many CPUs.
 func (w *World) AwaitUsed(queue, cpus string) *v1alpha1.Queue {
 	w.T.Helper()
+	if queue == v1alpha1.DefaultQueue && cpus == "0" {
+		// Undeclared, it gets an object only if it is in use when its status is due, which short work is not.
+		w.Must(client.IgnoreAlreadyExists(w.Client.Create(w.Ctx, &v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{
+			Name: queue, Labels: map[string]string{v1alpha1.LabelImplicit: "true"},
+		}})))
+	}
 	return Await(w, client.ObjectKey{Name: queue}, "using "+cpus+" CPUs", func(q *v1alpha1.Queue) bool {
 		return q.Status.State != "" && q.Status.Used.Cpu().Equal(resource.MustParse(cpus))
 	})
