@@ -102,18 +102,27 @@ func (t *Template) check() error {
 	case strings.HasPrefix(spec.PriorityClassName, "system-"):
 		return fmt.Errorf("spec.priorityClassName: %s is for the cluster's own components", spec.PriorityClassName)
 	}
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(t.typed.Labels)), maps.Keys(t.typed.Annotations))
-	keys = append(keys, t.typed.Finalizers...)
+	if key := ReservedKey(&t.typed.ObjectMeta, spec); key != "" {
+		return fmt.Errorf("%s: names under %s are Bobbin's to set; use the Application's own fields", key, v1alpha1.Prefix)
+	}
+	return nil
+}
+
+// ReservedKey returns the first label, annotation, finalizer or scheduling gate whose name
+// is under Bobbin's prefix and is not one of those that are open, or "".
+func ReservedKey(meta *metav1.ObjectMeta, spec *corev1.PodSpec, open ...string) string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(meta.Labels)), maps.Keys(meta.Annotations))
+	keys = append(keys, meta.Finalizers...)
 	for _, gate := range spec.SchedulingGates {
 		keys = append(keys, gate.Name)
 	}
 	slices.Sort(keys)
 	for _, key := range keys {
-		if strings.HasPrefix(key, v1alpha1.Prefix) {
-			return fmt.Errorf("%s: names under %s are Bobbin's to set; use the Application's own fields", key, v1alpha1.Prefix)
+		if strings.HasPrefix(key, v1alpha1.Prefix) && !slices.Contains(open, key) {
+			return key
 		}
 	}
-	return nil
+	return ""
 }
 
 // Resized returns a template whose first container requests the given amounts. It shares the

@@ -65,16 +65,8 @@ func (w *webhook) submitPod(ctx context.Context, r *review) error {
 // checkPod refuses a pod that would pass for one that Bobbin made or granted. Any other is adopted.
 func (w *webhook) checkPod(submitted *corev1.Pod) error {
 	spec := &submitted.Spec
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(submitted.Labels)), maps.Keys(submitted.Annotations))
-	keys = append(keys, submitted.Finalizers...)
-	for _, gate := range spec.SchedulingGates {
-		keys = append(keys, gate.Name)
-	}
-	slices.Sort(keys)
-	for _, key := range keys {
-		if strings.HasPrefix(key, v1alpha1.Prefix) && !slices.Contains(openKeys, key) {
-			return refuse("%s: only Bobbin may set this name under %s", key, v1alpha1.Prefix)
-		}
+	if key := pod.ReservedKey(&submitted.ObjectMeta, spec, openKeys...); key != "" {
+		return refuse("%s: only Bobbin may set this name under %s", key, v1alpha1.Prefix)
 	}
 
 	marked, gated := metav1.HasAnnotation(submitted.ObjectMeta, v1alpha1.AnnotationRerouted), slices.Contains(spec.SchedulingGates, quotaGate)
