@@ -1,24 +1,19 @@
 // Package controllers holds the reconcilers of Bobbin's three kinds. Each is the only writer of
-// its kind's status. They decide nothing: they take a view from the engine, ask package
-// lifecycle what follows from it, and make the writes.
+// its kind's status. They decide nothing: packages model and lifecycle say which
+// writes an object needs, and the reconcilers make them.
 package controllers
 
 import (
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/bobbin-dev/bobbin/controllers/engine"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 )
-
-// conflictPause gives a watch the time to bring the version that a write ran into.
-const conflictPause = 100 * time.Millisecond
 
 // register starts a reconciler on the engine's news of its kind.
 func register(mgr ctrl.Manager, e *engine.Engine, kind model.Kind, name string, workers int, r reconcile.Reconciler) error {
@@ -30,16 +25,10 @@ func register(mgr ctrl.Manager, e *engine.Engine, kind model.Kind, name string, 
 		}).Complete(r)
 }
 
-// ignoreOvertaken drops the error of a write that another came before: the watch will
-// bring that one, and with it another pass.
-func ignoreOvertaken(err error) error {
-	if apierrors.IsConflict(err) {
-		return nil
+// wakeAt returns the result of a pass that wants another at a time, if that is set. One that failed gets another in any case.
+func wakeAt(at time.Time, err error) (ctrl.Result, error) {
+	if err != nil || at.IsZero() {
+		return ctrl.Result{}, err
 	}
-	return client.IgnoreNotFound(err)
-}
-
-// exactly keeps a delete from reaching a namesake.
-func exactly(object client.Object) client.Preconditions {
-	return client.Preconditions{UID: new(object.GetUID())}
+	return ctrl.Result{RequeueAfter: max(time.Until(at), time.Millisecond)}, nil
 }

@@ -64,7 +64,7 @@ func (r *QueueReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl
 		if result.RequeueAfter = implicitLinger - time.Since(r.idleSince[req.Name]); result.RequeueAfter <= 0 {
 			// Only this version: someone may just have declared the queue.
 			unchanged := client.Preconditions{ResourceVersion: &view.Object.ResourceVersion}
-			return ctrl.Result{}, ignoreOvertaken(r.Client.Delete(ctx, view.Object.DeepCopy(), unchanged))
+			return ctrl.Result{}, model.IgnoreOvertaken(r.Client.Delete(ctx, view.Object.DeepCopy(), unchanged))
 		}
 	}
 
@@ -75,7 +75,7 @@ func (r *QueueReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl
 	}
 	switch err := r.Client.Status().Update(ctx, queue); {
 	case apierrors.IsConflict(err):
-		result.RequeueAfter = conflictPause
+		result.RequeueAfter = model.ConflictPause
 	case client.IgnoreNotFound(err) != nil:
 		return ctrl.Result{}, fmt.Errorf("write status: %w", err)
 	}

@@ -1,4 +1,4 @@
-// Package simulation runs Bobbin's real model, life cycle and ledger in a virtual cluster on a
+// Package simulation runs Bobbin's real model, life cycle, ledger, launches and passes in a virtual cluster on a
 // virtual clock: an API server in memory, nodes that play their pods, and a stand-in for the
 // operator's I/O. Nothing in it is concurrent or random, so equal calls give equal histories.
 //

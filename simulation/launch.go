@@ -15,73 +15,36 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
-var (
-	errUnwanted = errors.New("the container is no longer wanted")
-	errInDoubt  = errors.New("an earlier write may still land")
-)
-
-// launch is a grant on its way to becoming a pod.
-type launch struct {
-	model.Launch
-	// doubtful is when the latest write was sent that may or may not have landed.
-	doubtful time.Time
-	// aside says that it no longer counts against how far the ledger may plan ahead.
-	aside bool
-}
-
 func refOf(p scheduler.PodRef) Ref {
 	return Ref{NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Name}, UID: p.UID}
 }
 
-// run makes a grant's write, and repeats it until it has landed or no longer can.
-func (l *launch) run(t *task) error {
-	err, wanted := errUnwanted, t.read().StillWants(l.Grant)
-	if !l.doubtful.IsZero() && !t.read().Ledger.InFlight(l.Container) {
-		err = nil
-	} else if wanted {
-		err = t.request(func() error { return l.write(t.Cluster) })
-		if errors.Is(err, errTimeout) {
-			l.doubtful = t.now
-			t.read().Ledger.Doubt(l.Container, t.now.Add(lateWriteWindow))
-			return err
-		}
-	}
-	landed := err == nil
-	if !landed && (apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || !l.doubtful.IsZero()) {
-		var readErr error
-		if landed, readErr = l.landed(t); readErr != nil {
-			return readErr
-		}
-		if !landed && t.now.Sub(l.doubtful) < lateWriteWindow {
-			l.setAside(t)
-			return errInDoubt
-		}
-	}
-	l.setAside(t)
-	switch m := t.update(); {
-	case landed:
-		m.Launched(&l.Launch)
-	case !wanted || apierrors.IsAlreadyExists(err):
-		m.LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: err.Error()})
-	default:
-		m.LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Refusal, Message: err.Error()})
-	}
-	return nil
+func (t *task) launch(l *model.Launch) error {
+	_, err := l.Run(t, t)
+	return err
 }
 
-func (l *launch) setAside(t *task) {
-	if !l.aside {
-		l.aside, t.news = true, true
-		t.launching--
-	}
+// Write implements model.Launcher.
+func (t *task) Write(l *model.Launch) (time.Time, error) {
+	err := t.request(func() error { return t.write(l) })
+	return t.sent, err
 }
 
-func (l *launch) write(c *Cluster) error {
+// ReadPod implements model.Launcher.
+func (t *task) ReadPod(ref scheduler.PodRef) (*corev1.Pod, error) {
+	return get(t, t.Pods, refOf(ref).NamespacedName)
+}
+
+// MakeWay implements model.Launcher.
+func (t *task) MakeWay() { t.launching-- }
+
+func (c *Cluster) write(l *model.Launch) error {
 	if l.Pod == nil {
 		manifest, err := l.Manifest(v1alpha1.DelegateSchedulerName)
-		if err == nil {
-			_, err = c.Pods.Create(manifest.Pod)
+		if err != nil {
+			return apierrors.NewBadRequest(err.Error())
 		}
+		_, err = c.Pods.Create(manifest.Pod)
 		return err
 	}
 	if l.Route == scheduler.Direct {
@@ -105,23 +68,6 @@ func (c *Cluster) bind(ref Ref, node string, annotations map[string]string) erro
 	}
 	_, err = c.Pods.Edit(ref, func(p *corev1.Pod) { p.Spec.NodeName, p.Annotations = node, merged(p.Annotations, annotations) })
 	return err
-}
-
-func (l *launch) landed(t *task) (bool, error) {
-	ref, named := l.Target()
-	if !named {
-		return false, nil
-	}
-	stored, err := get(t, t.Pods, refOf(ref))
-	return err == nil && stored != nil && l.LandedIn(stored), err
-}
-
-func (l *launch) checkOverdue(t *task) error {
-	if landed, err := l.landed(t); landed || err != nil {
-		return err
-	}
-	t.update().LaunchFailed(&l.Launch, scheduler.LaunchFailure{Kind: scheduler.Retry, Message: "the pod was gone before it was seen"})
-	return nil
 }
 
 func merged(base, over map[string]string) map[string]string {

@@ -3,6 +3,8 @@ package simulation
 import (
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -12,8 +14,8 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
-// operator is one life of Bobbin's process. It makes the same calls to the model as package
-// engine and the reconcilers do, with tasks in place of goroutines.
+// operator is one life of Bobbin's process. It hosts the model as package engine does,
+// with tasks in place of goroutines.
 type operator struct {
 	*Cluster
 	model    *model.Model
@@ -24,8 +26,6 @@ type operator struct {
 	news      bool
 	wakeAt    time.Time
 	launching int
-	// watchedAllocations is the latest version that the watch on allocations has delivered.
-	watchedAllocations string
 
 	passes   map[model.Key]passState
 	paced    sets.Set[pacedKey]
@@ -43,7 +43,7 @@ type operator struct {
 func (c *Cluster) Start(first Kind, fault Fault) {
 	c.Crash()
 	options := c.config.Ledger
-	options.KeepAllUntil = c.now.Add(lateWriteWindow)
+	options.KeepAllUntil = c.now.Add(model.LateWriteWindow)
 	o := &operator{
 		Cluster: c, model: model.New(options, true), news: true,
 		sketches: sketches{originals: map[scheduler.AskID]*original{}, running: map[types.UID]*sketch{}},
@@ -100,6 +100,12 @@ func (o *operator) update() *model.Model {
 	return o.read()
 }
 
+// Read implements model.Host.
+func (o *operator) Read(f func(*model.Model)) { f(o.read()) }
+
+// Update implements model.Host.
+func (o *operator) Update(f func(*model.Model)) { f(o.update()) }
+
 // Plan has the operator take a plan from the ledger, if it has had news or a timer is due.
 func (c *Cluster) Plan() {
 	o := c.operator
@@ -115,11 +121,13 @@ func (c *Cluster) Plan() {
 	for _, grant := range plan.Grants {
 		if !o.sketch(grant) {
 			o.launching++
-			o.spawn((&launch{Launch: m.LaunchOf(grant)}).run)
+			launch := m.LaunchOf(grant)
+			o.spawn(func(t *task) error { return t.launch(&launch) })
 		}
 	}
 	for _, grant := range plan.Overdue {
-		o.spawn((&launch{Launch: m.Overdue(grant)}).checkOverdue)
+		launch := m.Overdue(grant)
+		o.spawn(func(t *task) error { return launch.CheckOverdue(t, t) })
 	}
 	for _, change := range plan.Changes {
 		o.report(change)
@@ -192,28 +200,19 @@ func (o *operator) assign(work model.Work) {
 
 // admit answers the model as an API server with no admission plugins would. It counts no DRA devices.
 func (t *task) admit(a *model.Admission) error {
-	if !t.model.Wanted(a) {
-		return nil
-	}
-	if a.Adoption != nil {
-		t.update().Admitted(a, pod.Blueprint{Admitted: &pod.Admitted{Shape: a.Adoption.Shape}})
-		return nil
-	}
-	template, err := a.Parse()
-	var admitted *pod.Admitted
-	if err == nil {
-		if err := t.request(func() error { return nil }); err != nil {
-			t.update().Refused(a, template, err, false)
-			return err
+	return a.Ask(t, func(template *pod.Template, _ map[string]corev1.ResourceName) (*pod.Admitted, error) {
+		if a.Adoption != nil {
+			return &pod.Admitted{Shape: a.Adoption.Shape}, nil
 		}
-		admitted, err = dryRun(template, a.Namespace)
-	}
-	if err == nil {
-		t.update().Admitted(a, pod.Blueprint{Template: template, Admitted: admitted})
-	} else {
-		t.update().Refused(a, template, err, true)
-	}
-	return nil
+		if err := t.request(func() error { return nil }); err != nil {
+			return nil, err
+		}
+		admitted, err := dryRun(template, a.Namespace)
+		if err != nil {
+			return nil, apierrors.NewBadRequest(err.Error())
+		}
+		return admitted, nil
+	})
 }
 
 func dryRun(template *pod.Template, namespace string) (*pod.Admitted, error) {

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
+	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
@@ -16,11 +16,11 @@ import (
 func (t *task) release(r scheduler.Release) error {
 	ref := refOf(r.Pod)
 	if r.Reason == scheduler.ReleasePreempted {
-		if err := ignoreOvertaken(t.request(func() error { return t.Disrupt(ref, pod.ReasonPreempted) })); err != nil {
+		if err := model.IgnoreOvertaken(t.request(func() error { return t.Disrupt(ref, pod.ReasonPreempted) })); err != nil {
 			return err
 		}
 	}
-	return ignoreOvertaken(t.request(func() error {
+	return model.IgnoreOvertaken(t.request(func() error {
 		if p, err := t.Pods.find(ref); err == nil && t.config.Deleting != nil {
 			t.config.Deleting(p, r)
 		}
@@ -45,39 +45,37 @@ func (t *task) notify(notice scheduler.Notice) error {
 			delete(p.Annotations, v1alpha1.AnnotationPreemptAt)
 		}
 	})
-	return ignoreOvertaken(err)
+	return model.IgnoreOvertaken(err)
 }
 
 func (t *task) settle(ref scheduler.PodRef) error {
 	_, err := edit(t, t.Pods, refOf(ref), func(p *corev1.Pod) { p.Finalizers = without(p.Finalizers, v1alpha1.Finalizer) })
-	return ignoreOvertaken(err)
+	return model.IgnoreOvertaken(err)
 }
 
-// checkOrphan has a pod released if a live read shows its owner to be gone.
 func (t *task) checkOrphan(orphan scheduler.Pod) error {
 	p, err := t.Pods.find(refOf(orphan.PodRef))
-	if err != nil || orphan.Claim.Adopted {
-		return ignoreOvertaken(err)
-	}
-	claim := orphan.Claim
-	app, err := get(t, t.Applications, Ref{NamespacedName: types.NamespacedName{Namespace: p.Namespace, Name: p.Labels[v1alpha1.LabelApplication]}})
 	if err != nil {
-		return err
+		return model.IgnoreOvertaken(err)
 	}
-	if app == nil || pod.AppID(app.Namespace, app.UID) != claim.App {
-		t.update().Abandon(claim.App, "")
+	return model.CheckOrphan(t, t, pod.Observe(p))
+}
+
+// ReadApplication implements model.Owners.
+func (t *task) ReadApplication(key types.NamespacedName) (*v1alpha1.Application, error) {
+	return get(t, t.Applications, key)
+}
+
+// ListAllocations implements model.Owners.
+func (t *task) ListAllocations(app *v1alpha1.Application) ([]v1alpha1.ContainerAllocation, error) {
+	var list []v1alpha1.ContainerAllocation
+	err := t.request(func() error {
+		for _, a := range t.Allocations.List() {
+			if a.Namespace == app.Namespace && a.Spec.Application.Name == app.Name {
+				list = append(list, *a)
+			}
+		}
 		return nil
-	}
-	ask := claim.Container.Ask
-	gone := lifecycle.Superseded(app, claim.Role, pod.AskNumber(ask))
-	if claim.Role == v1alpha1.RoleWorker {
-		err = t.request(func() error {
-			gone = !slices.ContainsFunc(t.Allocations.List(), func(a *v1alpha1.ContainerAllocation) bool { return pod.AskID(a.Namespace, a.UID) == ask })
-			return nil
-		})
-	}
-	if gone && err == nil {
-		t.update().Abandon(claim.App, ask)
-	}
-	return err
+	})
+	return list, err
 }

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // Fault is what goes wrong with one request to the API server.
@@ -25,11 +26,7 @@ const (
 	Late
 )
 
-const (
-	lateBy = 20 * time.Second
-	// lateWriteWindow is how long the operator allows for a write that got no answer to land.
-	lateWriteWindow = 35 * time.Second
-)
+const lateBy = 20 * time.Second
 
 var (
 	errTimeout   = apierrors.NewTimeoutError("the request got no answer", 0)
@@ -43,6 +40,8 @@ type task struct {
 	do       func(*task) error
 	failures int
 	began    time.Time
+	// sent is when its latest request left.
+	sent time.Time
 
 	// These are set once Work has begun the task as a coroutine, which pauses around each request.
 	pause  func(struct{}) bool
@@ -67,6 +66,7 @@ func (t *task) request(call func() error) error {
 		return errCrashed
 	}
 	t.requests++
+	t.sent = t.now
 	err := error(errTimeout)
 	switch t.fault {
 	case NoFault:
@@ -91,10 +91,10 @@ func (t *task) land(call func() error, late bool) error {
 	return call()
 }
 
-// get reads an object from the API server. It is nil if there is none.
-func get[T any, P Object[T]](t *task, store *Store[T, P], ref Ref) (P, error) {
+// get reads an object from the API server.
+func get[T any, P Object[T]](t *task, store *Store[T, P], key types.NamespacedName) (P, error) {
 	var object P
-	err := t.request(func() error { object = store.Get(ref.NamespacedName); return nil })
+	err := t.request(func() (err error) { object, err = store.find(Ref{NamespacedName: key}); return err })
 	return object, err
 }
 
@@ -103,14 +103,6 @@ func edit[T any, P Object[T]](t *task, store *Store[T, P], ref Ref, change func(
 	var object P
 	err := t.request(func() (err error) { object, err = store.Edit(ref, change); return err })
 	return object, err
-}
-
-// ignoreOvertaken drops the error of a write that another came before, which a watch will bring.
-func ignoreOvertaken(err error) error {
-	if err == nil || apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
 }
 
 func (o *operator) finishTasks() {

@@ -4,7 +4,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 )
@@ -104,7 +103,6 @@ func either[P any](set, remove func(*model.Model, P)) func(*operator, P, bool) {
 }
 
 func (c *Cluster) feedOperator() {
-	allocation := either((*model.Model).SetAllocation, (*model.Model).RemoveAllocation)
 	c.watches = [Kinds]watch{
 		KindQueue: feed(c.Queues, either((*model.Model).SetQueue, (*model.Model).RemoveQueue)),
 		KindNamespace: feed(c.Namespaces, either(
@@ -114,13 +112,8 @@ func (c *Cluster) feedOperator() {
 			func(m *model.Model, node *corev1.Node) { m.Ledger.SetNode(node) },
 			func(m *model.Model, node *corev1.Node) { m.Ledger.RemoveNode(node.Name) })),
 		KindApplication: feed(c.Applications, either((*model.Model).SetApplication, (*model.Model).RemoveApplication)),
-		KindAllocation: feed(c.Allocations, func(o *operator, object *v1alpha1.ContainerAllocation, gone bool) {
-			if model.Newer(object.ResourceVersion, o.watchedAllocations) {
-				o.watchedAllocations = object.ResourceVersion
-			}
-			allocation(o, object, gone)
-		}),
-		KindPod: feed(c.Pods, (*operator).seePod),
+		KindAllocation:  feed(c.Allocations, either((*model.Model).SetAllocation, (*model.Model).RemoveAllocation)),
+		KindPod:         feed(c.Pods, (*operator).seePod),
 	}
 }
 

@@ -5,8 +5,6 @@ package admit
 
 import (
 	"context"
-	"errors"
-	"regexp"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -41,20 +39,8 @@ func New(client kubernetes.Interface) *Admitter {
 	return &Admitter{client: client, answers: cache.NewLRUExpireCache(maxAnswers)}
 }
 
-// invalidError marks a fault in a template that Bobbin found itself.
-type invalidError struct{ error }
-
-// Invalid reports whether an error says that a pod can never be created as it is written.
-// Any other refusal, such as a full ResourceQuota or a missing service account, may pass.
-func Invalid(err error) bool {
-	return errors.As(err, &invalidError{}) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
-}
-
-// ByPolicy reports whether an error comes from a webhook or an admission policy, or from failing to
-// reach one. These give any status code they like, but always come before storage.
-func ByPolicy(err error) bool { return byPolicy.MatchString(err.Error()) }
-
-var byPolicy = regexp.MustCompile(`admission webhook ".*" denied the request|failed calling webhook|ValidatingAdmissionPolicy '.*' .*denied request`)
+// invalid words a fault that Bobbin found itself as the API server would.
+func invalid(err error) error { return apierrors.NewBadRequest(err.Error()) }
 
 // Admit returns what admission makes of a template in a namespace.
 func (a *Admitter) Admit(ctx context.Context, namespace string, template *pod.Template) (*pod.Admitted, error) {
@@ -86,7 +72,7 @@ type answer struct {
 func (a *Admitter) dryRun(ctx context.Context, namespace string, template *pod.Template) (*pod.Admitted, error) {
 	manifest, err := template.Trial(namespace)
 	if err != nil {
-		return nil, invalidError{err}
+		return nil, invalid(err)
 	}
 	stored := &corev1.Pod{}
 	if err := Create(a.client, manifest).Param("dryRun", metav1.DryRunAll).Do(ctx).Into(stored); err != nil {
@@ -94,7 +80,7 @@ func (a *Admitter) dryRun(ctx context.Context, namespace string, template *pod.T
 	}
 	admitted, err := template.Admitted(stored)
 	if err != nil {
-		return nil, invalidError{err}
+		return nil, invalid(err)
 	}
 	return admitted, nil
 }

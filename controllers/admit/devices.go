@@ -42,7 +42,7 @@ func (a *Admitter) CountDevices(
 				}
 				devices, err := resource.FromList(corev1.ResourceList{name: *apiresource.NewQuantity(cmp.Or(choice.Count, 1), apiresource.DecimalSI)})
 				if err != nil {
-					return nil, invalidError{err}
+					return nil, invalid(err)
 				}
 				most = most.Max(devices)
 			}

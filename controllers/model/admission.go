@@ -2,8 +2,6 @@ package model
 
 import (
 	"fmt"
-	"slices"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -35,8 +33,38 @@ type Admission struct {
 	guess *scheduler.Shape
 }
 
-// Parse returns the template to judge, or nil for an adopted pod. It may run outside any lock.
-func (a *Admission) Parse() (*pod.Template, error) {
+// Judge returns what the API server makes of a template, or of an adopted pod if that is nil.
+// classes are the resources that DRA device classes count as.
+type Judge func(template *pod.Template, classes map[string]corev1.ResourceName) (*pod.Admitted, error)
+
+// Ask puts the question to a judge, and tells the model the answer. It fails only if asking again may help.
+func (a *Admission) Ask(h Host, judge Judge) error {
+	var dropped bool
+	var classes map[string]corev1.ResourceName
+	if h.Read(func(m *Model) { dropped, classes = a.dropped, m.deviceClasses() }); dropped {
+		return nil
+	}
+	template, err := a.template()
+	invalid, blueprint := err != nil, pod.Blueprint{Template: template}
+	if err == nil {
+		blueprint.Admitted, err = judge(template, classes)
+		invalid = Invalid(err)
+	}
+	h.Update(func(*Model) {
+		if err == nil {
+			a.admitted(blueprint)
+		} else {
+			a.refused(template, err, invalid)
+		}
+	})
+	if invalid {
+		return nil
+	}
+	return err
+}
+
+// template returns the template to judge, or nil for an adopted pod. It may run outside any lock.
+func (a *Admission) template() (*pod.Template, error) {
 	if a.parse == nil {
 		return nil, nil
 	}
@@ -47,26 +75,22 @@ func (a *Admission) Parse() (*pod.Template, error) {
 	return template.Resized(a.resources)
 }
 
-// Wanted reports whether anything still waits for the admission's answer.
-func (m *Model) Wanted(a *Admission) bool { return !a.dropped }
-
-// DeviceClasses returns the resources that DRA device classes count as.
-func (m *Model) DeviceClasses() map[string]corev1.ResourceName {
+func (m *Model) deviceClasses() map[string]corev1.ResourceName {
 	if root := m.queues[v1alpha1.RootQueue]; root != nil && root.Spec.Cluster != nil {
 		return root.Spec.Cluster.DeviceClasses
 	}
 	return nil
 }
 
-// Admitted answers an admission. For an adopted pod the blueprint has only a shape.
-func (m *Model) Admitted(a *Admission, blueprint pod.Blueprint) {
+// admitted answers an admission. For an adopted pod the blueprint has only a shape.
+func (a *Admission) admitted(blueprint pod.Blueprint) {
 	a.blueprint, a.refusal = blueprint, nil
 	a.notify()
 }
 
-// Refused answers an admission, for now or, if the template is invalid, for good.
+// refused answers an admission, for now or, if the template is invalid, for good.
 // template is nil if it could not be parsed.
-func (m *Model) Refused(a *Admission, template *pod.Template, cause error, invalid bool) {
+func (a *Admission) refused(template *pod.Template, cause error, invalid bool) {
 	refusal := &scheduler.Wait{Reason: v1alpha1.ReasonPodRefused, Message: fmt.Sprintf("%s: %v", a.subject, cause), Final: invalid}
 	if invalid {
 		refusal.Reason = v1alpha1.ReasonInvalidTemplate
@@ -114,86 +138,4 @@ func (a *Admission) estimate() *scheduler.Shape {
 		return shape
 	}
 	return a.guess
-}
-
-// admitTemplates asks about all of an application's templates at once, so that a fault
-// in any of them is found before anything runs.
-func (m *Model) admitTemplates(a *application) {
-	oversize := pod.CheckSize(&a.object.Spec)
-	a.oversize = oversize != nil
-	ask := func(template *v1alpha1.PodTemplate, subject string) *Admission {
-		parse := sync.OnceValues(func() (*pod.Template, error) {
-			if oversize != nil {
-				return nil, oversize
-			}
-			return pod.Parse(template)
-		})
-		return m.admit(&Admission{Namespace: a.key.Namespace, parse: parse, subject: subject, answered: func() {
-			m.sync(a)
-			if a.templateRefusal() != nil {
-				m.changed(a.key)
-			}
-			for _, allocation := range a.sortedAllocations() {
-				m.stale(Allocation, keyOf(allocation.object))
-			}
-			m.stale(Application, a.key)
-		}})
-	}
-	spec := &a.object.Spec
-	if template := spec.MasterTemplate(); template != nil {
-		a.master = ask(template, "spec.master.template")
-	}
-	if spec.Cleanup != nil {
-		a.cleanup = ask(&spec.Cleanup.Template, "spec.cleanup.template")
-	}
-	a.requests = make(map[string]*Admission, len(spec.Requests))
-	for i := range spec.Requests {
-		a.requests[spec.Requests[i].Name] = ask(&spec.Requests[i].Template, fmt.Sprintf("the template of request %s", spec.Requests[i].Name))
-	}
-}
-
-// templates returns the admissions of the application's own templates, in the order of its spec.
-func (a *application) templates() []*Admission {
-	all := []*Admission{a.master, a.cleanup}
-	for _, request := range a.object.Spec.Requests {
-		all = append(all, a.requests[request.Name])
-	}
-	return slices.DeleteFunc(all, func(admission *Admission) bool { return admission == nil })
-}
-
-// sound reports whether the application may start: every template has been judged, none is
-// invalid, and the clean-up can be made. One that has started goes on whatever is said now.
-func (a *application) sound() bool {
-	unsound := func(t *Admission) bool {
-		return t.shape() == nil && (t.refusal == nil || t.refusal.Final || t == a.cleanup)
-	}
-	return a.object.Status.StartTime != nil || !slices.ContainsFunc(a.templates(), unsound)
-}
-
-// templateRefusal returns the gravest refusal of any of the application's templates, or nil.
-func (a *application) templateRefusal() *scheduler.Wait {
-	var gravest *scheduler.Wait
-	for _, t := range a.templates() {
-		if t.refusal != nil && (gravest == nil || (t.refusal.Final && !gravest.Final)) {
-			gravest = t.refusal
-		}
-	}
-	return gravest
-}
-
-func (r *run) dropTemplates() {
-	r.master.drop()
-	r.cleanup.drop()
-	for _, request := range r.requests {
-		request.drop()
-	}
-	r.master, r.cleanup, r.requests = nil, nil, nil
-}
-
-// usable returns a template's shape if the application may be granted containers of it.
-func (a *application) usable(admission *Admission) *scheduler.Shape {
-	if !a.sound() {
-		return nil
-	}
-	return admission.shape()
 }

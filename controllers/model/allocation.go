@@ -39,8 +39,19 @@ func (m *Model) HasAllocation(object *v1alpha1.ContainerAllocation) bool {
 	return m.byAsk[pod.AskID(object.Namespace, object.UID)] != nil
 }
 
-// SetAllocation records a ContainerAllocation, unless a later version is known.
+// SetAllocation records a ContainerAllocation that the watch has delivered, unless a later version is known.
 func (m *Model) SetAllocation(object *v1alpha1.ContainerAllocation) {
+	m.watched(object)
+	m.setAllocation(object)
+}
+
+func (m *Model) watched(object *v1alpha1.ContainerAllocation) {
+	if Newer(object.ResourceVersion, m.watchedAllocations) {
+		m.watchedAllocations = object.ResourceVersion
+	}
+}
+
+func (m *Model) setAllocation(object *v1alpha1.ContainerAllocation) {
 	key := keyOf(object)
 	a := m.allocations[key]
 	if a != nil && object.ResourceVersion == a.object.ResourceVersion {
@@ -50,7 +61,7 @@ func (m *Model) SetAllocation(object *v1alpha1.ContainerAllocation) {
 		return
 	}
 	if a != nil && a.object.UID != object.UID {
-		m.RemoveAllocation(a.object)
+		m.removeAllocation(a.object)
 		a = nil
 	}
 	respecified := a == nil || a.object.Generation != object.Generation
@@ -69,8 +80,13 @@ func (m *Model) SetAllocation(object *v1alpha1.ContainerAllocation) {
 	}
 }
 
-// RemoveAllocation records that a ContainerAllocation is gone, which releases its containers.
+// RemoveAllocation records that the watch saw a ContainerAllocation go, which releases its containers.
 func (m *Model) RemoveAllocation(object *v1alpha1.ContainerAllocation) {
+	m.watched(object)
+	m.removeAllocation(object)
+}
+
+func (m *Model) removeAllocation(object *v1alpha1.ContainerAllocation) {
 	a := m.byAsk[pod.AskID(object.Namespace, object.UID)]
 	if a == nil {
 		return

@@ -32,7 +32,7 @@ func TestNoDryRunOutlivesItsApplication(t *testing.T) {
 	ended.ResourceVersion, ended.Status.State, ended.Status.Outcome = "3", v1alpha1.ApplicationKilled, v1alpha1.ApplicationKilled
 	m.SetApplication(ended)
 	for _, admission := range asked {
-		if m.Wanted(admission) {
+		if !admission.dropped {
 			t.Errorf("%s is still asked about", admission.subject)
 		}
 	}

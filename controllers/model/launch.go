@@ -1,6 +1,8 @@
 package model
 
 import (
+	"time"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -14,6 +16,10 @@ type Launch struct {
 	pod.Order
 	// Record holds the annotations to put on an adopted pod.
 	Record map[string]string
+
+	// doubtful is when the latest write was sent that may or may not have landed.
+	doubtful time.Time
+	madeWay  bool
 }
 
 // LaunchOf returns how to carry out a grant. It must be called before any further fact arrives.
@@ -37,15 +43,15 @@ func (m *Model) LaunchOf(grant scheduler.Grant) Launch {
 	return launch
 }
 
-// Launched says that a launch's write is stored.
-func (m *Model) Launched(l *Launch) {
+// launched says that a launch's write is stored.
+func (m *Model) launched(l *Launch) {
 	if m.Ledger.Launched(l.Container); l.Pod == nil && m.Ledger.InFlight(l.Container) {
 		m.unseen[l.Container] = l
 	}
 }
 
-// LaunchFailed says that a launch certainly came to nothing.
-func (m *Model) LaunchFailed(l *Launch, failure scheduler.LaunchFailure) {
+// launchFailed says that a launch certainly came to nothing.
+func (m *Model) launchFailed(l *Launch, failure scheduler.LaunchFailure) {
 	m.Ledger.LaunchFailed(l.Container, failure)
 	delete(m.unseen, l.Container)
 }
@@ -59,8 +65,8 @@ func (m *Model) Overdue(grant scheduler.Grant) Launch {
 	return m.LaunchOf(grant)
 }
 
-// Target returns the pod that the launch makes or changes. There is none if the grant's owner is gone.
-func (l *Launch) Target() (scheduler.PodRef, bool) {
+// target returns the pod that the launch makes or changes. There is none if the grant's owner is gone.
+func (l *Launch) target() (scheduler.PodRef, bool) {
 	switch {
 	case l.Pod != nil:
 		return *l.Pod, true
@@ -70,8 +76,8 @@ func (l *Launch) Target() (scheduler.PodRef, bool) {
 	return scheduler.PodRef{Namespace: l.Application.Namespace, Name: l.Name()}, true
 }
 
-// LandedIn reports whether the pod that is stored under the target's name shows the launch's write.
-func (l *Launch) LandedIn(stored *corev1.Pod) bool {
+// landedIn reports whether the pod that is stored under the target's name shows the launch's write.
+func (l *Launch) landedIn(stored *corev1.Pod) bool {
 	claim := pod.Observe(stored).Claim
 	if l.Pod == nil {
 		return claim != nil && claim.Container == l.Container
@@ -79,8 +85,8 @@ func (l *Launch) LandedIn(stored *corev1.Pod) bool {
 	return stored.UID == l.Pod.UID && claim != nil && !claim.Ungranted
 }
 
-// StillWants reports whether a grant's ask is still open, so that its pod should be made.
-func (m *Model) StillWants(grant scheduler.Grant) bool {
+// stillWants reports whether a grant's ask is still open, so that its pod should be made.
+func (m *Model) stillWants(grant scheduler.Grant) bool {
 	a := m.byID[grant.App]
 	switch {
 	case a == nil:

@@ -1,7 +1,8 @@
 // Package model stands between API objects and the ledger. It keeps the latest version of
 // Bobbin's own objects, tells the ledger what follows from each, and joins the ledger's
-// reports and grants back to the objects they concern. It does no I/O and holds no lock,
-// so the operator and the simulator run the same code.
+// reports and grants back to the objects they concern. It also decides, in a launch or a
+// reconciler's pass, which request comes next and what its answer means. The clock, the lock and
+// the requests are lent to it, so the operator and the simulator run the same code.
 package model
 
 import (
@@ -35,7 +36,7 @@ type Key struct {
 
 // Work is what the facts since the last call to Drain ask of the caller.
 type Work struct {
-	// Admissions are each to be answered with Admitted or Refused.
+	// Admissions are each to be settled with Ask.
 	Admissions []*Admission
 	// Changed objects must be looked at now. Stale ones have a status that may be written at leisure.
 	Changed []Key
@@ -63,6 +64,8 @@ type Model struct {
 	terminating  sets.Set[string]
 	// unseen holds the creates that are stored, and whose pods the watch has yet to show.
 	unseen map[scheduler.ContainerID]*Launch
+	// watchedAllocations is the latest resource version that the watch on allocations has delivered.
+	watchedAllocations string
 
 	work Work
 }

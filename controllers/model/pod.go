@@ -111,14 +111,3 @@ func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
 	}
 	return Explanation{Pod: o, Reason: string(wait.Reason), Message: wait.Message}, true
 }
-
-// Abandon releases the pods of an ask, or with none of a whole application, that a live read has
-// shown to be gone. What the model holds is left to the watch, which will say so itself.
-func (m *Model) Abandon(app scheduler.AppID, ask scheduler.AskID) {
-	switch a := m.byID[app]; {
-	case ask == "" && a == nil:
-		m.Ledger.RemoveApplication(app)
-	case ask != "" && m.byAsk[ask] == nil && (a == nil || !a.numbered.Has(ask)):
-		m.Ledger.RemoveAsk(ask)
-	}
-}

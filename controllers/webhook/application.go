@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/controllers/admit"
+	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 )
 
@@ -51,46 +51,35 @@ func (w *webhook) submitApplication(ctx context.Context, r *review) error {
 
 // checkTemplates refuses a template that can never become a pod, and warns of one that cannot just now.
 func (w *webhook) checkTemplates(ctx context.Context, r *review, spec *v1alpha1.ApplicationSpec) error {
-	type trial struct {
-		path     string
-		template *v1alpha1.PodTemplate
-		err      error
-	}
 	if err := pod.CheckSize(spec); err != nil {
 		return refuse("%w", err)
 	}
-	var trials []*trial
-	if template := spec.MasterTemplate(); template != nil {
-		trials = append(trials, &trial{path: "spec.master.template", template: template})
-	}
 	// The schema is checked after this webhook, and will refuse a longer list.
-	for i := range spec.Requests[:min(len(spec.Requests), maxRequests)] {
-		trials = append(trials, &trial{path: fmt.Sprintf("spec.requests[%d].template", i), template: &spec.Requests[i].Template})
-	}
-	if spec.Cleanup != nil {
-		trials = append(trials, &trial{path: "spec.cleanup.template", template: &spec.Cleanup.Template})
-	}
+	bounded := *spec
+	bounded.Requests = spec.Requests[:min(len(spec.Requests), maxRequests)]
+	templates := bounded.Templates()
+	refusals := make([]error, len(templates))
 
 	ctx, cancel := context.WithTimeout(ctx, dryRunTimeout)
 	defer cancel()
 	var dryRuns sync.WaitGroup
-	for _, t := range trials {
-		if t.template.Raw == nil {
+	for i, t := range templates {
+		if t.Template.Raw == nil {
 			continue // Likewise the schema's to refuse.
 		}
-		parsed, err := pod.Parse(t.template)
+		parsed, err := pod.Parse(t.Template)
 		if err != nil {
-			return refuse("%s: %w", t.path, err)
+			return refuse("%s: %w", t.Path, err)
 		}
-		dryRuns.Go(func() { _, t.err = w.admitter.Admit(ctx, r.Namespace, parsed) })
+		dryRuns.Go(func() { _, refusals[i] = w.admitter.Admit(ctx, r.Namespace, parsed) })
 	}
 	dryRuns.Wait()
-	for _, t := range trials {
-		if admit.Invalid(t.err) {
-			return refuse("%s: %w", t.path, t.err)
+	for i, t := range templates {
+		if model.Invalid(refusals[i]) {
+			return refuse("%s: %w", t.Path, refusals[i])
 		}
-		if t.err != nil {
-			r.warnings = append(r.warnings, fmt.Sprintf("%s: its pods will wait while this lasts: %v", t.path, t.err))
+		if refusals[i] != nil {
+			r.warnings = append(r.warnings, fmt.Sprintf("%s: its pods will wait while this lasts: %v", t.Path, refusals[i]))
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package controllers
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -12,29 +11,23 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
-	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create
 
-// readLease adds an external master's last sign of life to a view, and makes its Lease if there is none.
-func (r *ApplicationReconciler) readLease(ctx context.Context, view *model.View) error {
-	app := view.Application
-	master := app.Spec.ExternalMaster()
-	if master == nil || app.Status.Outcome != "" || app.DeletionTimestamp != nil || view.NamespaceTerminating {
-		return nil
-	}
+// LeaseRenewed also makes the master's Lease if there is none.
+func (a *api) LeaseRenewed(app *v1alpha1.Application) (time.Time, error) {
 	lease := &coordinationv1.Lease{
 		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: v1alpha1.LeaseName(app.Name), OwnerReferences: pod.Owner(app)},
-		Spec:       coordinationv1.LeaseSpec{LeaseDurationSeconds: new(lifecycle.LeaseSeconds(master))},
+		Spec:       coordinationv1.LeaseSpec{LeaseDurationSeconds: new(lifecycle.LeaseSeconds(app.Spec.ExternalMaster()))},
 	}
-	err := r.Reader.Get(ctx, client.ObjectKeyFromObject(lease), lease)
+	err := a.reader.Get(a.ctx, client.ObjectKeyFromObject(lease), lease)
 	if apierrors.IsNotFound(err) {
-		err = r.Client.Create(ctx, lease)
+		err = a.client.Create(a.ctx, lease)
 	}
 	if err != nil {
-		return fmt.Errorf("read or make lease %s: %w", lease.Name, err)
+		return time.Time{}, fmt.Errorf("read or make lease %s: %w", lease.Name, err)
 	}
 
 	// The API server stamps each write, to the second, by its own clock: the master's may be wrong.
@@ -43,11 +36,11 @@ func (r *ApplicationReconciler) readLease(ctx context.Context, view *model.View)
 		written = append(written, write.Time)
 	}
 	// Whatever stopped Bobbin may have kept the master from renewing too.
-	view.LeaseRenewed = r.Engine.StartedAt()
+	renewed := a.engine.StartedAt()
 	for _, at := range written {
-		if at != nil && at.Add(time.Second).After(view.LeaseRenewed) {
-			view.LeaseRenewed = at.Add(time.Second)
+		if at != nil && at.Add(time.Second).After(renewed) {
+			renewed = at.Add(time.Second)
 		}
 	}
-	return nil
+	return renewed, nil
 }
