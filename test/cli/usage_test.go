@@ -37,6 +37,7 @@ func TestMisuseIsNamedAndChangesNothing(t *testing.T) {
 	bobbin(t, "why", "job/etl").exits(fault).says("none of NAME, bapp/NAME and pod/NAME")
 	bobbin(t, "drain", "nowhere").exits(fault).says(`"nowhere" not found`)
 	bobbin(t, "queues", "root.none").exits(fault).says(`no queue "root.none"`)
+	bobbin(t, "queues").succeeds().prints("^root Running .* cpu 0 - - ", "^└─default Running .* cpu 0 - - ").says("root.default has the whole cluster")
 	bobbin(t, "run", "Bad_Name", "--image", "x").exits(fault).says("Bad_Name")
 	bobbin(t, "apps", "-A").succeeds().says("No applications found.")
 	bobbin(t, "apps", "-o", "json").succeeds().prints(`"items": \[\]`)
@@ -78,7 +79,11 @@ func TestAClusterWithoutBobbin(t *testing.T) {
 	kubectl(t, "delete", "-f", "config/crd/bases")
 	defer func() {
 		kubectl(t, "create", "-f", "config/crd/bases")
-		kubectl(t, "wait", "--for", "condition=Established", "-f", "config/crd/bases")
+		// kubectl wait fails on a definition that has no conditions yet.
+		eventually(t, "the definitions to be established", func() bool {
+			_, err := cluster.Kubectl(t.Context(), "wait", "--for", "condition=Established", "-f", "config/crd/bases")
+			return err == nil
+		})
 	}()
 	eventually(t, "the page to own up", func() bool { return strings.Contains(get(t, address), "The queues may be out of date") })
 

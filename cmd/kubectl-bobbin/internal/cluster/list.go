@@ -44,7 +44,7 @@ func (c *Client) Queues(ctx context.Context) ([]*view.Queue, error) {
 	if err := c.List(ctx, &list); err != nil {
 		return nil, listed("queues", err)
 	}
-	return view.Tree(describe(list.Items, view.QueueOf)), nil
+	return view.Tree(view.WithDefault(describe(list.Items, view.QueueOf))), nil
 }
 
 // Queue returns one queue that has an object.

@@ -48,6 +48,7 @@ func (o *queuesCommand) execute(ctx context.Context, c *cluster.Client, args []s
 	if err := o.check(tree[0]); err != nil {
 		return err
 	}
+	unused := len(tree) == 2 && tree[1].Name == v1alpha1.DefaultQueue && !tree[1].Declared && len(tree[1].Limit) == 0
 	if len(args) > 0 {
 		if tree = view.Subtree(tree, args[0]); len(tree) == 0 {
 			return fmt.Errorf("there is no queue %q; a queue's name is its path, such as root.eng.ml", args[0])
@@ -58,6 +59,9 @@ func (o *queuesCommand) execute(ctx context.Context, c *cluster.Client, args []s
 	}
 	if err := o.show(o.table(tree)); err != nil {
 		return err
+	}
+	if unused {
+		o.notef("%s has the whole cluster until another queue is declared. Its figures show while it is in use.", v1alpha1.DefaultQueue)
 	}
 	for _, q := range tree {
 		if q.Fault != nil {

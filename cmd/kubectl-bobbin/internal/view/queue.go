@@ -41,6 +41,15 @@ func QueueOf(object *v1alpha1.Queue) *Queue {
 	return q
 }
 
+// WithDefault adds root.default if nothing else is below root, since all work then goes there.
+// It has no figures: the operator reports none for an idle queue that nobody declared.
+func WithDefault(objects []*Queue) []*Queue {
+	if slices.ContainsFunc(objects, func(q *Queue) bool { return q.Name != v1alpha1.RootQueue }) {
+		return objects
+	}
+	return append(slices.Clip(objects), &Queue{Name: v1alpha1.DefaultQueue, QueueStatus: v1alpha1.QueueStatus{State: v1alpha1.QueueRunning}})
+}
+
 // Tree returns copies of the queues, each before its children, starting at root. A queue
 // that has no object of its own is given the sum of its children.
 func Tree(objects []*Queue) []*Queue {

@@ -130,7 +130,10 @@ func gauge(name corev1.ResourceName, used, guaranteed, limit, pending corev1.Res
 		GuaranteedPart: fraction(guaranteed[name], scale),
 	}
 	if len(limit) == 0 {
-		g.Limit = "-"
+		// Nothing has been reported, which is not the same as a share of nothing.
+		if g.Limit = "-"; len(guaranteed) == 0 {
+			g.Guaranteed = "-"
+		}
 	}
 	return g
 }

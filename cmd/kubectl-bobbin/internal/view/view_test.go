@@ -23,6 +23,31 @@ func queue(name, used, guaranteed, limit string) *Queue {
 	}}
 }
 
+// rows gives each queue's state, and its CPUs as used/guaranteed/limit.
+func rows(tree []*Queue) (rows []string) {
+	for _, q := range tree {
+		g := q.In("").Gauge("")
+		rows = append(rows, fmt.Sprintf("%s %s %s/%s/%s", q.Name, q.State, g.Used, g.Guaranteed, g.Limit))
+	}
+	return rows
+}
+
+func TestDefaultQueueShowsWhenThereIsNoOther(t *testing.T) {
+	for name, test := range map[string]struct {
+		objects []*Queue
+		want    []string
+	}{
+		"no objects":    {nil, []string{"root Running 0/-/-", "root.default Running 0/-/-"}},
+		"only root":     {[]*Queue{queue("root", "0", "8", "8")}, []string{"root Running 0/8/8", "root.default Running 0/-/-"}},
+		"in use":        {[]*Queue{queue("root.default", "1", "8", "8")}, []string{"root Running 1/8/8", "root.default Running 1/8/8"}},
+		"another queue": {[]*Queue{queue("root.a", "0", "0", "8")}, []string{"root Running 0/8/8", "root.a Running 0/0/8"}},
+	} {
+		if diff := cmp.Diff(test.want, rows(Tree(WithDefault(test.objects)))); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
 func TestTree(t *testing.T) {
 	// A dash sorts before a dot, so the order of the names is not that of the tree.
 	objects := []*Queue{
@@ -33,12 +58,7 @@ func TestTree(t *testing.T) {
 		"root.gone Missing 0/0/-", "root.gone.y Running 0/0/0",
 	}
 	for range 2 { // The objects are shared, and must come through unchanged.
-		var got []string
-		for _, q := range Tree(objects) {
-			g := q.In("").Gauge("")
-			got = append(got, fmt.Sprintf("%s %s %s/%s/%s", q.Name, q.State, g.Used, g.Guaranteed, g.Limit))
-		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, rows(Tree(objects))); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
 	}
