@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -37,12 +40,24 @@ type address int
 
 func (a address) String() string { return net.JoinHostPort(loopback, strconv.Itoa(int(a))) }
 
-func freeAddress() (address, error) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
-	if err != nil {
-		return 0, err
+// Ports are taken in turn from below those that the kernel hands out. One of its own could go
+// to another socket before a program has bound it, or while that program is being restarted.
+const firstPort, portCount = 20_000, 10_000
+
+var (
+	portOffset = rand.Int64N(portCount) // It keeps sandboxes of different processes apart.
+	portsTried atomic.Int64
+)
+
+func freeAddress() (_ address, err error) {
+	for range portCount {
+		next := address(firstPort + (portOffset+portsTried.Add(1))%portCount)
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", next.String()); err == nil {
+			return next, listener.Close()
+		}
 	}
-	return address(listener.Addr().(*net.TCPAddr).Port), listener.Close()
+	return 0, fmt.Errorf("find a free port: %w", err)
 }
 
 // FreeAddress returns a host:port on loopback where nothing listens, for a
@@ -189,8 +204,11 @@ func (c *Cluster) writeSchedulerConfig(baseFile string) (string, error) {
 		return "", err
 	}
 	path := c.newPath("kube-scheduler", ".yaml")
-	return path, os.WriteFile(path, text, 0o600)
+	return path, os.WriteFile(path, emptyField.ReplaceAll(text, nil), 0o600)
 }
+
+// emptyField finds what encoding adds for every extension point, even those that an older kube-scheduler refuses to read.
+var emptyField = regexp.MustCompile(`(?m)^ *\w+: \{\}\n`)
 
 func (c *Cluster) servingArgs(at address) []string {
 	return []string{

@@ -10,7 +10,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -153,19 +152,13 @@ func StartScheduler(ctx context.Context, cluster *sandbox.Cluster, edit func(*sc
 		return nil, fmt.Errorf("read the delegate's configuration: %w", err)
 	}
 	edit(&config)
-	config.LeaderElection.LeaderElect = new(false)
-	config.ClientConnection.Kubeconfig, config.ClientConnection.QPS = cluster.Kubeconfig, -1
 	text, err := yaml.Marshal(config)
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(cluster.Dir, "delegate.yaml")
-	if err := os.WriteFile(path, emptyField.ReplaceAll(text, nil), 0o600); err != nil {
+	if err := os.WriteFile(path, text, 0o600); err != nil {
 		return nil, err
 	}
-	// As a flag, because a ConfigFile is encoded again and would get those fields back.
-	return cluster.StartScheduler(ctx, sandbox.SchedulerOptions{Args: []string{"--config=" + path}})
+	return cluster.StartScheduler(ctx, sandbox.SchedulerOptions{ConfigFile: path})
 }
-
-// emptyField finds what encoding adds for every extension point, even those that an older kube-scheduler refuses to read.
-var emptyField = regexp.MustCompile(`(?m)^ *\w+: \{\}\n`)

@@ -30,6 +30,9 @@ const (
 
 const registrars = 16
 
+// editRetries outlasts the several controllers that write to a new Node.
+var editRetries = wait.Backoff{Steps: 50, Duration: 2 * pollInterval, Jitter: 1}
+
 // Runtime is how a node treats its pods' containers.
 type Runtime int
 
@@ -169,7 +172,7 @@ func (n *Node) editStatus(ctx context.Context, edit func(*corev1.NodeStatus)) er
 type nodeWrite func(context.Context, *corev1.Node, metav1.UpdateOptions) (*corev1.Node, error)
 
 func (f *Fleet) editNode(ctx context.Context, name string, write nodeWrite, edit func(*corev1.Node)) error {
-	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	return retry.RetryOnConflict(editRetries, func() error {
 		node, err := f.client.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
 		if err != nil {
 			return err
