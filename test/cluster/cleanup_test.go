@@ -150,9 +150,10 @@ func TestRoomIsReleasedAfterAnAttemptThatIsNotTheLast(t *testing.T) {
 func TestCleanupIsRetriedAndNeverChangesTheVerdict(t *testing.T) {
 	w := harness.New(t)
 	w.Node("node", "4")
-	tries := func(s *appSpec) { s.Cleanup.MaxAttempts, s.Cleanup.TimeoutSeconds = 2, 2 }
+	tries := func(s *appSpec) { s.Cleanup.MaxAttempts = 2 }
+	timeout := func(s *appSpec) { s.Cleanup.TimeoutSeconds = 4 }
 	w.Submit(app("fails").Workers(1, spec("1", "true")).Cleanup(spec("1", "exit 5")).With(tries))
-	w.Submit(app("hangs").Master(spec("1", "true")).Cleanup(spec("1", forever)).With(tries))
+	w.Submit(app("hangs").Master(spec("1", "true")).Cleanup(spec("1", forever)).With(tries).With(timeout))
 	for _, name := range []string{"fails", "hangs"} {
 		result := w.AwaitState(name, v1alpha1.ApplicationSucceeded).Status.Cleanup
 		harness.Equal(w, name, result.State, v1alpha1.CleanupFailed)

@@ -9,6 +9,7 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/test/harness"
@@ -102,9 +103,9 @@ func TestAbsurdSizesWaitWithAReasonAndHarmNobody(t *testing.T) {
 	w.AwaitReason("wide", v1alpha1.ReasonNeverFits, "cpu")
 	w.AwaitReason("over", v1alpha1.ReasonNeverFits, "root.small")
 	w.AwaitState("fine", v1alpha1.ApplicationSucceeded)
-	if pending := w.AwaitUsed("root.huge", "0").Status.Pending.Cpu(); pending.Sign() <= 0 {
-		t.Errorf("pending cpu is %s", pending)
-	}
+	harness.Await(w, client.ObjectKey{Name: "root.huge"}, "idle with CPUs pending", func(q *v1alpha1.Queue) bool {
+		return q.Status.Used.Cpu().IsZero() && q.Status.Pending.Cpu().Sign() > 0
+	})
 }
 
 func TestSidecarsInitContainersAndOverheadAreCharged(t *testing.T) {

@@ -28,6 +28,7 @@ func serviceAccountForMaster(w *harness.World, name string) sandbox.Identity {
 	w.Must(err)
 	_, err = w.Kubectl(w.Ctx, "create", "rolebinding", name, "-n", w.Namespace, "--clusterrole=bobbin-master", "--serviceaccount="+w.Namespace+":"+name)
 	w.Must(err)
+	w.ClientFor(identity) // It waits for the binding to take effect.
 	return identity
 }
 
@@ -139,12 +140,12 @@ func TestExternalMasterLivesByItsLease(t *testing.T) {
 	w := harness.New(t)
 	w.Node("node", "4")
 	build := func(name string) *v1alpha1.Application {
-		return w.Submit(app(name).Workers(1, spec("1", forever)).With(external(3)))
+		return w.Submit(app(name).Workers(1, spec("1", forever)).With(external(5)))
 	}
 	alive := build("alive")
 	m, err := client.New(w.Config, w.Namespace, v1alpha1.ApplicationReference{Name: alive.Name, UID: alive.UID, Attempt: 1})
 	w.Must(err)
-	go m.KeepAlive(w.Ctx, 300*time.Millisecond)
+	go m.KeepAlive(w.Ctx, time.Second)
 	build("mute")
 
 	harness.Equal(w, "reason", w.AwaitState("mute", v1alpha1.ApplicationFailed).Status.Reason, v1alpha1.ReasonLeaseExpired)

@@ -1,12 +1,16 @@
 package cluster
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
+	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -59,13 +63,13 @@ func TestApplicationDeletedInMidBurstLeavesNoPod(t *testing.T) {
 	for i := range 8 {
 		w.Node(fmt.Sprint("n", i), "100")
 	}
-	watch, err := w.Clientset.CoreV1().Pods(w.Namespace).Watch(w.Ctx, metav1.ListOptions{})
+	changes, err := w.Clientset.CoreV1().Pods(w.Namespace).Watch(w.Ctx, metav1.ListOptions{})
 	w.Must(err)
 	a := w.Submit(app("a").Workers(800, spec("1", forever)))
 	for range 20 {
-		<-watch.ResultChan()
+		<-changes.ResultChan()
 	}
-	watch.Stop()
+	changes.Stop()
 	w.Must(w.Client.Delete(w.Ctx, a))
 	w.AwaitGone(a)
 	harness.Equal(w, "pods that outlived it", len(w.Pods("a", worker)), 0)
@@ -105,8 +109,20 @@ func TestNamespaceThatOwesACleanupCanBeDeleted(t *testing.T) {
 	w.Submit(app("a").Master(spec("1", forever)).Workers(2, spec("1", forever)).Cleanup(spec("1", "true")))
 	w.AwaitRunning("a", worker, 2)
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace}}
+	// The application may go with its namespace as soon as it has ended, so only a watch is sure to see how.
+	changes, err := w.Client.Watch(w.Ctx, &v1alpha1.ApplicationList{}, client.InNamespace(w.Namespace))
+	w.Must(err)
 	w.Must(w.Client.Delete(w.Ctx, namespace))
-	harness.Equal(w, "clean-up", w.AwaitState("a", v1alpha1.ApplicationKilled).Status.Cleanup.State, v1alpha1.CleanupSkipped)
+	ctx, cancel := context.WithTimeout(w.Ctx, time.Minute)
+	defer cancel()
+	last, err := watchtools.UntilWithoutRetry(ctx, changes, func(event watch.Event) (bool, error) {
+		a, is := event.Object.(*v1alpha1.Application)
+		return is && a.Status.State.Final(), nil
+	})
+	w.Must(err)
+	status := last.Object.(*v1alpha1.Application).Status
+	harness.Equal(w, "state", status.State, v1alpha1.ApplicationKilled)
+	harness.Equal(w, "clean-up", status.Cleanup.State, v1alpha1.CleanupSkipped)
 	w.AwaitGone(namespace)
 	w.AwaitUsed(v1alpha1.DefaultQueue, "0")
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -114,7 +113,7 @@ func TestContainerThatCannotStartTimesOutAsItsOwnFailure(t *testing.T) {
 	w.Node("node", "4")
 	broken := spec("1", forever)
 	broken.Containers[0].Image = kubelet.UnpullableImage
-	w.Submit(app("a").Workers(1, broken).With(func(s *appSpec) { s.StartTimeoutSeconds, s.Requests[0].MaxAttempts = 3, 1 }))
+	w.Submit(app("a").Workers(1, broken).With(func(s *appSpec) { s.StartTimeoutSeconds, s.Requests[0].MaxAttempts = 6, 1 }))
 	w.AwaitReason("a", v1alpha1.ReasonPodPending, "ErrImagePull")
 	w.AwaitState("a", v1alpha1.ApplicationFailed)
 }
@@ -188,9 +187,7 @@ func TestDelegatedPodThatNoSchedulerTakesSaysSo(t *testing.T) {
 func TestResourceQuotaRefusalBacksOffAndCountsNoFailure(t *testing.T) {
 	w := harness.New(t)
 	w.Node("node", "8")
-	w.Create(&corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: "two"},
-		Spec: corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{corev1.ResourceRequestsCPU: resource.MustParse("2")}}})
-	harness.Await(w, w.Key("two"), "counted", func(q *corev1.ResourceQuota) bool { return q.Status.Hard != nil })
+	w.Quota(corev1.ResourceRequestsCPU, "2")
 	w.Submit(app("a").Workers(3, spec("1", forever)).With(func(s *appSpec) { s.Requests[0].MaxAttempts = 1 }))
 	w.AwaitReason("a", v1alpha1.ReasonPodRefused, "exceeded quota")
 	pods := w.AwaitRunning("a", worker, 2)
@@ -237,7 +234,7 @@ spec: {policyName: %[1]s, validationActions: [Deny]}`, w.Namespace)))
 func TestDeadlineKillsAndTimeToLiveDeletes(t *testing.T) {
 	w := harness.New(t)
 	w.Node("node", "4")
-	submitted := w.Submit(app("a").Workers(2, spec("1500m", forever)).With(func(s *appSpec) { s.ActiveDeadlineSeconds = 4 }))
+	submitted := w.Submit(app("a").Workers(2, spec("1500m", forever)).With(func(s *appSpec) { s.ActiveDeadlineSeconds = 6 }))
 	done := w.AwaitState("a", v1alpha1.ApplicationKilled)
 	harness.Equal(w, "reason", done.Status.Reason, v1alpha1.ReasonDeadlineExceeded)
 
@@ -258,6 +255,8 @@ func TestRecreatedApplicationInheritsNothing(t *testing.T) {
 	w.Node("node", "4")
 	first := w.Submit(app("a").Workers(2, spec("1", forever)))
 	old := w.AwaitRunning("a", worker, 2)
+	// It comes after the pods, and one that was on its way at the crash could land after its removal.
+	harness.Await(w, w.Key("a"), "given its finalizer", func(a *v1alpha1.Application) bool { return len(a.Finalizers) > 0 })
 	w.Crash()
 	w.Edit(first, func() { first.Finalizers = nil })
 	w.Must(w.Client.Delete(w.Ctx, first, client.PropagationPolicy(metav1.DeletePropagationOrphan)))

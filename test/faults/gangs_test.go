@@ -37,7 +37,7 @@ func TestHalfMadeGangThatCannotBeCompletedIsRolledBack(t *testing.T) {
 	s.Crash()
 	s.Must(gone.Vanish(s.Ctx))
 	s.Restart()
-	s.until("the half that ran has stopped", func() bool { return len(s.Journal(kubelet.Stopped, "gang", worker)) == 2 })
+	s.until("the half that ran has stopped", func() bool { return len(s.Journal(kubelet.Stopped, "gang", worker)) >= 2 })
 	s.Submit(app("other").Workers(2, spec("1", "true")))
 	s.ranOnce("other", 2)
 

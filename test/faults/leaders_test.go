@@ -37,6 +37,11 @@ func TestLeaderThatWakesPastItsLeaseWritesNothingAndExits(t *testing.T) {
 	s.Node("node", "4")
 	standby := s.launchSecondOperator()
 	s.Submit(app("before").Workers(2, spec("1", forever)))
+	// It must have nothing left to write: no fence can stop a request that is frozen on its way out.
+	harness.Await(s.World, s.Key("before"), "settled", func(a *v1alpha1.Application) bool {
+		return a.Status.Containers.Running == 2 && len(a.Finalizers) > 0
+	})
+	s.AwaitAllocation("before.workers", "running", func(status *v1alpha1.ContainerAllocationStatus) bool { return status.Running == 2 })
 	s.AwaitUsed(v1alpha1.DefaultQueue, "2")
 	s.Operator.Pause()
 	s.Submit(app("meanwhile").Workers(20, spec("1", "sleep 0.2")))

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/proxy"
@@ -58,19 +56,12 @@ func TestCreatesThatLandWithoutAReplyRunOnce(t *testing.T) {
 	release := s.HoldWatches("pods")
 	s.Inject(creating("a"), proxy.LoseReply)
 	s.Submit(app("a").Workers(12, spec("1", "true")))
-	s.until("creates are repeated", func() bool { return s.answers(creating("a"), http.StatusConflict) >= 4 })
+	s.until("creates are repeated", func() bool {
+		return s.answers(creating("a"), http.StatusCreated) >= 4 && s.answers(creating("a"), http.StatusConflict) >= 4
+	})
 	harness.Equal(s.World, "pods while none is confirmed", len(s.Pods("a", worker)), 4)
 	release()
 	s.ranOnce("a", 12)
-}
-
-func (s *stage) limitPods(count string) *corev1.ResourceQuota {
-	quota := &corev1.ResourceQuota{
-		ObjectMeta: metav1.ObjectMeta{Name: "pods"},
-		Spec:       corev1.ResourceQuotaSpec{Hard: corev1.ResourceList{corev1.ResourcePods: resource.MustParse(count)}},
-	}
-	s.Create(quota)
-	return harness.Await(s.World, s.Key(quota.Name), "counted", func(q *corev1.ResourceQuota) bool { return len(q.Status.Used) > 0 })
 }
 
 func TestQuotaRefusalDoesNotSettleACreateThatMayStillLand(t *testing.T) {
@@ -84,14 +75,13 @@ func TestQuotaRefusalDoesNotSettleACreateThatMayStillLand(t *testing.T) {
 	s.Submit(app("rival").Workers(1, spec("1", "true")))
 	s.AwaitWaiting("rival", 0)
 
-	quota := s.limitPods("0")
+	lift := s.Quota(corev1.ResourcePods, "0")
 	close(repeat)
 	s.until("the quota has refused it thrice", func() bool { return s.answers(creating("a"), http.StatusForbidden) >= 3 })
 	harness.Equal(s.World, "creates for the rival", len(s.deliveries(creating("rival"))), 0)
 
 	s.Inject(creating("a"), proxy.Fail)
-	s.Must(s.Client.Delete(s.Ctx, quota))
-	s.AwaitGone(quota)
+	lift()
 	close(land)
 	s.Exit(s.AwaitRunning("a", worker, 1)[0], 0)
 	s.ranOnce("a", 1)
@@ -101,7 +91,7 @@ func TestQuotaRefusalDoesNotSettleACreateThatMayStillLand(t *testing.T) {
 func TestQuotaRefusalOfAPodThatExistsKeepsItsCharge(t *testing.T) {
 	s := newStage(t)
 	s.Node("node", "1")
-	s.limitPods("1")
+	s.Quota(corev1.ResourcePods, "1")
 	release := s.HoldWatches("pods")
 	s.Inject(creating("a").Once(), proxy.LoseReply)
 	s.Submit(app("a").Workers(1, spec("1", forever)))

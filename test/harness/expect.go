@@ -110,22 +110,31 @@ func (w *World) AwaitRunning(application string, role v1alpha1.Role, count int) 
 	return running
 }
 
-// AwaitGone waits until an object no longer exists.
+// AwaitGone waits until an object no longer exists, whether or not a namesake has taken its place.
 func (w *World) AwaitGone(object client.Object) {
 	w.T.Helper()
 	w.Eventually(func() error {
-		err := w.Client.Get(w.Ctx, client.ObjectKeyFromObject(object), object.DeepCopyObject().(client.Object))
-		if apierrors.IsNotFound(err) {
+		stored := object.DeepCopyObject().(client.Object)
+		err := w.Client.Get(w.Ctx, client.ObjectKeyFromObject(object), stored)
+		if apierrors.IsNotFound(err) || err == nil && object.GetUID() != "" && stored.GetUID() != object.GetUID() {
 			return nil
 		}
 		return fmt.Errorf("%s is still there (%v)", object.GetName(), err) //nolint:errorlint // err is usually nil.
 	})
 }
 
-// Exit ends a running pod's containers with an exit code.
+// Exit ends a running pod's containers with an exit code, and waits until its node has reported that.
 func (w *World) Exit(pod corev1.Pod, code int) {
 	w.T.Helper()
 	w.Must(w.Nodes.Exit(w.Ctx, &pod, code))
+	w.Eventually(func() error {
+		var stored corev1.Pod
+		err := w.Client.Get(w.Ctx, client.ObjectKeyFromObject(&pod), &stored)
+		if err == nil && stored.UID == pod.UID && stored.Status.Phase == corev1.PodRunning {
+			return fmt.Errorf("%s is still running", pod.Name)
+		}
+		return client.IgnoreNotFound(err)
+	})
 }
 
 // Journal returns the nodes' own record of one kind of event, for an application's pods of one role.

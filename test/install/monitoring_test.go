@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -125,8 +126,13 @@ func (c installed) testMonitoring(t *testing.T) {
 	operator, err := c.StartOperator(ctx, sandbox.OperatorOptions{Kubeconfig: account.Kubeconfig, Args: []string{"--metrics-bind-address=" + address}})
 	must(t, err)
 	defer operator.Kill()
+	// It listens only once it has made its certificate, which may be after it has recovered.
+	must(t, operator.WaitFor(ctx, func() bool {
+		connection, err := net.Dial("tcp", address)
+		return err == nil && connection.Close() == nil
+	}))
 	c.kubectl(t, "apply", "--filename=test/install/testdata/activity.yaml")
-	c.kubectl(t, "wait", "bapp/running", "--for=jsonpath={.status.containers.running}=2")
+	c.kubectl(t, "wait", "bapp/running", "--for=jsonpath={.status.containers.running}=2", "--timeout=2m")
 	c.kubectl(t, "scale", "balloc/running.workers", "--replicas=1")
 
 	stranger, err := c.ServiceAccount(ctx, "default", "stranger")

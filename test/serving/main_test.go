@@ -1,7 +1,6 @@
 package serving_test
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -80,31 +78,12 @@ func (w *world) grant(role string, subject rbacv1.Subject) {
 	})
 }
 
-// as returns a client in the world's namespace, once RBAC lets it create allocations there.
-func (w *world) as(identity sandbox.Identity) client.Client {
-	w.T.Helper()
-	c, err := identity.NewClient()
-	w.Must(err)
-	w.Eventually(func() error {
-		review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-			ResourceAttributes: &authorizationv1.ResourceAttributes{
-				Namespace: w.Namespace, Verb: "create", Group: v1alpha1.GroupVersion.Group, Resource: "containerallocations",
-			},
-		}}
-		if err := c.Create(w.Ctx, review); err != nil || review.Status.Allowed {
-			return err
-		}
-		return errors.New("the role binding never took effect")
-	})
-	return client.NewNamespacedClient(c, w.Namespace)
-}
-
 func (w *world) userWith(role, name string, groups ...string) client.Client {
 	w.T.Helper()
 	identity, err := w.User(name, groups...)
 	w.Must(err)
 	w.grant(role, rbacv1.Subject{Kind: rbacv1.UserKind, Name: name})
-	return w.as(identity)
+	return w.ClientFor(identity)
 }
 
 // tenant returns an ordinary user, who may edit the world's namespace and nothing else.
@@ -119,7 +98,7 @@ func (w *world) account(namespace, name string) client.Client {
 	identity, err := w.ServiceAccount(w.Ctx, namespace, name)
 	w.Must(err)
 	w.grant("edit", rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: name})
-	return w.as(identity)
+	return w.ClientFor(identity)
 }
 
 // inside returns the client that a pod's own token gives.
@@ -132,7 +111,7 @@ func (w *world) inside(pod *corev1.Pod) client.Client {
 	w.Must(err)
 	config := rest.AnonymousClientConfig(w.Config)
 	config.BearerToken = request.Status.Token
-	return w.as(sandbox.Identity{Config: config})
+	return w.ClientFor(sandbox.Identity{Config: config})
 }
 
 // declare creates a queue, and waits until the operator has seen it.
