@@ -34,38 +34,134 @@ linters:
       forbid:
       - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|NewTimer|NewTicker)$
         msg: pure packages are told the time
-    # Imports run one way: main, then the edges, then the pure packages, then the API.
+    # Imports run one way. Each layer lists all that it may import of Bobbin's, and "$" leaves out a package's children.
     depguard:
       rules:
         api:
-          files: ["**/api/**"]
-          deny:
-          - {pkg: github.com/bobbin-dev/bobbin/scheduler, desc: the API imports nothing else of Bobbin's}
-          - {pkg: github.com/bobbin-dev/bobbin/controllers, desc: the API imports nothing else of Bobbin's}
-        core:
-          files: ["**/scheduler/**", "**/client/**", "!$test"]
-          deny:
-          - {pkg: github.com/bobbin-dev/bobbin/controllers, desc: the controllers import the core and not the reverse}
-        pure:
-          files: ["**/scheduler/**", "**/controllers/lifecycle/**", "**/controllers/pod/**", "**/controllers/model/**", "!**/scheduler/extender/**", "!$test"]
-          deny:
-          - {pkg: k8s.io/client-go, desc: pure packages do no I/O}
-          - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages do no I/O}
-          - {pkg: net/http, desc: pure packages do no I/O}
-          - {pkg: github.com/bobbin-dev/bobbin/controllers/engine, desc: the engine imports the pure packages and not the reverse}
+          files: ["**/api/**", "!$test"]
+          <<: &layer
+            list-mode: lax
+            deny: [{pkg: github.com/bobbin-dev/bobbin, desc: "imports run downwards, see docs/architecture.md"}]
+          allow:
+          - github.com/bobbin-dev/bobbin/api/v1alpha1
+        leaves:
+          files: ["**/scheduler/{fsm,order,resource}/**", "**/controllers/{certs,fence}/**", "**/client/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
         parts:
-          files: ["**/scheduler/*/*.go", "!**/scheduler/extender/**", "!$test"]
+          files: ["**/scheduler/{node,queue}/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler/resource
+        ledger:
+          files: ["**/scheduler/*.go", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler/fsm
+          - github.com/bobbin-dev/bobbin/scheduler/node
+          - github.com/bobbin-dev/bobbin/scheduler/order
+          - github.com/bobbin-dev/bobbin/scheduler/queue
+          - github.com/bobbin-dev/bobbin/scheduler/resource
+        extender:
+          files: ["**/scheduler/extender/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+        pod:
+          files: ["**/controllers/pod/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/scheduler/node
+          - github.com/bobbin-dev/bobbin/scheduler/resource
+        lifecycle:
+          files: ["**/controllers/lifecycle/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/scheduler/fsm
+          - github.com/bobbin-dev/bobbin/controllers/pod
+        model:
+          files: ["**/controllers/{model,admit}/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/scheduler/resource
+          - github.com/bobbin-dev/bobbin/controllers/pod
+          - github.com/bobbin-dev/bobbin/controllers/lifecycle
+        simulation:
+          files: ["**/simulation/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/controllers/pod
+          - github.com/bobbin-dev/bobbin/controllers/model
+        edges:
+          files: ["**/controllers/{engine,webhook}/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/scheduler/node
+          - github.com/bobbin-dev/bobbin/scheduler/queue
+          - github.com/bobbin-dev/bobbin/controllers/pod
+          - github.com/bobbin-dev/bobbin/controllers/lifecycle
+          - github.com/bobbin-dev/bobbin/controllers/model
+          - github.com/bobbin-dev/bobbin/controllers/admit
+        reconcilers:
+          files: ["**/controllers/*.go", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/controllers/pod
+          - github.com/bobbin-dev/bobbin/controllers/lifecycle
+          - github.com/bobbin-dev/bobbin/controllers/model
+          - github.com/bobbin-dev/bobbin/controllers/engine
+        plugin:
+          files: ["**/cmd/kubectl-bobbin/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/scheduler/node
+          - github.com/bobbin-dev/bobbin/scheduler/queue
+          - github.com/bobbin-dev/bobbin/scheduler/resource
+          - github.com/bobbin-dev/bobbin/controllers/pod
+          - github.com/bobbin-dev/bobbin/controllers/lifecycle
+          - github.com/bobbin-dev/bobbin/simulation
+          - github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin
+        examples:
+          files: ["**/examples/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/client
+        pure:
+          files: ["**/api/**", "**/scheduler/**", "**/controllers/{lifecycle,model,pod}/**", "**/simulation/**", "!**/scheduler/extender/**", "!$test"]
           deny:
-          - {pkg: github.com/bobbin-dev/bobbin/scheduler$, desc: the ledger imports its parts and not the reverse}
+          - {pkg: context, desc: pure packages do no I/O}
+          - {pkg: k8s.io/client-go, desc: pure packages do no I/O}
+          - {pkg: net, desc: pure packages do no I/O}
+          - {pkg: os, desc: pure packages do no I/O}
+          - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages do no I/O}
         product:
           files: ["!**/hack/**", "!**/test/**", "!$test"]
           deny:
           - {pkg: github.com/bobbin-dev/bobbin/hack, desc: the product does not depend on its development tools}
+          - {pkg: github.com/bobbin-dev/bobbin/test, desc: the product does not depend on its tests}
   exclusions:
     presets: [std-error-handling]
     rules:
     - linters: [forbidigo]
-      path-except: ^(scheduler|controllers/(lifecycle|pod|model))/
+      path-except: ^(scheduler|simulation|controllers/(lifecycle|pod|model))/
     - linters: [forbidigo]
       path: (^scheduler/extender/|_test\.go$)
 formatters:
