@@ -246,16 +246,21 @@ func (c command) eachPod(visit func(*Pod)) {
 	}
 }
 
+// filter takes choosy, and without: a node that the kube-scheduler's own filters have refused.
 func (c command) filter() {
 	c.eachPod(func(pod *Pod) {
 		var names []string
 		for _, n := range sorted(c.nodes) {
-			names = append(names, n.Name)
+			if n.Name != c.args["without"] {
+				names = append(names, n.Name)
+			}
 		}
-		refused, scores := c.ledger.Fits(snapshot(pod), names), c.ledger.Scores(snapshot(pod), names)
+		offered, refused := c.ledger.Filter(snapshot(pod), names, c.has("choosy"))
+		scores := c.ledger.Scores(snapshot(pod), names)
 		for i, name := range names {
-			c.logf("%s on %s: %s", pod.Name, name, cmp.Or(refused[name].Message, fmt.Sprint("score ", scores[i])))
+			c.logf("%s on %s: %s", pod.Name, name, cmp.Or(refused[name], fmt.Sprint("score ", scores[i])))
 		}
+		c.logf("%s is offered %v", pod.Name, offered)
 	})
 }
 

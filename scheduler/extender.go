@@ -1,24 +1,44 @@
 package scheduler
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
-// Fits returns the nodes that another scheduler may not put a pod on, with the reasons. It judges only
-// what that scheduler cannot know: grants on their way, holds, partitions and locality.
-func (l *Ledger) Fits(pod Pod, nodes []string) map[string]Wait {
-	refused := map[string]Wait{}
+// Filter returns the nodes that another scheduler should choose a pod's from, and why it may not use
+// others. It judges only what that scheduler cannot know: grants on their way, holds, partitions and locality.
+//
+// One of Bobbin's containers is offered only the nodes nearest to its locality. Unless it is choosy, and has
+// preferences for that scheduler to weigh, it is offered just the one that Bobbin would pick, which spares all scoring.
+func (l *Ledger) Filter(pod Pod, nodes []string, choosy bool) (offered []string, refused map[string]string) {
 	v := l.visitor(&pod)
+	offered, refused = make([]string, 0, len(nodes)), map[string]string{}
+	nearest := anywhere
 	for _, name := range nodes {
-		if wait := v.refusal(name); wait != nil {
-			refused[name] = *wait
+		h := l.hosts[name]
+		if wait := v.refusal(h); wait != nil {
+			refused[name] = wait.Message
+			continue
+		}
+		switch d := v.distanceTo(h); {
+		case d < nearest:
+			offered, nearest = append(offered[:0], name), d
+		case d == nearest:
+			offered = append(offered, name)
 		}
 	}
-	return refused
+	if len(offered) > 1 && !choosy {
+		if h := v.favourite(offered); h != nil {
+			offered = []string{h.name}
+		}
+	}
+	return offered, refused
 }
 
 // Scores rates nodes for a pod, from 0 to 10.
@@ -31,8 +51,8 @@ func (l *Ledger) Scores(pod Pod, nodes []string) []int64 {
 			continue
 		}
 		scores[i] = l.cluster.Score(h.node, node.Request{Size: pod.Size})
-		if v.locality != nil && len(v.locality.Nodes) > 0 {
-			scores[i] = scores[i]/3 + [...]int64{preferred: 7, sameTopology: 4, anywhere: 0}[l.distance(v.locality, h)]
+		if v.prefersNodes() {
+			scores[i] = scores[i]/3 + [...]int64{preferred: 7, sameTopology: 4, anywhere: 0}[v.distanceTo(h)]
 		}
 	}
 	return scores
@@ -42,7 +62,7 @@ func (l *Ledger) Scores(pod Pod, nodes []string) []int64 {
 // that or Forget undoes it. It may be repeated. Nil is success.
 func (l *Ledger) Assume(pod Pod, nodeName string) *Wait {
 	v := l.visitor(&pod)
-	if wait := v.refusal(nodeName); wait != nil {
+	if wait := v.refusal(l.hosts[nodeName]); wait != nil {
 		return wait
 	}
 	switch c := v.container; {
@@ -110,8 +130,31 @@ func (l *Ledger) visitor(pod *Pod) *visitor {
 	return v
 }
 
-func (v *visitor) refusal(name string) *Wait {
-	h, c := v.hosts[name], v.container
+func (v *visitor) prefersNodes() bool { return v.locality != nil && len(v.locality.Nodes) > 0 }
+
+func (v *visitor) distanceTo(h *host) distance {
+	if !v.prefersNodes() {
+		return anywhere
+	}
+	return v.distance(v.locality, h)
+}
+
+// favourite returns the node, of some that it may use, that the visitor would get from Bobbin, or nil.
+func (v *visitor) favourite(nodes []string) *host {
+	c := v.container
+	switch {
+	case c == nil || c.ask.Shape == nil:
+		return nil
+	case c.berth != nil && slices.Contains(nodes, c.berth.name):
+		return c.berth
+	}
+	among := sets.New(nodes...)
+	return v.rules.best(c.ask.request, func(h *host) bool { return among.Has(h.name) })
+}
+
+// refusal returns why the visitor may not use a node, which is nil if it is not known.
+func (v *visitor) refusal(h *host) *Wait {
+	c := v.container
 	switch {
 	case v.everywhere != nil:
 		return v.everywhere
@@ -143,6 +186,9 @@ func (v *visitor) refusal(name string) *Wait {
 
 // lacks says what of a size a node has no room for. A resource that it does not list may come through DRA.
 func lacks(h *host, size, room resource.Vector) *Wait {
+	if size.FitsIn(room) {
+		return nil
+	}
 	for name, amount := range size.All() {
 		if amount > room.Get(name) && h.node.Allocatable().Get(name) > 0 {
 			return &Wait{Reason: v1alpha1.ReasonNoRoom, Message: "node lacks " + string(name) + " beside what Bobbin has granted or holds"}

@@ -14,7 +14,7 @@ import (
 )
 
 // delegate stands in for the kube-scheduler that places what Bobbin cannot judge in full. It goes
-// through the extender's three calls, and of its own knows only node affinity and taints.
+// through the extender's filter and bind, and of its own knows only node affinity and taints.
 func (o *operator) delegate(p *corev1.Pod) {
 	if p.Spec.NodeName != "" || len(p.Spec.SchedulingGates) > 0 || o.delegated.Has(Same(p)) {
 		return
@@ -32,15 +32,12 @@ func (t *task) place(ref Ref) error {
 		return nil
 	}
 	fact, ledger := pod.Observe(p).Pod, t.read().Ledger
-	nodes := t.suitable(p)
-	refused := ledger.Fits(fact, nodes)
-	nodes = slices.DeleteFunc(nodes, func(node string) bool { _, is := refused[node]; return is })
+	nodes, _ := ledger.Filter(fact, t.suitable(p), false)
 	if len(nodes) == 0 {
 		t.unplaced = append(t.unplaced, ref)
 		return t.markUnschedulable(p)
 	}
-	scores := ledger.Scores(fact, nodes)
-	node := nodes[slices.Index(scores, slices.Max(scores))]
+	node := nodes[0]
 	if wait := t.update().Ledger.Assume(fact, node); wait != nil {
 		return errors.New(wait.Message)
 	}

@@ -26,8 +26,8 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
-// lateWriteWindow is how long after it was sent a write that got no answer may still land.
-const lateWriteWindow = 35 * time.Second
+// writeTimeout bounds one request, so that a dead connection does not hold a worker for ever.
+const writeTimeout = 40 * time.Second
 
 // recoveryPatience bounds the wait for dry runs at a start, which one namespace's slow webhook could
 // otherwise draw out. A template without an answer is estimated until it has one.
@@ -58,8 +58,6 @@ type Engine struct {
 
 	mu    sync.Mutex
 	model *model.Model
-	// watchedAllocations is the latest resource version that the watch on allocations has delivered.
-	watchedAllocations string
 
 	// recovered is set once every existing object has been charged.
 	recovered atomic.Bool
@@ -118,7 +116,7 @@ func (e *Engine) Admitter() *admit.Admitter { return e.admitter }
 // Start rebuilds the ledger and then schedules until the context ends.
 func (e *Engine) Start(ctx context.Context) error {
 	e.startedAt = time.Now()
-	e.options.Ledger.KeepAllUntil = e.startedAt.Add(lateWriteWindow)
+	e.options.Ledger.KeepAllUntil = e.startedAt.Add(model.LateWriteWindow)
 	e.model = model.New(e.options.Ledger, e.options.Authenticated)
 
 	if err := e.recover(ctx); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
+	schedulernode "github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 // A pod that these bounds leave out costs a read when it is bound, or waits for its scheduler's own retry.
@@ -40,26 +41,23 @@ func (e *Engine) visitOf(uid types.UID) *visit {
 }
 
 // Filter implements extender.Scheduler.
-func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string) (map[string]string, error) {
+func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string) (offered []string, refused map[string]string, err error) {
 	if !e.recovered.Load() {
-		return nil, errRecovering
+		return nil, nil, errRecovering
 	}
 	fact := pod.Observe(candidate).Pod
-	var waits map[string]scheduler.Wait
-	e.read(func(m *model.Model) { waits = m.Ledger.Fits(fact, nodes) })
-	messages := make(map[string]string, len(waits))
-	for node, wait := range waits {
-		messages[node] = wait.Message
-	}
+	e.read(func(m *model.Model) {
+		offered, refused = m.Ledger.Filter(fact, nodes, schedulernode.Choosy(&candidate.Spec))
+	})
 	v := &visit{pod: fact, at: time.Now()}
-	if len(waits) == len(nodes) {
+	if len(offered) == 0 {
 		v.refused = slices.Clone(nodes[:min(len(nodes), maxRefusedNodes)])
 	}
 	e.visits.Add(fact.UID, v)
 	if len(v.refused) > 0 {
 		e.lanes.wakes.AddAfter(fact.UID, firstRecheck)
 	}
-	return messages, nil
+	return offered, refused, nil
 }
 
 // Prioritize implements extender.Scheduler.
@@ -78,8 +76,7 @@ func (e *Engine) Bind(ctx context.Context, name types.NamespacedName, uid types.
 		return errRecovering
 	}
 	// A caller that gives up must not leave it open whether the pod was bound.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
-	defer cancel()
+	ctx = context.WithoutCancel(ctx)
 
 	ref := scheduler.PodRef{Namespace: name.Namespace, Name: name.Name, UID: uid}
 	fact, err := e.podToBind(ctx, ref)
@@ -105,7 +102,7 @@ func (e *Engine) Bind(ctx context.Context, name types.NamespacedName, uid types.
 		return nil
 	}
 	// If the write may yet land the charge stays, until the watch or the scheduler's next try settles it.
-	if refused(err) {
+	if model.NotStored(err) {
 		e.update(func(m *model.Model) { m.Ledger.Forget(uid) })
 	}
 	return fmt.Errorf("bind pod %s: %w", name, err)

@@ -27,11 +27,11 @@ func (e *Engine) wakePod(ctx context.Context, uid types.UID) error {
 	}
 	// A pod that the cache lacks is gone, unless the watch has yet to bring it.
 	now, cached := e.cachedPod(v.pod.PodRef)
-	if now.Node != "" || now.Phase == scheduler.Stopped || (!cached && time.Since(v.at) > lateWriteWindow) {
+	if now.Node != "" || now.Phase == scheduler.Stopped || (!cached && time.Since(v.at) > model.LateWriteWindow) {
 		return nil
 	}
-	var refusals int
-	if e.read(func(m *model.Model) { refusals = len(m.Ledger.Fits(v.pod, v.refused)) }); !cached || refusals == len(v.refused) {
+	var offered []string
+	if e.read(func(m *model.Model) { offered, _ = m.Ledger.Filter(v.pod, v.refused, true) }); !cached || len(offered) == 0 {
 		e.lanes.wakes.AddAfter(uid, min(max(time.Since(v.at)/4, firstRecheck), slowestRecheck))
 		return nil
 	}

@@ -16,9 +16,6 @@ import (
 // +kubebuilder:rbac:groups="",resources=pods,verbs=create;patch
 // +kubebuilder:rbac:groups="",resources=pods/binding,verbs=create
 
-// writeTimeout bounds one request, so that a dead connection does not hold a worker for ever.
-const writeTimeout = 40 * time.Second
-
 // launch is a grant on its way to becoming a pod.
 type launch struct{ model.Launch }
 
@@ -34,9 +31,6 @@ func (e *Engine) launch(ctx context.Context, l *launch) error {
 func (e *Engine) checkOverdue(ctx context.Context, l *launch) error {
 	return l.CheckOverdue(e.Host(), launcher{ctx, e})
 }
-
-// refused reports whether an error says that the write was certainly not stored.
-func refused(err error) bool { return model.NotStored(err) }
 
 // launcher implements model.Launcher for one try, whose context it holds.
 type launcher struct {

@@ -9,8 +9,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	ctrlsource "sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 )
 
@@ -73,18 +71,6 @@ func (t Turn) Pass() {
 // Revisit asks for a pass that is due, at leisure, once anything in the cluster has changed.
 func (t Turn) Revisit() { t.pacer.addSince(revisit, t.key, t.began) }
 
-// View returns what is known under an application's name.
-func (e *Engine) View(key types.NamespacedName) (view model.View) {
-	e.read(func(m *model.Model) { view = m.View(key) })
-	return view
-}
-
-// ViewAllocation returns what is known of an allocation.
-func (e *Engine) ViewAllocation(key types.NamespacedName) (view lifecycle.ObservedAllocation, known bool) {
-	e.read(func(m *model.Model) { view, known = m.ViewAllocation(key) })
-	return view, known
-}
-
 // ViewQueue returns what is known under a queue's name.
 func (e *Engine) ViewQueue(name string) (view model.QueueView) {
 	e.read(func(m *model.Model) { view = m.ViewQueue(name) })
@@ -93,36 +79,3 @@ func (e *Engine) ViewQueue(name string) (view model.QueueView) {
 
 // StartedAt is when this replica began to lead.
 func (e *Engine) StartedAt() time.Time { return e.startedAt }
-
-// The answers to a reconciler's own writes are passed on at once, so that its next pass
-// does not work on a stale object. None may bring back an object whose deletion the watch has delivered.
-
-// ApplicationWritten passes on the API server's answer to a write.
-func (e *Engine) ApplicationWritten(app *v1alpha1.Application) {
-	app.ManagedFields = nil
-	e.update(func(m *model.Model) {
-		if m.HasApplication(app) {
-			m.SetApplication(app)
-		}
-	})
-}
-
-// AllocationWritten passes on the API server's answer to a write, or to a live read.
-func (e *Engine) AllocationWritten(allocation *v1alpha1.ContainerAllocation) {
-	allocation.ManagedFields = nil
-	e.update(func(m *model.Model) {
-		if m.HasAllocation(allocation) || model.Newer(allocation.ResourceVersion, e.watchedAllocations) {
-			m.SetAllocation(allocation)
-		}
-	})
-}
-
-// AllocationGone passes on that a write found no such allocation.
-func (e *Engine) AllocationGone(allocation *v1alpha1.ContainerAllocation) {
-	e.update(func(m *model.Model) { m.RemoveAllocation(allocation) })
-}
-
-// ServiceMade passes on that an application's gangs have their Service.
-func (e *Engine) ServiceMade(app *v1alpha1.Application) {
-	e.read(func(m *model.Model) { m.ServiceMade(app) })
-}

@@ -59,8 +59,6 @@ func (r *releaser) run(ctx context.Context, log logr.Logger) {
 }
 
 func (e *Engine) release(ctx context.Context, r release) error {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
 	e.pacer.busy()
 
 	// The mark comes first, or neither a restarted Bobbin nor a Job could tell the exit from a crash.

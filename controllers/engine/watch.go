@@ -69,18 +69,7 @@ func (e *Engine) sources() []source {
 				m.Ledger.RemoveBudget(budget.Namespace, budget.Name)
 			})},
 		{&v1alpha1.Application{}, handler(e, (*model.Model).SetApplication, (*model.Model).RemoveApplication)},
-		{&v1alpha1.ContainerAllocation{}, handler(e,
-			noting(e, (*model.Model).SetAllocation), noting(e, (*model.Model).RemoveAllocation))},
-	}
-}
-
-// noting records how far the watch on allocations has come, for Engine.AllocationWritten.
-func noting(e *Engine, apply func(*model.Model, *v1alpha1.ContainerAllocation)) func(*model.Model, *v1alpha1.ContainerAllocation) {
-	return func(m *model.Model, allocation *v1alpha1.ContainerAllocation) {
-		if model.Newer(allocation.ResourceVersion, e.watchedAllocations) {
-			e.watchedAllocations = allocation.ResourceVersion
-		}
-		apply(m, allocation)
+		{&v1alpha1.ContainerAllocation{}, handler(e, (*model.Model).SetAllocation, (*model.Model).RemoveAllocation)},
 	}
 }
 

@@ -23,10 +23,7 @@ var extended = &contestant{
 		delegate, err := t.installation.StartScheduler(ctx, nil)
 		return append(operator, delegate), err
 	},
-	submit: func(ctx context.Context, t *trial, app application) error {
-		app.spread = spreadOf(app)
-		return bobbin.submit(ctx, t, app)
-	},
+	submit: bobbin.submit,
 }
 
 // unextended is the same kube-scheduler without the extender, given the same pods by a bare client.
@@ -37,19 +34,16 @@ var unextended = &contestant{
 		return []*process.Process{delegate}, err
 	},
 	submit: func(ctx context.Context, t *trial, app application) error {
-		app.spread = spreadOf(app)
-		return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error {
-			pod := app.pod(i)
-			pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName
-			return t.writer.Create(ctx, pod)
-		})
+		return createPods(ctx, t, app, func(pod *corev1.Pod) { pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName })
 	},
 }
 
-// spreadOf asks for an application's pods to be spread over the nodes.
-func spreadOf(app application) []corev1.TopologySpreadConstraint {
-	return []corev1.TopologySpreadConstraint{{
-		MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway,
-		LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{cohortLabel: app.cohort}},
-	}}
+// spreadBy asks for applications' pods to be spread over the nodes, as a wish or as a rule.
+func spreadBy(action corev1.UnsatisfiableConstraintAction) func(int, *application) {
+	return func(_ int, app *application) {
+		app.spread = []corev1.TopologySpreadConstraint{{
+			MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: action,
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{cohortLabel: app.cohort}},
+		}}
+	}
 }

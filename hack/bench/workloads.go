@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 // workload is one row of the benchmark.
@@ -57,11 +59,18 @@ var workloads = []workload{
 		},
 	},
 	{
-		name: "delegated", about: "pods that a kube-scheduler must place",
-		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16},
+		name: "delegated", about: "pods that a kube-scheduler must place, and must score every node for",
+		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16, samePods: true, varyApplication: spreadBy(corev1.ScheduleAnyway)},
 		contestants: []*contestant{extended, unextended},
 		measure:     placeApplications,
-		targets:     []target{{subject: extended, of: podRate, relativeTo: against(unextended), bound: atLeast(0.8)}},
+		targets:     besideUnextended,
+	},
+	{
+		name: "constrained", about: "pods that a kube-scheduler must place, with rules but no preferences",
+		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16, samePods: true, varyApplication: spreadBy(corev1.DoNotSchedule)},
+		contestants: []*contestant{extended, unextended},
+		measure:     placeApplications,
+		targets:     besideUnextended,
 	},
 	{
 		name: "latency", about: "one application at a time on an idle cluster",
@@ -154,4 +163,6 @@ var (
 
 	idleTargets = []target{{of: idleCPU, bound: atMost(1)}, {of: idleWrites, bound: atMost(0)}}
 	besideFloor = []target{{of: podRate, relativeTo: against(floor)}}
+
+	besideUnextended = []target{{subject: extended, of: podRate, relativeTo: against(unextended), bound: atLeast(0.8)}}
 )

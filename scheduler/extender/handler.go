@@ -8,13 +8,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	extenderv1 "k8s.io/kube-scheduler/extender/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 )
@@ -27,9 +28,9 @@ var errTooLarge = fmt.Errorf("a call holds at most %d bytes; set nodeCacheCapabl
 // Scheduler is the ledger as a kube-scheduler sees it. The pod may be anyone's. Its methods are
 // called concurrently, and fail until the ledger has been rebuilt.
 type Scheduler interface {
-	// Filter returns the nodes that the pod may not use, each with a message that stays the same
-	// from call to call. It charges nothing.
-	Filter(ctx context.Context, pod *corev1.Pod, nodes []string) (map[string]string, error)
+	// Filter returns the nodes to choose from, and those that the pod may not use, each with a
+	// message that stays the same from call to call. It charges nothing.
+	Filter(ctx context.Context, pod *corev1.Pod, nodes []string) (offered []string, refused map[string]string, err error)
 	// Prioritize returns a score from 0 to 10 for each node, in order.
 	Prioritize(ctx context.Context, pod *corev1.Pod, nodes []string) ([]int64, error)
 	// Bind checks that the pod still fits the node, charges it, and binds it. It can be repeated.
@@ -81,12 +82,9 @@ func decode[Args any](w http.ResponseWriter, r *http.Request, args *Args) (statu
 	if r.ContentLength > MaxRequestBytes {
 		return http.StatusRequestEntityTooLarge, errTooLarge
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
+	err = jsonv2.UnmarshalRead(http.MaxBytesReader(w, r.Body, MaxRequestBytes), args)
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return http.StatusRequestEntityTooLarge, errTooLarge
-	}
-	if err == nil {
-		err = json.Unmarshal(body, args)
 	}
 	if err != nil {
 		return http.StatusBadRequest, fmt.Errorf("read call: %w", err)
@@ -101,20 +99,18 @@ func (h handler) filter(ctx context.Context, args *extenderv1.ExtenderArgs) (out
 		return out
 	}
 	out.status = http.StatusOK
-	refused, err := h.scheduler.Filter(ctx, args.Pod, names)
+	offered, refused, err := h.scheduler.Filter(ctx, args.Pod, names)
 	if err != nil {
 		out.err, out.body.Error = err, err.Error()
 		return out
 	}
 	// Unresolvable, because evicting a pod of lower priority would lift neither a hold nor a quota.
 	out.body.FailedAndUnresolvableNodes = refused
-	isRefused := func(name string) bool { _, ok := refused[name]; return ok }
 	if args.NodeNames != nil {
-		out.body.NodeNames = new(slices.DeleteFunc(names, isRefused))
+		out.body.NodeNames = &offered
 	} else {
-		out.body.Nodes = &corev1.NodeList{
-			Items: slices.DeleteFunc(args.Nodes.Items, func(n corev1.Node) bool { return isRefused(n.Name) }),
-		}
+		kept := sets.New(offered...)
+		out.body.Nodes = &corev1.NodeList{Items: slices.DeleteFunc(args.Nodes.Items, func(n corev1.Node) bool { return !kept.Has(n.Name) })}
 	}
 	return out
 }

@@ -17,14 +17,16 @@ import (
 // byName refuses nodes whose name starts with "full", and scores the others by the length of their name.
 type byName struct{ err error }
 
-func (s byName) Filter(_ context.Context, _ *corev1.Pod, nodes []string) (map[string]string, error) {
-	refused := map[string]string{}
+func (s byName) Filter(_ context.Context, _ *corev1.Pod, nodes []string) ([]string, map[string]string, error) {
+	offered, refused := []string{}, map[string]string{}
 	for _, node := range nodes {
 		if strings.HasPrefix(node, "full") {
 			refused[node] = "no room"
+		} else {
+			offered = append(offered, node)
 		}
 	}
-	return refused, s.err
+	return offered, refused, s.err
 }
 
 func (s byName) Prioritize(_ context.Context, _ *corev1.Pod, nodes []string) ([]int64, error) {
@@ -77,7 +79,7 @@ func TestAnswers(t *testing.T) {
 		{"bind needs a UID", "bind", `{"PodName":"p","PodNamespace":"ns","Node":"a"}`, nil, 400, "PodUID"},
 		{"a call needs a pod", "filter", `{"NodeNames":[]}`, nil, 400, "needs a Pod"},
 		{"a call needs nodes", "prioritize", `{` + somePod + `}`, nil, 400, "needs NodeNames or Nodes"},
-		{"a call is one JSON value", "filter", byNames + "{}", nil, 400, "read call: invalid character"},
+		{"a call is one JSON value", "filter", byNames + "{}", nil, 400, "invalid character"},
 		{"there is no preempt verb", "preempt", "{}", nil, 404, "not found"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

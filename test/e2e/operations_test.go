@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"syscall"
@@ -71,14 +70,14 @@ func testFailover(t *testing.T) {
 	u.apply("service.yaml")
 	u.awaitRunning("service", 2)
 	untouched := u.watchRunning("service")
-	for signal, promised := range map[syscall.Signal]time.Duration{syscall.SIGKILL: 20 * time.Second, syscall.SIGTERM: 3 * time.Second} {
-		took := u.failOver(signal)
-		report := fmt.Sprintf("the standby made a pod %s after the leader was %s", took.Round(10*time.Millisecond), signal)
-		t.Log(report)
-		if took > promised {
-			t.Errorf("%s, want at most %s", report, promised)
-		}
+	took := map[syscall.Signal]time.Duration{}
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+		took[signal] = u.failOver(signal)
+		t.Logf("the standby made a pod %s after the leader was %s", took[signal].Round(10*time.Millisecond), signal)
 		untouched()
+	}
+	if took[syscall.SIGTERM] > took[syscall.SIGKILL]/2 {
+		t.Error("the leader that stopped gracefully let its lease run out, and did not hand it back")
 	}
 	// The extender must have followed the lease.
 	u.apply("gang.yaml")

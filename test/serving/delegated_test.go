@@ -60,7 +60,8 @@ func TestExtenderPlacesSpreadContainersWithinQuota(t *testing.T) {
 	harness.Equal(w.World, "nodes", nodesOf(running), "a b c")
 	harness.Equal(w.World, "scheduler", running[0].Spec.SchedulerName, v1alpha1.DelegateSchedulerName)
 
-	w.Restart()
+	w.Crash()
+	w.start()
 	w.AwaitUsed("root.three", "3")
 	w.Exit(running[0], 0)
 	harness.Equal(w.World, "nodes", nodesOf(w.awaitPods(census{"Running": 3, "Succeeded": 1})["Running"]), "a b c")
@@ -192,7 +193,8 @@ spec:
 	w.awaitPod("mapped", queueLimit)
 	w.awaitPod("unmapped", string(v1alpha1.ReasonUncountedDevices))
 
-	w.Restart()
+	w.Crash()
+	w.start()
 	w.Exit(running[0], 0)
 	w.Exit(running[1], 0)
 	w.awaitPods(census{"Succeeded": 2, "Running": 2, string(v1alpha1.ReasonUncountedDevices): 1})

@@ -61,9 +61,8 @@ func post(address string, credentials rest.TLSClientConfig, verb, body string) (
 
 func TestExtenderAnswersOnlyItsOwnClients(t *testing.T) {
 	w := newWorld(t)
-	_, err := w.callExtender("filter", fitsNothing)
-	w.Must(err)
-	_, err = w.callExtender("filter", "{")
+	w.Eventually(func() error { _, err := w.callExtender("filter", fitsNothing); return err })
+	_, err := w.callExtender("filter", "{")
 	w.refused(err, "400 Bad Request: read call")
 
 	clusterAdministrator, err := w.Certificate("admin", "system:masters")
@@ -84,7 +83,7 @@ func TestExtenderBindChargesOnceAndCanBeRepeated(t *testing.T) {
 	w.awaitPod("witness", "Running")
 	first, second := harness.Pod("first", "manual", spec("2", forever)), harness.Pod("second", "manual", spec("2", forever))
 	waiting := adopted("waiting", apart(spec("1", forever)), v1alpha1.LabelQueue, "root.missing")
-	w.Create(first, second, waiting)
+	w.Create(second, waiting, first)
 	bind := func(pod *corev1.Pod, node string) error {
 		answer, err := w.callExtender("bind", fmt.Sprintf(`{"PodNamespace":%q,"PodName":%q,"PodUID":%q,"Node":%q}`, pod.Namespace, pod.Name, pod.UID, node))
 		if err == nil && answer != `{"Error":""}` {
