@@ -246,7 +246,7 @@ func (c command) eachPod(visit func(*Pod)) {
 	}
 }
 
-// filter takes choosy, and without: a node that the kube-scheduler's own filters have refused.
+// filter takes leaning, and without: a node that the kube-scheduler's own filters have refused.
 func (c command) filter() {
 	c.eachPod(func(pod *Pod) {
 		var names []string
@@ -255,7 +255,8 @@ func (c command) filter() {
 				names = append(names, n.Name)
 			}
 		}
-		offered, refused := c.ledger.Filter(snapshot(pod), names, c.has("choosy"))
+		leaning := map[string]node.Leaning{"apart": node.Apart, "toward": node.Toward}[c.args["leaning"]]
+		offered, refused := c.ledger.Filter(snapshot(pod), names, leaning)
 		scores := c.ledger.Scores(snapshot(pod), names)
 		for i, name := range names {
 			c.logf("%s on %s: %s", pod.Name, name, cmp.Or(refused[name], fmt.Sprint("score ", scores[i])))

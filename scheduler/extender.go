@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"hash/crc32"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -11,30 +12,44 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
-// Filter returns the nodes that another scheduler should choose a pod's from, and why it may not use
-// others. It judges only what that scheduler cannot know: grants on their way, holds, partitions and locality.
+// sampleSize is the fewest nodes that a kube-scheduler scores by default.
+const sampleSize = 100
+
+// Filter returns the nodes that another scheduler should choose a pod's from and, if there are none, why. It
+// judges only what that scheduler cannot know: grants on their way, holds, partitions and locality.
 //
-// One of Bobbin's containers is offered only the nodes nearest to its locality. Unless it is choosy, and has
-// preferences for that scheduler to weigh, it is offered just the one that Bobbin would pick, which spares all scoring.
-func (l *Ledger) Filter(pod Pod, nodes []string, choosy bool) (offered []string, refused map[string]string) {
+// One of Bobbin's containers is offered the nodes nearest to its locality, and since that scheduler scores
+// each, no more of them than its leaning calls for: the one that Bobbin would pick, a sample, or all.
+func (l *Ledger) Filter(pod Pod, nodes []string, leaning node.Leaning) (offered []string, refused map[string]string) {
 	v := l.visitor(&pod)
-	offered, refused = make([]string, 0, len(nodes)), map[string]string{}
+	c := v.container
+	if c == nil {
+		leaning = node.Toward
+	}
+	if leaning == node.Indifferent && c.berth != nil && !v.prefersNodes() && v.refusal(c.berth) == nil && slices.Contains(nodes, c.berth.name) {
+		return []string{c.berth.name}, nil
+	}
+	start, enough := 0, len(nodes)
+	if leaning == node.Apart && !v.prefersNodes() && len(nodes) > sampleSize {
+		start, enough = int(crc32.ChecksumIEEE([]byte(pod.UID))%uint32(len(nodes))), sampleSize
+	}
+
+	offered, refused = make([]string, 0, enough), map[string]string{}
 	nearest := anywhere
-	for _, name := range nodes {
+	for i := 0; i < len(nodes) && len(offered) < enough; i++ {
+		name := nodes[(start+i)%len(nodes)]
 		h := l.hosts[name]
 		if wait := v.refusal(h); wait != nil {
 			refused[name] = wait.Message
-			continue
-		}
-		switch d := v.distanceTo(h); {
-		case d < nearest:
+		} else if d := v.distanceTo(h); d < nearest {
 			offered, nearest = append(offered[:0], name), d
-		case d == nearest:
+		} else if d == nearest {
 			offered = append(offered, name)
 		}
 	}
-	if len(offered) > 1 && !choosy {
-		if h := v.favourite(offered); h != nil {
+	if leaning == node.Indifferent && len(offered) > 1 && c.ask.Shape != nil {
+		among := sets.New(offered...)
+		if h := l.best(c.ask.request, func(h *host) bool { return among.Has(h.name) }); h != nil {
 			offered = []string{h.name}
 		}
 	}
@@ -137,19 +152,6 @@ func (v *visitor) distanceTo(h *host) distance {
 		return anywhere
 	}
 	return v.distance(v.locality, h)
-}
-
-// favourite returns the node, of some that it may use, that the visitor would get from Bobbin, or nil.
-func (v *visitor) favourite(nodes []string) *host {
-	c := v.container
-	switch {
-	case c == nil || c.ask.Shape == nil:
-		return nil
-	case c.berth != nil && slices.Contains(nodes, c.berth.name):
-		return c.berth
-	}
-	among := sets.New(nodes...)
-	return v.rules.best(c.ask.request, func(h *host) bool { return among.Has(h.name) })
 }
 
 // refusal returns why the visitor may not use a node, which is nil if it is not known.

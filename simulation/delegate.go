@@ -11,6 +11,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
+	schedulernode "github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 // delegate stands in for the kube-scheduler that places what Bobbin cannot judge in full. It goes
@@ -32,7 +33,7 @@ func (t *task) place(ref Ref) error {
 		return nil
 	}
 	fact, ledger := pod.Observe(p).Pod, t.read().Ledger
-	nodes, _ := ledger.Filter(fact, t.suitable(p), false)
+	nodes, _ := ledger.Filter(fact, t.suitable(p), schedulernode.LeaningOf(&p.Spec))
 	if len(nodes) == 0 {
 		t.unplaced = append(t.unplaced, ref)
 		return t.markUnschedulable(p)

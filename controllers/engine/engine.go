@@ -14,7 +14,6 @@ import (
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -25,9 +24,6 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
-
-// writeTimeout bounds one request, so that a dead connection does not hold a worker for ever.
-const writeTimeout = 40 * time.Second
 
 // recoveryPatience bounds the wait for dry runs at a start, which one namespace's slow webhook could
 // otherwise draw out. A template without an answer is estimated until it has one.
@@ -72,14 +68,6 @@ type Engine struct {
 	pacer       *pacer
 	reconcilers map[model.Kind]*feed
 	lanes       lanes
-}
-
-// WriteClient returns the HTTP client for short requests. It speaks HTTP/1.1, which costs the API server
-// about a tenth less for each pod. Watches stay on HTTP/2, whose pings notice a dead connection.
-func WriteClient(config *rest.Config) (*http.Client, error) {
-	config = rest.CopyConfig(config)
-	config.NextProtos, config.Timeout = []string{"http/1.1"}, writeTimeout
-	return rest.HTTPClientFor(config)
 }
 
 // New adds an engine to a manager. Its caches fill on standbys too, so that one takes over quickly.

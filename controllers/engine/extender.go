@@ -47,7 +47,7 @@ func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string
 	}
 	fact := pod.Observe(candidate).Pod
 	e.read(func(m *model.Model) {
-		offered, refused = m.Ledger.Filter(fact, nodes, schedulernode.Choosy(&candidate.Spec))
+		offered, refused = m.Ledger.Filter(fact, nodes, schedulernode.LeaningOf(&candidate.Spec))
 	})
 	v := &visit{pod: fact, at: time.Now()}
 	if len(offered) == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/scheduler"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 const (
@@ -31,7 +32,7 @@ func (e *Engine) wakePod(ctx context.Context, uid types.UID) error {
 		return nil
 	}
 	var offered []string
-	if e.read(func(m *model.Model) { offered, _ = m.Ledger.Filter(v.pod, v.refused, true) }); !cached || len(offered) == 0 {
+	if e.read(func(m *model.Model) { offered, _ = m.Ledger.Filter(v.pod, v.refused, node.Toward) }); !cached || len(offered) == 0 {
 		e.lanes.wakes.AddAfter(uid, min(max(time.Since(v.at)/4, firstRecheck), slowestRecheck))
 		return nil
 	}

@@ -66,8 +66,11 @@ func (e *Engine) write(ctx context.Context, l *model.Launch) error {
 
 // bind puts a pod on a node. The API server copies the annotations onto the pod in the same write.
 func (e *Engine) bind(ctx context.Context, ref scheduler.PodRef, node string, annotations map[string]string) error {
-	return e.client.CoreV1().Pods(ref.Namespace).Bind(ctx, &corev1.Binding{
+	binding := &corev1.Binding{
 		ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name, UID: ref.UID, Annotations: annotations},
 		Target:     corev1.ObjectReference{Kind: "Node", Name: node},
-	}, metav1.CreateOptions{})
+	}
+	// The typed client would send JSON, which costs the API server more to read.
+	return e.client.CoreV1().RESTClient().Post().UseProtobufAsDefault().Namespace(ref.Namespace).Resource("pods").Name(ref.Name).
+		SubResource("binding").Body(binding).Do(ctx).Error()
 }

@@ -98,6 +98,9 @@ func (e *Engine) assign(work model.Work) {
 	for _, admission := range work.Admissions {
 		e.lanes.admissions.Add(admission)
 	}
+	for _, key := range work.Arrived {
+		e.reconcilers[key.Kind].addFirst(key.NamespacedName)
+	}
 	for _, key := range work.Changed {
 		e.dispatch(key)
 	}

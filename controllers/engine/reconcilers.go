@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	ctrlsource "sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -15,14 +16,14 @@ import (
 // feed leads to one reconciler's queue.
 type feed struct {
 	started chan struct{}
-	queue   workqueue.TypedRateLimitingInterface[reconcile.Request]
+	queue   priorityqueue.PriorityQueue[reconcile.Request]
 }
 
 func newFeed() *feed { return &feed{started: make(chan struct{})} }
 
 // Start implements source.Source.
 func (f *feed) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	f.queue = queue
+	f.queue = queue.(priorityqueue.PriorityQueue[reconcile.Request]) // Every controller's is one.
 	close(f.started)
 	return nil
 }
@@ -39,6 +40,11 @@ func (f *feed) wait(ctx context.Context) error {
 }
 
 func (f *feed) add(key types.NamespacedName) { f.queue.Add(reconcile.Request{NamespacedName: key}) }
+
+// addFirst puts an object ahead of the others, however many a mass kill has queued.
+func (f *feed) addFirst(key types.NamespacedName) {
+	f.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(1)}, reconcile.Request{NamespacedName: key})
+}
 
 // Source is the only source of the reconciler of a kind. It is silent until the ledger has been rebuilt.
 func (e *Engine) Source(kind model.Kind) ctrlsource.Source { return e.reconcilers[kind] }

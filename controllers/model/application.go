@@ -91,6 +91,9 @@ func (m *Model) SetApplication(app *v1alpha1.Application) {
 	}
 	m.sync(a)
 	m.changed(a.key)
+	if first && app.Status.State == "" {
+		m.work.Arrived = append(m.work.Arrived, Key{Application, a.key})
+	}
 }
 
 // RemoveApplication records that an Application is gone, which releases its pods.

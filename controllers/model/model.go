@@ -38,6 +38,8 @@ type Key struct {
 type Work struct {
 	// Admissions are each to be settled with Ask.
 	Admissions []*Admission
+	// Arrived are the applications among Changed that are new. Their first pods wait for a pass.
+	Arrived []Key
 	// Changed objects must be looked at now. Stale ones have a status that may be written at leisure.
 	Changed []Key
 	Stale   []Key

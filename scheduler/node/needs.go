@@ -105,18 +105,6 @@ func whyDelegated(spec *corev1.PodSpec) string {
 	return ""
 }
 
-// Choosy reports whether a pod has preferences among the nodes that fit which only a kube-scheduler can weigh.
-func Choosy(spec *corev1.PodSpec) bool {
-	if a := spec.Affinity; a != nil &&
-		(a.PodAffinity != nil && len(a.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution) > 0 ||
-			a.PodAntiAffinity != nil && len(a.PodAntiAffinity.PreferredDuringSchedulingIgnoredDuringExecution) > 0) {
-		return true
-	}
-	// A claim may list devices in order of preference.
-	return len(spec.ResourceClaims) > 0 || slices.ContainsFunc(spec.TopologySpreadConstraints,
-		func(c corev1.TopologySpreadConstraint) bool { return c.WhenUnsatisfiable == corev1.ScheduleAnyway })
-}
-
 // restrictsPlacement lists the harmless kinds of volume, so that a new kind is delegated.
 func restrictsPlacement(v corev1.VolumeSource) bool {
 	v.EmptyDir, v.ConfigMap, v.Secret, v.Projected, v.DownwardAPI = nil, nil, nil, nil, nil

@@ -1,0 +1,41 @@
+package node
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Leaning is what a pod prefers among the nodes that fit, as far as only a kube-scheduler can weigh it.
+type Leaning uint8
+
+const (
+	// Indifferent pods prefer nothing that Pick does not know of.
+	Indifferent Leaning = iota
+	// Apart pods would keep away from others. Any fair sample of nodes has good ones for them.
+	Apart
+	// Toward pods are drawn to certain nodes, which a sample may lack.
+	Toward
+)
+
+// LeaningOf returns a pod's leaning.
+func LeaningOf(spec *corev1.PodSpec) Leaning {
+	var affinity corev1.Affinity
+	if spec.Affinity != nil {
+		affinity = *spec.Affinity
+	}
+	nodes, with, without := affinity.NodeAffinity, affinity.PodAffinity, affinity.PodAntiAffinity
+	apart := without != nil && len(without.PreferredDuringSchedulingIgnoredDuringExecution) > 0 ||
+		slices.ContainsFunc(spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool {
+			return c.WhenUnsatisfiable == corev1.ScheduleAnyway
+		})
+	switch {
+	case with != nil && len(with.PreferredDuringSchedulingIgnoredDuringExecution) > 0,
+		len(spec.ResourceClaims) > 0, // A claim may list devices in order of preference.
+		apart && nodes != nil && len(nodes.PreferredDuringSchedulingIgnoredDuringExecution) > 0:
+		return Toward
+	case apart:
+		return Apart
+	}
+	return Indifferent
+}
