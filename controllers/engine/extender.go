@@ -91,6 +91,7 @@ func (e *Engine) Bind(ctx context.Context, name types.NamespacedName, uid types.
 		return fmt.Errorf("node %s: %s", node, wait.Message)
 	}
 
+	e.pacer.busy()
 	err = e.bind(ctx, ref, node, nil)
 	if apierrors.IsConflict(err) {
 		// The watch may not yet have shown what an earlier call did.

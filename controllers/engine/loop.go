@@ -99,6 +99,7 @@ func (e *Engine) assign(work model.Work) {
 		e.lanes.admissions.Add(admission)
 	}
 	for _, key := range work.Arrived {
+		e.pacer.busy()
 		e.reconcilers[key.Kind].addFirst(key.NamespacedName)
 	}
 	for _, key := range work.Changed {

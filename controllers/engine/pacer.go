@@ -34,7 +34,7 @@ type pace struct {
 
 const (
 	tick = 25 * time.Millisecond
-	// busyRate is how many launches and releases a second make the API server count as busy.
+	// busyRate is how many calls of busy in a second make the API server count as busy.
 	busyRate = 40
 	// rateMemory is the time over which that rate is averaged.
 	rateMemory = 100 * time.Millisecond
@@ -66,7 +66,7 @@ type pacer struct {
 	// due holds the objects whose turn has come, and that have not taken it.
 	due map[model.Key]struct{}
 
-	// rate is the recent number of launches and releases a second.
+	// rate is the recent number of calls of busy in a second.
 	rate float64
 
 	// writes counts those since the last tick.
@@ -93,7 +93,7 @@ func newPacer() *pacer {
 	return p
 }
 
-// busy notes that a pod is being launched or released.
+// busy notes that an application has arrived, or that a pod is being launched, bound or released.
 func (p *pacer) busy() { p.writes.Add(1) }
 
 // news notes that something in the cluster has changed.

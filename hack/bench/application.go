@@ -60,10 +60,12 @@ func (a application) template() corev1.PodTemplateSpec {
 	return *template.DeepCopy() // A client decodes its answer into what it sent.
 }
 
+func (a application) podName(index int) string { return fmt.Sprintf("%s-%d", a.name, index) }
+
 // pod returns one of the application's pods, labelled as a Spark executor.
 func (a application) pod(index int) *corev1.Pod {
 	template := a.template()
-	pod := &corev1.Pod{ObjectMeta: named(fmt.Sprintf("%s-%d", a.name, index)), Spec: template.Spec}
+	pod := &corev1.Pod{ObjectMeta: named(a.podName(index)), Spec: template.Spec}
 	pod.Labels = template.Labels
 	pod.Labels["spark-app-selector"], pod.Labels["spark-role"] = a.name, "executor"
 	return pod

@@ -31,7 +31,7 @@ type contestant struct {
 
 func (c *contestant) String() string { return c.name }
 
-var contestants = append([]*contestant{bobbin, hookless, stock, floor, extended, unextended}, peers...)
+var contestants = append([]*contestant{bobbin, hookless, stock, floor, twin, extended, unextended}, peers...)
 
 // bobbin is the operator as the chart installs it.
 var bobbin = &contestant{
@@ -65,7 +65,7 @@ var floor = &contestant{
 	name:  "floor",
 	start: stock.start,
 	submit: func(ctx context.Context, t *trial, app application) error {
-		return createPods(ctx, t, app, func(pod *corev1.Pod) { pod.Spec.NodeName = t.nextNode() })
+		return createPods(ctx, t, app, barePod, t.onNextNode)
 	},
 	submitPod: func(ctx context.Context, t *trial, pod *corev1.Pod) error {
 		if err := t.Client.Create(ctx, pod); err != nil {
@@ -79,6 +79,16 @@ var floor = &contestant{
 	},
 }
 
+// twin is the floor with the pods that Bobbin makes, whose labels, owner and variables the API server must store.
+var twin = &contestant{
+	name:  "twin",
+	start: floor.start,
+	submit: func(ctx context.Context, t *trial, app application) error {
+		return createPods(ctx, t, app, podOfBobbin, t.onNextNode)
+	},
+	release: floor.release,
+}
+
 const (
 	requestName = "workers"
 	// neverSeconds keeps Bobbin from giving up on pods that no kubelet will start.
@@ -90,35 +100,6 @@ func submitPodTo(schedulerName string) func(context.Context, *trial, *corev1.Pod
 		pod.Spec.SchedulerName = schedulerName
 		return t.Client.Create(ctx, pod)
 	}
-}
-
-// createPods makes the writes that Bobbin cannot avoid for an application. route says where each pod goes.
-func createPods(ctx context.Context, t *trial, app application, route func(*corev1.Pod)) error {
-	object, err := createApplication(ctx, t, app)
-	if err != nil {
-		return err
-	}
-	allocation := &v1alpha1.ContainerAllocation{
-		ObjectMeta: named(v1alpha1.AllocationName(app.name, requestName)),
-		Spec: v1alpha1.ContainerAllocationSpec{
-			Application: v1alpha1.ApplicationReference{Name: app.name, UID: object.UID, Attempt: 1},
-			Request:     requestName,
-			Count:       int32(app.pods),
-		},
-	}
-	if err := t.writer.Create(ctx, allocation); err != nil {
-		return err
-	}
-	return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) (err error) {
-		pod := app.pod(i)
-		if t.shape.samePods {
-			if pod, err = podOfBobbin(object, allocation, i, pod.Name); err != nil {
-				return err
-			}
-		}
-		route(pod)
-		return t.writer.Create(ctx, pod)
-	})
 }
 
 func createApplication(ctx context.Context, t *trial, app application) (*v1alpha1.Application, error) {

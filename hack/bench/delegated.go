@@ -34,7 +34,7 @@ var unextended = &contestant{
 		return []*process.Process{delegate}, err
 	},
 	submit: func(ctx context.Context, t *trial, app application) error {
-		return createPods(ctx, t, app, func(pod *corev1.Pod) { pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName })
+		return createPods(ctx, t, app, podOfBobbin, func(pod *corev1.Pod) { pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName })
 	},
 }
 

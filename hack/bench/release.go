@@ -7,11 +7,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/controllers/pod"
-	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
 const probeInterval = 100 * time.Millisecond
@@ -40,22 +35,6 @@ func releaseAll(ctx context.Context, t *trial) error {
 	}
 	t.record(tailLatency, percentile(samples, 0.99))
 	return nil
-}
-
-// podOfBobbin returns the pod that Bobbin would make for an index, under another name.
-func podOfBobbin(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocation, index int, name string) (*corev1.Pod, error) {
-	template, err := pod.Parse(&app.Spec.Requests[0].Template)
-	if err != nil {
-		return nil, err
-	}
-	order := pod.Order{
-		Grant:       scheduler.Grant{Role: v1alpha1.RoleWorker, Container: scheduler.ContainerID{Ask: pod.AskID(namespace, allocation.UID), Index: int32(index)}},
-		Application: app, Allocation: allocation,
-		Blueprint: pod.Blueprint{Template: template, Admitted: &pod.Admitted{Shape: template.Estimate()}},
-	}
-	manifest, err := order.Manifest("")
-	manifest.Pod.Name = name
-	return manifest.Pod, err
 }
 
 // probe submits one-pod applications until stop is closed. It keeps its pace

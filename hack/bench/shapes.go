@@ -23,8 +23,6 @@ type shape struct {
 	nodes, nodeSlots int
 	// lifetime, if set, gives the nodes kubelets, on which each pod runs for so long.
 	lifetime time.Duration
-	// samePods has the floor make its pods as Bobbin would, so that both delete the same objects.
-	samePods bool
 	// varyApplication and varyNode, if set, make the ith differ from the others.
 	varyApplication func(i int, app *application)
 	varyNode        func(i int, node *kubelet.NodeSpec)

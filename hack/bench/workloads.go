@@ -31,6 +31,7 @@ var workloads = []workload{
 		targets: []target{
 			{of: podRate, relativeTo: rivals, bound: atLeast(2.5)},
 			{of: podRate, relativeTo: against(floor), bound: atLeast(0.85)},
+			{of: podRate, relativeTo: against(twin)},
 			{of: writesPerPod, bound: atMost(1.1)},
 		},
 	},
@@ -54,20 +55,22 @@ var workloads = []workload{
 		contestants: []*contestant{bobbin, hookless, stock, yunikorn, volcano, floor},
 		measure:     placeBarePods,
 		targets: []target{
+			{subject: hookless, of: podRate, relativeTo: against(stock), bound: atLeast(1.6)},
 			{of: podRate, relativeTo: against(stock), bound: atLeast(1.6)},
+			{subject: hookless, of: podRate, relativeTo: against(yunikorn), bound: atLeast(2.5)},
 			{of: podRate, relativeTo: against(yunikorn), bound: atLeast(2.5)},
 		},
 	},
 	{
-		name: "delegated", about: "pods that a kube-scheduler must place, and must score every node for",
-		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16, samePods: true, varyApplication: spreadBy(corev1.ScheduleAnyway)},
+		name: "delegated", about: "pods that a kube-scheduler must place, and score nodes for",
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: spreadBy(corev1.ScheduleAnyway)},
 		contestants: []*contestant{extended, unextended},
 		measure:     placeApplications,
 		targets:     besideUnextended,
 	},
 	{
 		name: "constrained", about: "pods that a kube-scheduler must place, with rules but no preferences",
-		shape:       shape{applications: 20, pods: 100, nodes: 500, nodeSlots: 16, samePods: true, varyApplication: spreadBy(corev1.DoNotSchedule)},
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: spreadBy(corev1.DoNotSchedule)},
 		contestants: []*contestant{extended, unextended},
 		measure:     placeApplications,
 		targets:     besideUnextended,
@@ -81,10 +84,10 @@ var workloads = []workload{
 	},
 	{
 		name: "release", about: "every application killed while one-pod applications arrive",
-		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, samePods: true},
-		contestants: []*contestant{bobbin, floor},
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
+		contestants: []*contestant{bobbin, twin},
 		measure:     releaseAll,
-		targets:     []target{{of: releaseRate, relativeTo: against(floor), bound: atLeast(0.8)}, {of: tailLatency, bound: atMost(250)}},
+		targets:     []target{{of: releaseRate, relativeTo: against(twin), bound: atLeast(0.8)}, {of: tailLatency, bound: atMost(250)}},
 	},
 	{
 		name: "recovery", about: "the operator killed and restarted on a full cluster",
@@ -159,7 +162,7 @@ var workloads = []workload{
 var (
 	// rivals are what a team would run instead of Bobbin.
 	rivals   = append([]*contestant{stock}, peers...)
-	everyone = slices.Concat([]*contestant{bobbin, hookless}, rivals, []*contestant{floor})
+	everyone = slices.Concat([]*contestant{bobbin, hookless}, rivals, []*contestant{floor, twin})
 
 	idleTargets = []target{{of: idleCPU, bound: atMost(1)}, {of: idleWrites, bound: atMost(0)}}
 	besideFloor = []target{{of: podRate, relativeTo: against(floor)}}
