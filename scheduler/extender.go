@@ -18,16 +18,17 @@ const sampleSize = 100
 // Filter returns the nodes that another scheduler should choose a pod's from and, if there are none, why. It
 // judges only what that scheduler cannot know: grants on their way, holds, partitions and locality.
 //
-// One of Bobbin's containers is offered the nodes nearest to its locality, and since that scheduler scores
-// each, no more of them than its leaning calls for: the one that Bobbin would pick, a sample, or all.
+// That scheduler scores each node, so one of Bobbin's containers is offered no more than it needs: those nearest
+// to its locality if it has one, and otherwise, by its leaning, the one that Bobbin would pick, a sample, or all.
 func (l *Ledger) Filter(pod Pod, nodes []string, leaning node.Leaning) (offered []string, refused map[string]string) {
 	v := l.visitor(&pod)
-	c := v.container
-	if c == nil {
+	if v.container == nil {
 		leaning = node.Toward
 	}
-	if leaning == node.Indifferent && c.berth != nil && !v.prefersNodes() && v.refusal(c.berth) == nil && slices.Contains(nodes, c.berth.name) {
-		return []string{c.berth.name}, nil
+	if leaning == node.Indifferent && !v.prefersNodes() {
+		if h := v.favourite(nodes); h != nil {
+			return []string{h.name}, nil
+		}
 	}
 	start, enough := 0, len(nodes)
 	if leaning == node.Apart && !v.prefersNodes() && len(nodes) > sampleSize {
@@ -45,12 +46,6 @@ func (l *Ledger) Filter(pod Pod, nodes []string, leaning node.Leaning) (offered 
 			offered, nearest = append(offered[:0], name), d
 		} else if d == nearest {
 			offered = append(offered, name)
-		}
-	}
-	if leaning == node.Indifferent && len(offered) > 1 && c.ask.Shape != nil {
-		among := sets.New(offered...)
-		if h := l.best(c.ask.request, func(h *host) bool { return among.Has(h.name) }); h != nil {
-			offered = []string{h.name}
 		}
 	}
 	return offered, refused
@@ -152,6 +147,19 @@ func (v *visitor) distanceTo(h *host) distance {
 		return anywhere
 	}
 	return v.distance(v.locality, h)
+}
+
+// favourite returns the one of some nodes that Bobbin would pick for its container, or nil if none has room to spare.
+func (v *visitor) favourite(nodes []string) *host {
+	c := v.container
+	switch {
+	case v.everywhere != nil || c.ask.Shape == nil:
+		return nil
+	case c.berth != nil && slices.Contains(nodes, c.berth.name) && v.refusal(c.berth) == nil:
+		return c.berth
+	}
+	among := sets.New(nodes...)
+	return v.best(c.ask.request, func(h *host) bool { return among.Has(h.name) && v.refusal(h) == nil })
 }
 
 // refusal returns why the visitor may not use a node, which is nil if it is not known.

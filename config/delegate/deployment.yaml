@@ -43,12 +43,16 @@ data:
           # Only Bobbin knows which queue owes room.
           disabled:
           - name: DefaultPreemption
+      pluginConfig:
+      # Only pods with preferences of their own are scored. Among equals they are packed, as Bobbin's are.
+      - name: NodeResourcesFit
+        args:
+          scoringStrategy: {type: MostAllocated}
     extenders:
     - urlPrefix: https://bobbin-extender.bobbin-system.svc
+      # The scheduling loop waits for each call, so filter also does the work of prioritize.
       filterVerb: filter
-      prioritizeVerb: prioritize
       bindVerb: bind
-      weight: 5
       nodeCacheCapable: true
       # Were it true, a refused bind would be ignored and the pod bound outside its queue.
       ignorable: false
@@ -80,7 +84,7 @@ spec:
         app.kubernetes.io/component: delegate
         app.kubernetes.io/name: bobbin
       annotations:
-        checksum/config: af259d418b5dd12dd1fb4f8004b591e622fafc34c2b81abbb0843b0badd34ab8
+        checksum/config: 72eda6bee6adb0e1f7bb912bda7ecd0009f47aefcb56ec555529ab84e7276471
     spec:
       serviceAccountName: bobbin-delegate
       priorityClassName: "bobbin"

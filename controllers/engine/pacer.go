@@ -96,6 +96,13 @@ func newPacer() *pacer {
 // busy notes that an application has arrived, or that a pod is being launched, bound or released.
 func (p *pacer) busy() { p.writes.Add(1) }
 
+// underLoad reports whether the API server counts as busy.
+func (p *pacer) underLoad() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.rate >= busyRate
+}
+
 // news notes that something in the cluster has changed.
 func (p *pacer) news() {
 	p.lastNews.Store(time.Now().UnixNano())

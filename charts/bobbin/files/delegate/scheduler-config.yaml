@@ -17,12 +17,16 @@ profiles:
       # Only Bobbin knows which queue owes room.
       disabled:
       - name: DefaultPreemption
+  pluginConfig:
+  # Only pods with preferences of their own are scored. Among equals they are packed, as Bobbin's are.
+  - name: NodeResourcesFit
+    args:
+      scoringStrategy: {type: MostAllocated}
 extenders:
 - urlPrefix: https://bobbin-extender.bobbin-system.svc
+  # The scheduling loop waits for each call, so filter also does the work of prioritize.
   filterVerb: filter
-  prioritizeVerb: prioritize
   bindVerb: bind
-  weight: 5
   nodeCacheCapable: true
   # Were it true, a refused bind would be ignored and the pod bound outside its queue.
   ignorable: false

@@ -32,13 +32,13 @@ webhooks:
     resources: [pods]
     operations: [CREATE]
   matchConditions:
-  - name: not-the-operator
-    expression: request.userInfo.username != "system:serviceaccount:bobbin-system:bobbin"
-  - name: names-bobbin-or-what-only-bobbin-writes
+  # One expression, since the API server evaluates every condition, and Bobbin's own pods need only the first line.
+  - name: not-the-operator-and-names-bobbin-or-what-only-bobbin-writes
     expression: >-
+      request.userInfo.username != "system:serviceaccount:bobbin-system:bobbin" && (
       object.spec.?schedulerName.orValue('') in ['bobbin', 'bobbin-delegate'] ||
       'bobbin.dev/application-uid' in object.metadata.?labels.orValue({}) ||
       object.metadata.?annotations.orValue({}).exists(k, k.startsWith('bobbin.dev/') &&
         !(k in ['bobbin.dev/min-count', 'bobbin.dev/priority'])) ||
       object.metadata.?finalizers.orValue([]).exists(f, f.startsWith('bobbin.dev/')) ||
-      object.spec.?schedulingGates.orValue([]).exists(g, g.name.startsWith('bobbin.dev/'))
+      object.spec.?schedulingGates.orValue([]).exists(g, g.name.startsWith('bobbin.dev/')))
