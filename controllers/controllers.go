@@ -27,8 +27,9 @@ func register(mgr ctrl.Manager, e *engine.Engine, kind model.Kind, name string, 
 
 // wakeAt returns the result of a pass that wants another at a time, if that is set. One that failed gets another in any case.
 func wakeAt(at time.Time, err error) (ctrl.Result, error) {
-	if err != nil || at.IsZero() {
-		return ctrl.Result{}, err
+	result := ctrl.Result{Priority: new(0)} // Only a new application's first pass goes ahead of others.
+	if err == nil && !at.IsZero() {
+		result.RequeueAfter = max(time.Until(at), time.Millisecond)
 	}
-	return ctrl.Result{RequeueAfter: max(time.Until(at), time.Millisecond)}, nil
+	return result, err
 }

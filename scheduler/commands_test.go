@@ -256,7 +256,7 @@ func (c command) filter() {
 			}
 		}
 		leaning := map[string]node.Leaning{"apart": node.Apart, "toward": node.Toward}[c.args["leaning"]]
-		offered, refused := c.ledger.Filter(snapshot(pod), names, leaning)
+		offered, refused := c.ledger.Offer(snapshot(pod), names, leaning), c.ledger.Refusals(snapshot(pod), names)
 		scores := c.ledger.Scores(snapshot(pod), names)
 		for i, name := range names {
 			c.logf("%s on %s: %s", pod.Name, name, cmp.Or(refused[name], fmt.Sprint("score ", scores[i])))

@@ -1,54 +1,24 @@
 package scheduler
 
 import (
-	"hash/crc32"
-	"slices"
-
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
-// sampleSize is the fewest nodes that a kube-scheduler scores by default.
-const sampleSize = 100
-
-// Filter returns the nodes that another scheduler should choose a pod's from and, if there are none, why. It
-// judges only what that scheduler cannot know: grants on their way, holds, partitions and locality.
-//
-// That scheduler scores each node, so one of Bobbin's containers is offered no more than it needs: those nearest
-// to its locality if it has one, and otherwise, by its leaning, the one that Bobbin would pick, a sample, or all.
-func (l *Ledger) Filter(pod Pod, nodes []string, leaning node.Leaning) (offered []string, refused map[string]string) {
+// Refusals returns the nodes that another scheduler may not put a pod on, with the reasons. It judges only
+// what that scheduler cannot know: grants on their way, holds, partitions and locality.
+func (l *Ledger) Refusals(pod Pod, nodes []string) map[string]string {
+	refused := map[string]string{}
 	v := l.visitor(&pod)
-	if v.container == nil {
-		leaning = node.Toward
-	}
-	if leaning == node.Indifferent && !v.prefersNodes() {
-		if h := v.favourite(nodes); h != nil {
-			return []string{h.name}, nil
-		}
-	}
-	start, enough := 0, len(nodes)
-	if leaning == node.Apart && !v.prefersNodes() && len(nodes) > sampleSize {
-		start, enough = int(crc32.ChecksumIEEE([]byte(pod.UID))%uint32(len(nodes))), sampleSize
-	}
-
-	offered, refused = make([]string, 0, enough), map[string]string{}
-	nearest := anywhere
-	for i := 0; i < len(nodes) && len(offered) < enough; i++ {
-		name := nodes[(start+i)%len(nodes)]
-		h := l.hosts[name]
-		if wait := v.refusal(h); wait != nil {
+	for _, name := range nodes {
+		if wait := v.refusal(l.hosts[name]); wait != nil {
 			refused[name] = wait.Message
-		} else if d := v.distanceTo(h); d < nearest {
-			offered, nearest = append(offered[:0], name), d
-		} else if d == nearest {
-			offered = append(offered, name)
 		}
 	}
-	return offered, refused
+	return refused
 }
 
 // Scores rates nodes for a pod, from 0 to 10.
@@ -138,28 +108,6 @@ func (l *Ledger) visitor(pod *Pod) *visitor {
 		v.locality, v.rules = c.ask.localityOf(c.id.Index), nodeRules{Ledger: l, ask: c.ask}
 	}
 	return v
-}
-
-func (v *visitor) prefersNodes() bool { return v.locality != nil && len(v.locality.Nodes) > 0 }
-
-func (v *visitor) distanceTo(h *host) distance {
-	if !v.prefersNodes() {
-		return anywhere
-	}
-	return v.distance(v.locality, h)
-}
-
-// favourite returns the one of some nodes that Bobbin would pick for its container, or nil if none has room to spare.
-func (v *visitor) favourite(nodes []string) *host {
-	c := v.container
-	switch {
-	case v.everywhere != nil || c.ask.Shape == nil:
-		return nil
-	case c.berth != nil && slices.Contains(nodes, c.berth.name) && v.refusal(c.berth) == nil:
-		return c.berth
-	}
-	among := sets.New(nodes...)
-	return v.best(c.ask.request, func(h *host) bool { return among.Has(h.name) && v.refusal(h) == nil })
 }
 
 // refusal returns why the visitor may not use a node, which is nil if it is not known.

@@ -33,7 +33,7 @@ func (t *task) place(ref Ref) error {
 		return nil
 	}
 	fact, ledger := pod.Observe(p).Pod, t.read().Ledger
-	nodes, _ := ledger.Filter(fact, t.suitable(p), schedulernode.LeaningOf(&p.Spec))
+	nodes := ledger.Offer(fact, t.suitable(p), schedulernode.LeaningOf(p))
 	if len(nodes) == 0 {
 		t.unplaced = append(t.unplaced, ref)
 		return t.markUnschedulable(p)

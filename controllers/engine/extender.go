@@ -51,7 +51,9 @@ func (e *Engine) Filter(_ context.Context, candidate *corev1.Pod, nodes []string
 	}
 	fact := pod.Observe(candidate).Pod
 	e.read(func(m *model.Model) {
-		offered, refused = m.Ledger.Filter(fact, nodes, schedulernode.LeaningOf(&candidate.Spec))
+		if offered = m.Ledger.Offer(fact, nodes, schedulernode.LeaningOf(candidate)); len(offered) == 0 {
+			refused = m.Ledger.Refusals(fact, nodes)
+		}
 	})
 	v := &visit{pod: fact, at: time.Now()}
 	if len(offered) == 0 {

@@ -10,7 +10,6 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/scheduler"
-	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 const (
@@ -31,8 +30,8 @@ func (e *Engine) wakePod(ctx context.Context, uid types.UID) error {
 	if now.Node != "" || now.Phase == scheduler.Stopped || (!cached && time.Since(v.at) > model.LateWriteWindow) {
 		return nil
 	}
-	var offered []string
-	if e.read(func(m *model.Model) { offered, _ = m.Ledger.Filter(v.pod, v.refused, node.Toward) }); !cached || len(offered) == 0 {
+	var refusals int
+	if e.read(func(m *model.Model) { refusals = len(m.Ledger.Refusals(v.pod, v.refused)) }); !cached || refusals == len(v.refused) {
 		e.lanes.wakes.AddAfter(uid, min(max(time.Since(v.at)/4, firstRecheck), slowestRecheck))
 		return nil
 	}

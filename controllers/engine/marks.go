@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
@@ -49,8 +49,7 @@ func (e *Engine) explain(ctx context.Context, key model.Key) error {
 		return nil
 	}
 	// Only on the version that was seen waiting, or this could land on a pod that has been bound since.
-	err := e.setPodCondition(ctx, why.Pod.PodRef, why.Pod.ResourceVersion,
-		corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: why.Reason, Message: why.Message})
+	err := e.setPodCondition(ctx, why.Pod.PodRef, why.Pod.ResourceVersion, pod.Waiting(why.Reason, why.Message, time.Now()))
 	if ignoreGone(err) != nil && !apierrors.IsConflict(err) {
 		return fmt.Errorf("write why pod %s waits: %w", key.NamespacedName, err)
 	}

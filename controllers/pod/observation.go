@@ -148,9 +148,19 @@ func phaseOf(pod *corev1.Pod) scheduler.Phase {
 	return scheduler.Created
 }
 
+// Waiting returns the condition by which Bobbin says why a pod waits. Its probe time tells it from a kube-scheduler's, which has none.
+func Waiting(reason, message string, now time.Time) corev1.PodCondition {
+	return corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: reason, Message: message, LastProbeTime: metav1.NewTime(now)}
+}
+
 // stuck returns what a scheduler or the node says keeps a granted pod from starting.
 func stuck(pod *corev1.Pod, claim *scheduler.Claim) string {
 	if scheduled := condition(pod, corev1.PodScheduled); scheduled != nil && pod.Spec.NodeName == "" && !claim.Ungranted {
+		// What a pod said behind Bobbin's gate stays on it until its scheduler has tried it.
+		outdated := scheduled.Reason == corev1.PodReasonSchedulingGated || !scheduled.LastProbeTime.IsZero()
+		if outdated && len(pod.Spec.SchedulingGates) == 0 {
+			return ""
+		}
 		return brief(scheduled.Reason, scheduled.Message)
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {

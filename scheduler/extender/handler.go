@@ -28,7 +28,7 @@ var errTooLarge = fmt.Errorf("a call holds at most %d bytes; set nodeCacheCapabl
 // Scheduler is the ledger as a kube-scheduler sees it. The pod may be anyone's. Its methods are
 // called concurrently, and fail until the ledger has been rebuilt.
 type Scheduler interface {
-	// Filter returns the nodes to choose from, and those that the pod may not use, each with a
+	// Filter returns the nodes to choose from, and if there are none says why for each, in a
 	// message that stays the same from call to call. It charges nothing.
 	Filter(ctx context.Context, pod *corev1.Pod, nodes []string) (offered []string, refused map[string]string, err error)
 	// Prioritize returns a score from 0 to 10 for each node, in order.

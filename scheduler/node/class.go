@@ -88,11 +88,7 @@ func (r *Request) rank(n *Node) rank {
 			rank.unmetPreference -= constraint.preferred.Score(&n.identity)
 		}
 	}
-	for name := range n.allocatable.Extended().All() {
-		if isDevice(name) && r.Size.Get(name) == 0 {
-			rank.idleDevices++
-		}
-	}
+	rank.idleDevices = n.IdleDevices(r.Size)
 	return rank
 }
 

@@ -12,6 +12,8 @@ type Leaning uint8
 const (
 	// Indifferent pods prefer nothing that Pick does not know of.
 	Indifferent Leaning = iota
+	// Restless pods are indifferent, but their last try ended in an error, which its node may repeat.
+	Restless
 	// Apart pods would keep away from others. Any fair sample of nodes has good ones for them.
 	Apart
 	// Toward pods are drawn to certain nodes, which a sample may lack.
@@ -19,7 +21,8 @@ const (
 )
 
 // LeaningOf returns a pod's leaning.
-func LeaningOf(spec *corev1.PodSpec) Leaning {
+func LeaningOf(pod *corev1.Pod) Leaning {
+	spec := &pod.Spec
 	var affinity corev1.Affinity
 	if spec.Affinity != nil {
 		affinity = *spec.Affinity
@@ -36,6 +39,8 @@ func LeaningOf(spec *corev1.PodSpec) Leaning {
 		return Toward
 	case apart:
 		return Apart
+	case slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonSchedulerError }):
+		return Restless
 	}
 	return Indifferent
 }

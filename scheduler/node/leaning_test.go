@@ -20,12 +20,16 @@ func TestLeaning(t *testing.T) {
 		"affinity: {podAffinity: " + preferred + "}":                                          Toward,
 		"resourceClaims: [{name: gpu}]":                                                       Toward,
 	} {
-		var spec corev1.PodSpec
-		if err := yaml.UnmarshalStrict([]byte(text), &spec); err != nil {
+		var pod corev1.Pod
+		if err := yaml.UnmarshalStrict([]byte(text), &pod.Spec); err != nil {
 			t.Fatal(err)
 		}
-		if got := LeaningOf(&spec); got != want {
+		if got := LeaningOf(&pod); got != want {
 			t.Errorf("%s: got leaning %d, want %d", text, got, want)
+		}
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Reason: corev1.PodReasonSchedulerError}}
+		if got := LeaningOf(&pod); got != max(want, Restless) {
+			t.Errorf("%s: got leaning %d after an error", text, got)
 		}
 	}
 }

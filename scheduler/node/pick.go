@@ -56,6 +56,16 @@ func (c *Cluster) CouldHold(r Request) bool {
 	return slices.ContainsFunc(k.largest, r.Size.FitsIn)
 }
 
+// IdleDevices counts the kinds of device that a node has and a pod of some size would not use.
+func (n *Node) IdleDevices(size resource.Vector) (count int) {
+	for name := range n.allocatable.Extended().All() {
+		if isDevice(name) && size.Get(name) == 0 {
+			count++
+		}
+	}
+	return count
+}
+
 // MaxScore is the highest Score.
 const MaxScore = 10
 
@@ -65,11 +75,10 @@ func (c *Cluster) Score(n *Node, r Request) int64 {
 	if n == nil || !n.present {
 		return 0
 	}
-	r.Needs = r.Needs.orNone()
 	score := min(n.used.Add(r.Size).With(resource.Pods, 0).DominantShare(n.allocatable), 1)
 	if c.choice == v1alpha1.NodeChoiceSpread {
 		score = 1 - score
 	}
-	score += 1 / float64(1+r.rank(n).idleDevices)
+	score += 1 / float64(1+n.IdleDevices(r.Size))
 	return int64(math.Round(score * MaxScore / 2))
 }

@@ -61,6 +61,7 @@ func TestCleanupKeepsTheMastersRoom(t *testing.T) {
 		"success with the operator down": whileDown(success),
 		"failure of the last attempt":    {exit(1), v1alpha1.ApplicationFailed},
 		"kill":                           killed,
+		"kill with the operator down":    whileDown(killed),
 		"deadline": {func(w *harness.World, a *v1alpha1.Application, _ corev1.Pod) {
 			w.Edit(a, func() { a.Spec.ActiveDeadlineSeconds = 1 })
 		}, v1alpha1.ApplicationKilled},
@@ -82,6 +83,10 @@ func TestCleanupKeepsTheMastersRoom(t *testing.T) {
 			c.end(w, a, pod)
 			cleaner := w.AwaitRunning("a", cleanup, 1)[0]
 			harness.Equal(w, "outcome", harness.Env(&cleaner, v1alpha1.EnvOutcome), string(c.outcome))
+			for _, pinned := range []corev1.Pod{pod, cleaner} {
+				harness.Equal(w, "safe to evict", pinned.Annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"], "false")
+				harness.Equal(w, "do not disrupt", pinned.Annotations["karpenter.sh/do-not-disrupt"], "true")
+			}
 			var order []string
 			for _, entry := range w.Nodes.Journal() {
 				order = append(order, entry.Pod.Labels[v1alpha1.LabelRole]+" "+string(entry.Event))

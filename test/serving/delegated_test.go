@@ -93,6 +93,27 @@ func TestExtenderPlacesReroutedPodsWithinQuota(t *testing.T) {
 	w.awaitPods(census{"Running": 3, "Succeeded": 1})
 }
 
+// Bobbin tells its own word on a pod from a kube-scheduler's by the probe time, which that scheduler must drop.
+func TestExtenderHearsThatAnUngatedPodFitsNowhere(t *testing.T) {
+	w := newWorld(t)
+	w.Node("a", "2")
+	w.startScheduler(nil)
+	w.Create(adopted("early", spec("2", forever)))
+	early := w.awaitPod("early", "Running")
+	lonely := adopted("lonely", spec("2", forever))
+	lonely.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
+	}}
+	w.Create(lonely)
+	w.awaitPod("lonely", corev1.PodReasonUnschedulable)
+
+	w.Exit(*early, 0)
+	harness.Await(w.World, w.Key("lonely"), "refused by the delegate", func(p *corev1.Pod) bool {
+		said := p.Status.Conditions[0]
+		return strings.Contains(said.Message, "affinity") && said.LastProbeTime.IsZero()
+	})
+}
+
 func TestExtenderPlacesAPodWhereItsVolumeIs(t *testing.T) {
 	w := newWorld(t)
 	w.nodes("4", "a", "b", "c")
@@ -120,7 +141,7 @@ spec:
 	w.AwaitUsed(v1alpha1.DefaultQueue, "2")
 }
 
-func TestDelegatedGangsStartWholeOrNotAtAll(t *testing.T) {
+func TestExtenderStartsGangsWholeOrNotAtAll(t *testing.T) {
 	w := newWorld(t, "--gang-timeout=2s", "--max-surfaced=0")
 	w.nodes("4", "a", "b")
 	w.startScheduler(nil)
@@ -140,7 +161,7 @@ func TestDelegatedGangsStartWholeOrNotAtAll(t *testing.T) {
 	harness.Equal(w.World, "failures", status.Containers.Failed, 0)
 }
 
-func TestAReroutedGangWaitsUntilItsQueueHoldsItWhole(t *testing.T) {
+func TestExtenderHasAReroutedGangWaitUntilItsQueueHoldsItWhole(t *testing.T) {
 	w := newWorld(t)
 	w.nodes("4", "a", "b", "c")
 	w.startScheduler(nil)
@@ -155,7 +176,7 @@ func TestAReroutedGangWaitsUntilItsQueueHoldsItWhole(t *testing.T) {
 	harness.Equal(w.World, "nodes", nodesOf(w.awaitPods(census{"Succeeded": 1, "Running": 3})["Running"]), "a b c")
 }
 
-func TestClaimedDevicesCountAgainstAGPULimit(t *testing.T) {
+func TestExtenderCountsClaimedDevicesAgainstAGPULimit(t *testing.T) {
 	w := newWorld(t)
 	w.nodes("8", "a", "gpus")
 	w.startScheduler(nil)

@@ -128,6 +128,19 @@ func TestExtenderKeepsForeignPodsOutOfRoomHeldForCleanup(t *testing.T) {
 	w.awaitPod("large", "Running")
 }
 
+func TestExtenderScoresPackForeignPods(t *testing.T) {
+	w := newWorld(t)
+	w.nodes("8", "a", "b", "c")
+	w.startScheduler(func(config *schedulerconfig.KubeSchedulerConfiguration) {
+		asGeneral(config) // By itself it would take the emptiest node.
+		config.Extenders[0].PrioritizeVerb, config.Extenders[0].Weight = "prioritize", 10
+	})
+	w.Create(adopted("first", spec("5", forever)))
+	first := w.awaitPod("first", "Running")
+	w.Create(harness.Pod("foreign", general, spec("1", forever)))
+	harness.Equal(w.World, "node", w.awaitPod("foreign", "Running").Spec.NodeName, first.Spec.NodeName)
+}
+
 func TestExtenderWakesAPodWhenAHoldEnds(t *testing.T) {
 	w := newWorld(t, "--max-surfaced=0")
 	w.Node("a", "4")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -27,17 +28,39 @@ func TestSamplesCoverEveryNodeThatMayBeUsedAndNoOther(t *testing.T) {
 
 	seen := sets.New[string]()
 	for _, pod := range sorted(w.pods) {
-		sample, _ := w.ledger.Filter(snapshot(pod), names, node.Apart)
-		again, _ := w.ledger.Filter(snapshot(pod), names, node.Apart)
+		sample := w.ledger.Offer(snapshot(pod), names, node.Apart)
+		again := w.ledger.Offer(snapshot(pod), names, node.Apart)
 		if sets.New(sample...).Len() != sampleSize || !slices.Equal(sample, again) {
 			t.Fatalf("%s was offered %v, and then %v", pod.Name, sample, again)
 		}
 		seen.Insert(sample...)
-		if all, _ := w.ledger.Filter(snapshot(pod), names, node.Toward); !usable.Equal(sets.New(all...)) {
+		if all := w.ledger.Offer(snapshot(pod), names, node.Toward); !usable.Equal(sets.New(all...)) {
 			t.Fatalf("%s, drawn to certain nodes, was offered only %v", pod.Name, all)
 		}
 	}
 	if !seen.Equal(usable) {
 		t.Errorf("wrongly offered or left out: %v", sets.List(seen.SymmetricDifference(usable)))
+	}
+}
+
+func TestAPodThatKeepsFailingIsOfferedOtherNodes(t *testing.T) {
+	w := newWorld(t)
+	names := []string{"n1", "n2", "n3"}
+	for _, name := range names {
+		w.run("node " + name + " cpu=4")
+	}
+	w.run("ask a.w delegated")
+	w.settle()
+
+	tried := sets.New[string]()
+	for try := range 20 {
+		w.ledger.SetTime(w.now.Add(time.Duration(try) * time.Second))
+		offered := w.ledger.Offer(snapshot(sorted(w.pods)[0]), names, node.Restless)
+		if tried.Insert(offered...); len(offered) != 1 {
+			t.Fatalf("it was offered %v", offered)
+		}
+	}
+	if tried.Len() < 2 {
+		t.Errorf("it only ever tried %v", sets.List(tried))
 	}
 }
