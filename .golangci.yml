@@ -102,6 +102,7 @@ linters:
           allow:
           - github.com/bobbin-dev/bobbin/api
           - github.com/bobbin-dev/bobbin/scheduler$
+          - github.com/bobbin-dev/bobbin/scheduler/node
           - github.com/bobbin-dev/bobbin/controllers/pod
           - github.com/bobbin-dev/bobbin/controllers/model
         edges:

@@ -44,7 +44,7 @@ data:
           disabled:
           - name: DefaultPreemption
       pluginConfig:
-      # Only pods with preferences of their own are scored. Among equals they are packed, as Bobbin's are.
+      # Only pods with preferences of their own are scored. Among equals they are packed.
       - name: NodeResourcesFit
         args:
           scoringStrategy: {type: MostAllocated}
@@ -84,7 +84,7 @@ spec:
         app.kubernetes.io/component: delegate
         app.kubernetes.io/name: bobbin
       annotations:
-        checksum/config: 72eda6bee6adb0e1f7bb912bda7ecd0009f47aefcb56ec555529ab84e7276471
+        checksum/config: c66fb2a8237fffe426c0c1cd30d5aa250d57194235c311fec2bb5de828bb29d4
     spec:
       serviceAccountName: bobbin-delegate
       priorityClassName: "bobbin"

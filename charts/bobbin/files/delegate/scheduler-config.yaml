@@ -18,7 +18,7 @@ profiles:
       disabled:
       - name: DefaultPreemption
   pluginConfig:
-  # Only pods with preferences of their own are scored. Among equals they are packed, as Bobbin's are.
+  # Only pods with preferences of their own are scored. Among equals they are packed.
   - name: NodeResourcesFit
     args:
       scoringStrategy: {type: MostAllocated}
