@@ -53,7 +53,7 @@ func (s *settings) bindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&s.manager.PprofBindAddress, "pprof-bind-address", "0", "Address to serve profiles on, unauthenticated. 0 serves none.")
 
 	flags.IntVar(&s.engine.LaunchConcurrency, "launch-concurrency", 32, "How many pods to create or bind at once.")
-	flags.IntVar(&s.engine.ReleaseBatchSize, "release-batch-size", 12, "How many pods to delete in one batch. Two batches may be under way.")
+	flags.IntVar(&s.engine.ReleaseBatchSize, "release-batch-size", 16, "The most pods to delete in one batch. Two batches may be under way.")
 	flags.BoolVar(&s.guardCleanupRoom, "guard-cleanup-room", true,
 		"Keep the cluster's own scheduler out of the room held for a clean-up, by a placeholder pod. Not needed if Bobbin places every pod.")
 	s.engine.Ledger = scheduler.DefaultOptions()

@@ -20,7 +20,11 @@ func releaseAll(ctx context.Context, t *trial) error {
 		released := make(chan struct{})
 		defer close(released)
 		latencies = t.probe(ctx, released)
-		if err := t.submitters.each(ctx, t.shape.applications, func(ctx context.Context, i int) error {
+		callers := t.submitters
+		if t.contestant == bobbin {
+			callers = make(pool, 1) // As kubectl kills: one application after another.
+		}
+		if err := callers.each(ctx, t.shape.applications, func(ctx context.Context, i int) error {
 			return t.contestant.release(ctx, t, t.shape.application(i))
 		}); err != nil {
 			return err
