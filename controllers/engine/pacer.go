@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,6 +35,10 @@ type pace struct {
 
 const (
 	tick = 25 * time.Millisecond
+	// slowTick serves revisits alone. A large backlog has them for many minutes, and waking costs more than they do.
+	slowTick = time.Second
+	// never is the interval of an idle operator.
+	never time.Duration = 0
 	// busyRate is how many calls of busy in a second make the API server count as busy.
 	busyRate = 40
 	// rateMemory is the time over which that rate is averaged.
@@ -67,7 +72,8 @@ type pacer struct {
 	due map[model.Key]struct{}
 
 	// rate is the recent number of calls of busy in a second.
-	rate float64
+	rate   float64
+	ticked time.Time
 
 	// writes counts those since the last tick.
 	writes atomic.Int64
@@ -145,39 +151,42 @@ func (p *pacer) take(key model.Key) bool {
 // run gives out turns until the context ends. saturated reports whether launches or releases are
 // queueing, which on a slow API server they do at any rate.
 func (p *pacer) run(ctx context.Context, saturated func() bool, dispatch func(model.Key)) {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
+	timer := time.NewTimer(tick)
+	defer timer.Stop()
+	var last time.Time
 	for {
-		// An idle operator does not even tick.
-		if p.resting() {
-			ticker.Stop()
-			select {
-			case <-ctx.Done():
-			case <-p.stirred:
-			}
-			ticker.Reset(tick)
+		interval, stirred := p.interval(), p.stirred
+		if timer.Stop(); interval != never {
+			timer.Reset(time.Until(last.Add(interval)))
+		}
+		if interval == tick {
+			stirred = nil // Nothing could make it sooner.
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case now := <-ticker.C:
-			for _, key := range p.ripe(now, saturated()) {
+		case <-stirred:
+		case <-timer.C:
+			last = time.Now()
+			for _, key := range p.ripe(last, saturated()) {
 				dispatch(key)
 			}
 		}
 	}
 }
 
-// resting reports whether no turn can come until something is added or there is news.
-func (p *pacer) resting() bool {
+// interval returns the time between ticks, until something is added or there is news.
+func (p *pacer) interval() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for u := range urgencies {
-		if l := &p.lines[u]; len(l.order) > 0 && !p.awaitsNews(u, l.since[l.order[0]]) {
-			return false
-		}
+	revisits := &p.lines[revisit]
+	switch {
+	case p.rate >= 1 || slices.ContainsFunc(p.lines[:revisit], func(l line) bool { return len(l.order) > 0 }):
+		return tick
+	case len(revisits.order) > 0 && !p.awaitsNews(revisit, revisits.since[revisits.order[0]]):
+		return slowTick
 	}
-	return p.rate < 1
+	return never
 }
 
 func (p *pacer) awaitsNews(u urgency, since time.Time) bool {
@@ -197,6 +206,9 @@ func (p *pacer) ripe(now time.Time, saturated bool) []model.Key {
 	for u := range urgencies {
 		l := &p.lines[u]
 		earned := paces[u].perSecond * tick.Seconds()
+		if u == revisit {
+			earned = paces[u].perSecond * min(now.Sub(p.ticked), slowTick).Seconds()
+		}
 		for l.turns = min(l.turns+earned, max(earned, 1)); len(l.order) > 0 && l.turns >= 1; l.order = l.order[1:] {
 			key := l.order[0]
 			since, waits := l.since[key]
@@ -215,5 +227,6 @@ func (p *pacer) ripe(now time.Time, saturated bool) []model.Key {
 			l.turns--
 		}
 	}
+	p.ticked = now
 	return ripe
 }

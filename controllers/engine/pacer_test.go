@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -50,10 +51,29 @@ func TestProgressYieldsToLaunchesAndOutcomesDoNot(t *testing.T) {
 			t.Errorf("after %s: got %v, want %v", step.after, got, step.want)
 		}
 	}
-	if !p.resting() {
+	if p.interval() != never {
 		t.Error("with nothing in line the pacer must rest")
 	}
 	if !p.take(key("counts")) || p.take(key("counts")) {
 		t.Error("a turn must be good exactly once")
+	}
+}
+
+func TestRevisitsAloneKeepTheirRateOnSlowTicks(t *testing.T) {
+	now := time.Unix(1_800_000_000, 0)
+	p := newPacer()
+	for i := range 100 {
+		p.addSince(revisit, model.Key{NamespacedName: types.NamespacedName{Name: fmt.Sprint(i)}}, now)
+	}
+	now = now.Add(time.Minute)
+	p.lastNews.Store(now.UnixNano())
+	for range 3 {
+		now = now.Add(p.interval())
+		if got := len(p.ripe(now, false)); got != int(quietPaces[revisit].perSecond) || p.interval() != slowTick {
+			t.Fatalf("%d revisits in a tick, and the next in %s", got, p.interval())
+		}
+	}
+	if p.add(outcome, model.Key{}); p.interval() != tick {
+		t.Errorf("an outcome must not wait %s", p.interval())
 	}
 }
