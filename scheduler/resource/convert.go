@@ -28,22 +28,19 @@ const absurd int64 = 1e18
 // MaxSize, and the vector then holds the nearest amount that is neither.
 func FromList(list corev1.ResourceList) (Vector, error) {
 	var (
-		v       Vector
-		culprit Name
-		err     error
+		v   Vector
+		err error
 	)
-	for name, q := range list {
-		amount, fault := asSize(name, amountOf(name, q))
-		if fault != nil && (err == nil || name < culprit) {
-			culprit, err = name, fault
-		}
-		if slot := standardSlot(name); slot >= 0 {
-			v.standard[slot] = amount
+	names := slices.AppendSeq(make([]Name, 0, 8), maps.Keys(list))
+	slices.Sort(names)
+	for _, name := range slices.Backward(names) {
+		amount, fault := asSize(name, amountOf(name, list[name]))
+		if err = cmp.Or(fault, err); !IsExtended(name) {
+			v = v.With(name, amount)
 		} else if amount != 0 {
-			v.extended = append(v.extended, entry{name, amount})
+			v.extended = &entry{name, amount, v.extended}
 		}
 	}
-	slices.SortFunc(v.extended, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
 	return v, err
 }
 

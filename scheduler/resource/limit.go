@@ -47,7 +47,7 @@ func (l Limit) Min(m Limit) Limit { return Limit{l.below.Max(m.below)} }
 func (l Limit) IsUnlimited() bool { return l.below.IsZero() }
 
 // BoundsExtended reports whether l bounds any extended resource.
-func (l Limit) BoundsExtended() bool { return len(l.below.extended) > 0 }
+func (l Limit) BoundsExtended() bool { return l.below.extended != nil }
 
 // Equal reports whether every bound is the same.
 func (l Limit) Equal(m Limit) bool { return l.below.Equal(m.below) }
@@ -71,7 +71,7 @@ func (l Limit) Allows(used, size Vector) (exceeded Name, ok bool) {
 			return standardNames[slot], false
 		}
 	}
-	for _, e := range size.extended {
+	for e := size.extended; e != nil; e = e.next {
 		if e.amount > 0 && Sum(amountIn(used.extended, e.name), e.amount) > Unlimited-amountIn(l.below.extended, e.name) {
 			return e.name, false
 		}

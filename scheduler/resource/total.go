@@ -14,7 +14,7 @@ func (t *Total) Add(size Vector, count int64) {
 	for slot, amount := range size.standard {
 		t.standard[slot] = t.standard[slot].plusProduct(amount, count)
 	}
-	for _, e := range size.extended {
+	for e := size.extended; e != nil; e = e.next {
 		if t.extended == nil {
 			t.extended = map[Name]int128{}
 		}

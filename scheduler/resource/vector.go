@@ -6,10 +6,8 @@
 package resource
 
 import (
-	"cmp"
 	"iter"
 	"math"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -51,14 +49,17 @@ func IsExtended(name Name) bool { return standardSlot(name) < 0 }
 // Vector is an amount, possibly negative, of each resource. It is an immutable value,
 // and its zero value holds nothing.
 type Vector struct {
+	_        [0]func() // Equal compares vectors, and == would not.
 	standard [len(standardNames)]int64
 	// extended is sorted by name, holds no zero, and is shared between vectors.
-	extended []entry
+	// It is a list because a pointer is smaller than a slice, and vectors are copied everywhere.
+	extended *entry
 }
 
 type entry struct {
 	name   Name
 	amount int64
+	next   *entry
 }
 
 // Of returns a vector that holds one resource.
@@ -72,8 +73,8 @@ func (v Vector) Get(name Name) int64 {
 	return amountIn(v.extended, name)
 }
 
-func amountIn(entries []entry, name Name) int64 {
-	for _, e := range entries {
+func amountIn(e *entry, name Name) int64 {
+	for ; e != nil; e = e.next {
 		if e.name == name {
 			return e.amount
 		}
@@ -94,7 +95,7 @@ func (v Vector) With(name Name, amount int64) Vector {
 		return v
 	}
 	if amountIn(v.extended, name) != amount {
-		v.extended = merge(v.extended, []entry{{name, 1}}, func(old, named int64) int64 {
+		v.extended = merge(v.extended, &entry{name: name, amount: 1}, func(old, named int64) int64 {
 			if named != 0 {
 				return amount
 			}
@@ -112,7 +113,7 @@ func (v Vector) All() iter.Seq2[Name, int64] {
 				return
 			}
 		}
-		for _, e := range v.extended {
+		for e := v.extended; e != nil; e = e.next {
 			if !yield(e.name, e.amount) {
 				return
 			}
@@ -121,11 +122,17 @@ func (v Vector) All() iter.Seq2[Name, int64] {
 }
 
 // IsZero reports whether every amount is zero.
-func (v Vector) IsZero() bool { return v.standard == [4]int64{} && len(v.extended) == 0 }
+func (v Vector) IsZero() bool {
+	return v.standard[0]|v.standard[1]|v.standard[2]|v.standard[3] == 0 && v.extended == nil
+}
 
 // Equal reports whether every amount is the same.
 func (v Vector) Equal(w Vector) bool {
-	return v.standard == w.standard && slices.Equal(v.extended, w.extended)
+	a, b := v.extended, w.extended
+	for a != b && a != nil && b != nil && a.name == b.name && a.amount == b.amount {
+		a, b = a.next, b.next
+	}
+	return a == b && v.standard == w.standard
 }
 
 // Add returns v + w.
@@ -133,9 +140,9 @@ func (v Vector) Add(w Vector) Vector {
 	for slot := range v.standard {
 		v.standard[slot] = Sum(v.standard[slot], w.standard[slot])
 	}
-	if len(v.extended) == 0 {
+	if v.extended == nil {
 		v.extended = w.extended
-	} else if len(w.extended) > 0 {
+	} else if w.extended != nil {
 		v.extended = merge(v.extended, w.extended, Sum)
 	}
 	return v
@@ -146,7 +153,7 @@ func (v Vector) Sub(w Vector) Vector {
 	for slot := range v.standard {
 		v.standard[slot] = difference(v.standard[slot], w.standard[slot])
 	}
-	if len(w.extended) > 0 {
+	if w.extended != nil {
 		v.extended = merge(v.extended, w.extended, difference)
 	}
 	return v
@@ -164,6 +171,15 @@ func (v Vector) Min(w Vector) Vector {
 
 // Positive returns v with every negative amount raised to zero.
 func (v Vector) Positive() Vector { return v.Max(Vector{}) }
+
+// HasNegative reports whether any amount is below zero.
+func (v Vector) HasNegative() bool {
+	e := v.extended
+	for e != nil && e.amount > 0 {
+		e = e.next
+	}
+	return e != nil || v.standard[0]|v.standard[1]|v.standard[2]|v.standard[3] < 0
+}
 
 // Times returns v multiplied by a count.
 func (v Vector) Times(count int64) Vector { return v.Scale(Ratio{Num: count, Den: 1}) }
@@ -186,7 +202,7 @@ func (v Vector) Fits(room Vector) (lacking Name, ok bool) {
 			return standardNames[slot], false
 		}
 	}
-	for _, e := range v.extended {
+	for e := v.extended; e != nil; e = e.next {
 		if e.amount > 0 && e.amount > amountIn(room.extended, e.name) {
 			return e.name, false
 		}
@@ -219,7 +235,7 @@ func (v Vector) DominantShare(whole Vector) float64 {
 			share = max(share, float64(amount)/float64(of))
 		}
 	}
-	for _, e := range v.extended {
+	for e := v.extended; e != nil; e = e.next {
 		if of := amountIn(whole.extended, e.name); of > 0 {
 			share = max(share, float64(e.amount)/float64(of))
 		}
@@ -236,35 +252,24 @@ func (v Vector) combine(w Vector, op func(a, b int64) int64) Vector {
 	return v
 }
 
-func merge(a, b []entry, op func(a, b int64) int64) []entry {
-	var merged []entry
-	for len(a) > 0 || len(b) > 0 {
-		var next entry
-		switch order := compareHeads(a, b); {
-		case order < 0:
-			next, a = entry{a[0].name, op(a[0].amount, 0)}, a[1:]
-		case order > 0:
-			next, b = entry{b[0].name, op(0, b[0].amount)}, b[1:]
+func merge(a, b *entry, op func(a, b int64) int64) (merged *entry) {
+	for tail := &merged; a != nil || b != nil; {
+		var name Name
+		var amount int64
+		switch {
+		case b == nil || a != nil && a.name < b.name:
+			name, amount, a = a.name, op(a.amount, 0), a.next
+		case a == nil || b.name < a.name:
+			name, amount, b = b.name, op(0, b.amount), b.next
 		default:
-			next, a, b = entry{a[0].name, op(a[0].amount, b[0].amount)}, a[1:], b[1:]
+			name, amount, a, b = a.name, op(a.amount, b.amount), a.next, b.next
 		}
-		if next.amount == 0 {
-			continue
+		if amount != 0 {
+			*tail = &entry{name: name, amount: amount}
+			tail = &(*tail).next
 		}
-		if merged == nil {
-			merged = make([]entry, 0, 1+max(len(a), len(b)))
-		}
-		merged = append(merged, next)
 	}
 	return merged
-}
-
-// compareHeads orders the first names of two lists, with an empty list last.
-func compareHeads(a, b []entry) int {
-	if len(a) == 0 || len(b) == 0 {
-		return len(b) - len(a)
-	}
-	return cmp.Compare(a[0].name, b[0].name)
 }
 
 // Sum adds two amounts, saturating at plus or minus Unlimited.

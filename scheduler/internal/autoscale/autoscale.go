@@ -122,7 +122,7 @@ func (p *Planner) Plan(leaves []*quota.QueueUsage, maxGrants int, apply func(Dec
 		// They are listed first, because granting a delegated pod reorders the lanes.
 		var asks []*workload.Ask
 		for lane := range p.pending.Lanes(leaf) {
-			for a := range lane {
+			for a := range lane.Asks {
 				if steps--; steps <= 0 || p.pending.Eligible(a) || !c.mayShow(a) {
 					break
 				}

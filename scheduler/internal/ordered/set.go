@@ -1,4 +1,4 @@
-// Package ordered has sets that remember the order of insertion, so that walking them is deterministic.
+// Package ordered has sets and tables whose order follows from their history, so that walking them is deterministic.
 package ordered
 
 import (

@@ -62,12 +62,12 @@ func (k Key) SameContainers(a *workload.Ask) bool {
 	return now.signature == k.signature && now.members == k.members
 }
 
-// class is the asks that fit, or fail to fit, on the nodes together. When one finds no node
+// Class is the asks that fit, or fail to fit, on the nodes together. When one finds no node
 // the class is closed, and it is opened again by a node that one of them would fit on.
-type class struct {
+type Class struct {
 	key     Key
 	request node.Request
-	lanes   ordered.Set[*lane]
+	lanes   ordered.Set[*Lane]
 	state   classState
 
 	// bit lets the lines find or hide all of the class's lanes in one step. There are only so many bits, and a class of
@@ -94,14 +94,14 @@ func sharedBit(state classState) order.Classes { return order.Class(int(state)) 
 
 // classes is the equivalence classes of a partition.
 type classes struct {
-	byKey            map[Key]*class
+	byKey            map[Key]*Class
 	open, unreserved order.Classes // The bits of the classes in those states.
 	spareBits        []order.Classes
 
-	notOpen      ordered.Set[*class]
+	notOpen      ordered.Set[*Class]
 	reserved     sets.Set[Key]
-	unreservable ordered.Set[*class] // Closed without a reservation, which a freed node may make possible.
-	constrained  ordered.Set[*class] // Closed, perhaps by another pod's anti-affinity or by where they have failed.
+	unreservable ordered.Set[*Class] // Closed without a reservation, which a freed node may make possible.
+	constrained  ordered.Set[*Class] // Closed, perhaps by another pod's anti-affinity or by where they have failed.
 
 	freed        ordered.Set[*capacity.Node] // Have gained room since the last call of Reopen.
 	unclaimed    []*capacity.Node            // Gained room before it, which closed classes may still be able to use.
@@ -110,17 +110,17 @@ type classes struct {
 }
 
 func newClasses() classes {
-	c := classes{byKey: map[Key]*class{}, reserved: sets.New[Key](), open: sharedBit(open), unreserved: sharedBit(unreserved)}
+	c := classes{byKey: map[Key]*Class{}, reserved: sets.New[Key](), open: sharedBit(open), unreserved: sharedBit(unreserved)}
 	for number := order.ClassCount - 1; number >= int(classStates); number-- {
 		c.spareBits = append(c.spareBits, order.Class(number))
 	}
 	return c
 }
 
-func (c *classes) class(key Key, request node.Request) *class {
+func (c *classes) class(key Key, request node.Request) *Class {
 	k := c.byKey[key]
 	if k == nil {
-		k = &class{key: key, request: request}
+		k = &Class{key: key, request: request}
 		if last := len(c.spareBits) - 1; last >= 0 && key.ask == nil && key.app == nil {
 			k.bit, c.spareBits = c.spareBits[last], c.spareBits[:last]
 		}
@@ -130,7 +130,7 @@ func (c *classes) class(key Key, request node.Request) *class {
 	return k
 }
 
-func (c *classes) removeClass(k *class) {
+func (c *classes) removeClass(k *Class) {
 	c.open, c.unreserved = c.open.Without(k.bit), c.unreserved.Without(k.bit)
 	c.notOpen.Remove(k)
 	c.unreservable.Remove(k)
@@ -141,17 +141,17 @@ func (c *classes) removeClass(k *class) {
 	}
 }
 
-func (k *class) numbered() bool { return !k.bit.Empty() }
+func (k *Class) numbered() bool { return !k.bit.Empty() }
 
 // offer returns the bit by which the class's lanes are found.
-func (k *class) offer() order.Classes {
+func (k *Class) offer() order.Classes {
 	if k.numbered() {
 		return k.bit
 	}
 	return sharedBit(k.state)
 }
 
-func (c *classes) setState(k *class, state classState) {
+func (c *classes) setState(k *Class, state classState) {
 	k.state = state
 	c.notOpen.Include(k, state != open)
 	c.unreservable.Include(k, state == closed && !c.reserved.Has(k.key))
@@ -169,14 +169,19 @@ func (c *classes) setState(k *class, state classState) {
 }
 
 // KeyOf returns the class of an ask that is in the queue.
-func (q *Queue) KeyOf(a *workload.Ask) Key { return q.asks[a].lane.class.key }
+func (q *Queue) KeyOf(a *workload.Ask) Key { return q.asks.Get(&a.Slot).lane.class.key }
+
+// ClassOf returns the class of an ask that is in the queue. It lasts while it has any ask.
+func (q *Queue) ClassOf(a *workload.Ask) *Class { return q.asks.Get(&a.Slot).lane.class }
 
 // Isolated reports whether an ask has found no node for a reason of its own.
-func (q *Queue) Isolated(a *workload.Ask) bool { return q.asks[a] != nil && q.asks[a].isolated }
+func (q *Queue) Isolated(a *workload.Ask) bool {
+	return q.asks.Get(&a.Slot) != nil && q.asks.Get(&a.Slot).isolated
+}
 
 // Eligible reports whether an ask is in the queue, and not known to fit on no node.
 func (q *Queue) Eligible(a *workload.Ask) bool {
-	return q.asks[a] != nil && q.asks[a].lane.class.state == open
+	return q.asks.Get(&a.Slot) != nil && q.asks.Get(&a.Slot).lane.class.state == open
 }
 
 // Constraints yields the constraints of each class, in no order.
@@ -193,7 +198,7 @@ func (q *Queue) Isolate(a *workload.Ask, isolated bool) (moved bool) { return q.
 
 // MarkUnschedulable closes the class of an ask that found no node. With constrained, ConstraintsChanged opens it too.
 func (q *Queue) MarkUnschedulable(a *workload.Ask, constrained bool) {
-	k := q.asks[a].lane.class
+	k := q.asks.Get(&a.Slot).lane.class
 	if k.closedIn = q.epoch; q.reserved.Has(k.key) {
 		q.setState(k, closed)
 	} else {
@@ -206,7 +211,7 @@ func (q *Queue) MarkUnschedulable(a *workload.Ask, constrained bool) {
 
 // AllowOvertaking lets other asks pass one that Overtaken returned. It reports whether a search for nodes to reserve is due.
 func (q *Queue) AllowOvertaking(a *workload.Ask) (mayReserve bool) {
-	k := q.asks[a].lane.class
+	k := q.asks.Get(&a.Slot).lane.class
 	q.setState(k, closed)
 	return q.clock.Due(k.reserveAfter)
 }

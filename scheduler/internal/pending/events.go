@@ -16,7 +16,7 @@ func (q *Queue) Requeue(event Event) { event.apply(q) }
 type AskArrived struct{ Ask *workload.Ask }
 
 func (e AskArrived) apply(q *Queue) {
-	entry := q.asks[e.Ask]
+	entry := q.asks.Get(&e.Ask.Slot)
 	q.rankApplication(entry.app, entry.lane)
 	for above := entry.lane.user.leaf; above != nil; above = above.parent {
 		above.retry()
@@ -28,7 +28,7 @@ func (e AskArrived) apply(q *Queue) {
 type AskRelaxed struct{ Ask *workload.Ask }
 
 func (e AskRelaxed) apply(q *Queue) {
-	if entry := q.asks[e.Ask]; entry != nil && entry.lane.class.key.ask != nil {
+	if entry := q.asks.Get(&e.Ask.Slot); entry != nil && entry.lane.class.key.ask != nil {
 		q.setState(entry.lane.class, open)
 	}
 }
@@ -56,14 +56,14 @@ func (e UsageChanged) apply(q *Queue) {
 	if q.mastersFreed = q.mastersFreed || e.MastersFreed; leaf == nil || leaf.usage != user.Leaf() {
 		return
 	}
-	if u := q.users[user]; u != nil {
+	if u := q.users.Get(&user.Slot); u != nil {
 		if q.rankUser(u); e.Freed {
 			u.waitList.retry()
 		}
 	}
 	q.rankSomeUsers(leaf)
-	if e.Used && ranksByUsage(leaf.usage) && q.apps[e.Account] != nil {
-		q.rankInAllLanes(q.apps[e.Account])
+	if e.Used && ranksByUsage(leaf.usage) && q.apps.Get(&e.Account.Slot) != nil {
+		q.rankInAllLanes(q.apps.Get(&e.Account.Slot))
 	}
 }
 
@@ -82,7 +82,7 @@ func (e ApplicationStopped) apply(q *Queue) {
 type LimitsChanged struct{ Queue *quota.QueueUsage }
 
 func (e LimitsChanged) apply(q *Queue) {
-	entry := q.queues[e.Queue]
+	entry := q.queues.Get(&e.Queue.Slot)
 	if entry == nil {
 		return
 	}
@@ -124,7 +124,7 @@ type DelegateFreed struct{ Application *workload.Application }
 func (e DelegateFreed) apply(q *Queue) {
 	if e.Application == nil {
 		q.gangWaitList.retry()
-	} else if app := q.apps[e.Application.Account()]; app != nil {
+	} else if app := q.apps.Get(&e.Application.Account().Slot); app != nil {
 		app.waitList.retry()
 	}
 }
@@ -142,7 +142,7 @@ func (CycleBegan) apply(q *Queue) {
 // nearest returns the entry of a queue, or else of its nearest ancestor that has one, or nil.
 func (q *Queue) nearest(usage *quota.QueueUsage) *queueEntry {
 	for ; usage != nil; usage = usage.Parent() {
-		if e := q.queues[usage]; e != nil {
+		if e := q.queues.Get(&usage.Slot); e != nil {
 			return e
 		}
 	}
@@ -153,7 +153,7 @@ func (q *Queue) nearest(usage *quota.QueueUsage) *queueEntry {
 func (q *Queue) appsIn(leaf *queueEntry) (apps []*appEntry) {
 	for l := range leaf.lanes.Members() {
 		for asks := range l.Value.apps.Members() {
-			apps = append(apps, q.asks[asks.Head().Value].app)
+			apps = append(apps, q.asks.Get(&asks.Head().Value.Slot).app)
 		}
 	}
 	return apps

@@ -17,11 +17,10 @@ func (q *Queue) Leaves() []*quota.QueueUsage {
 		turn  float64
 		index int
 	}
-	list := make([]ranked, 0, len(q.queues))
-	for usage, e := range q.queues {
-		if e.users.Len() > 0 {
-			rank := e.line.Rank()
-			list = append(list, ranked{usage, rank.Tier, rank.Turn, usage.Queue().Config().Index})
+	list := make([]ranked, 0, q.queues.Len())
+	for e := range q.queues.All {
+		if rank := e.line.Rank(); e.users.Len() > 0 {
+			list = append(list, ranked{e.usage, rank.Tier, rank.Turn, e.usage.Queue().Config().Index})
 		}
 	}
 	slices.SortFunc(list, func(a, b ranked) int {
@@ -37,27 +36,28 @@ func (q *Queue) Leaves() []*quota.QueueUsage {
 	return leaves
 }
 
-// Lanes yields a leaf's lanes in order, each as its asks in order. No ask may be added, removed or granted meanwhile.
-func (q *Queue) Lanes(leaf *quota.QueueUsage) iter.Seq[iter.Seq[*workload.Ask]] {
-	return func(yield func(iter.Seq[*workload.Ask]) bool) {
-		e := q.queues[leaf]
+// Lanes yields a leaf's lanes in order. No ask may be added, removed or granted meanwhile.
+func (q *Queue) Lanes(leaf *quota.QueueUsage) iter.Seq[*Lane] {
+	return func(yield func(*Lane) bool) {
+		e := q.queues.Get(&leaf.Slot)
 		if e == nil {
 			return
 		}
 		for l := range e.urgent.All() {
-			if !yield(l.asks) {
+			if !yield(l) {
 				return
 			}
 		}
 		for l := range e.lanes.Members() {
-			if !yield(l.Value.asks) {
+			if !yield(l.Value) {
 				return
 			}
 		}
 	}
 }
 
-func (l *lane) asks(yield func(*workload.Ask) bool) {
+// Asks yields the lane's asks in order.
+func (l *Lane) Asks(yield func(*workload.Ask) bool) {
 	for app := range l.apps.Members() {
 		for entry := range app.Members() {
 			if !yield(entry.Value) {
@@ -71,7 +71,7 @@ func (l *lane) asks(yield func(*workload.Ask) bool) {
 // is a lower bound. It reports false for an ask that is not in the queue, or is urgent and so ahead of all.
 func (q *Queue) Position(a *workload.Ask) (ahead int, exact, ok bool) {
 	const maxLanes = 256
-	e := q.asks[a]
+	e := q.asks.Get(&a.Slot)
 	if e == nil || e.lane.class.key.urgent {
 		return 0, false, false
 	}

@@ -23,13 +23,12 @@ type Queue struct {
 	partition *quota.Partition
 
 	// top holds urgent, and then the root queue's line.
-	top, urgent order.Line[*lane]
-	queues      map[*quota.QueueUsage]*queueEntry
-	users       map[*quota.UserUsage]*userEntry
-	apps        map[*quota.Account]*appEntry
-	asks        map[*workload.Ask]*askEntry
+	top, urgent order.Line[*Lane]
+	queues      ordered.Table[queueEntry]
+	users       ordered.Table[userEntry]
+	apps        ordered.Table[appEntry]
+	asks        ordered.Table[askEntry]
 	adopted     int
-	spare       []*queueEntry // Entries are large, and a stream of single pods adds and removes the same ones for each.
 
 	classes
 	gangWaitList waitList
@@ -43,8 +42,8 @@ type queueEntry struct {
 	usage  *quota.QueueUsage
 	parent *queueEntry
 	// line holds the lines of its children, and then lanes, which holds those of its own users.
-	line, lanes order.Line[*lane]
-	urgent      ordered.Set[*lane]
+	line, lanes order.Line[*Lane]
+	urgent      ordered.Set[*Lane]
 
 	users      ordered.Set[*userEntry]
 	aboveShare ordered.Set[*userEntry] // Those that have had their minimum share.
@@ -57,83 +56,79 @@ type queueEntry struct {
 type userEntry struct {
 	usage    *quota.UserUsage
 	leaf     *queueEntry
-	lanes    map[*class]*lane
+	lanes    map[*Class]*Lane
 	turn     float64
 	waitList waitList
 }
 
-// lane is one user's asks of one class in one leaf, in order.
-type lane struct {
-	entry    order.Line[*lane]
+// Lane is one user's asks of one class in one leaf, in order.
+type Lane struct {
+	entry    order.Line[*Lane]
 	apps     order.Line[*workload.Ask]
 	user     *userEntry
-	class    *class
+	class    *Class
 	waitList *waitList // The one that it is on by itself, if any.
 }
 
 type appEntry struct {
 	app *workload.Application
 	// asks holds the application's asks in each lane. They change their place together, however many they are.
-	asks     map[*lane]*order.Line[*workload.Ask]
+	asks     map[*Lane]*order.Line[*workload.Ask]
 	waitList waitList // For the limit on unbound pods.
 }
 
 type askEntry struct {
 	line order.Line[*workload.Ask]
 	app  *appEntry
-	lane *lane
+	lane *Lane
 	// isolated says that it found no node for a reason of its own, so it cannot stand for other asks.
 	isolated bool
 }
 
 // New returns an empty queue.
 func New(c *clock.Clock, cluster *capacity.Cluster, partition *quota.Partition) *Queue {
-	q := &Queue{
-		clock: c, cluster: cluster, partition: partition, classes: newClasses(),
-		queues: map[*quota.QueueUsage]*queueEntry{}, users: map[*quota.UserUsage]*userEntry{},
-		apps: map[*quota.Account]*appEntry{}, asks: map[*workload.Ask]*askEntry{},
-	}
+	q := &Queue{clock: c, cluster: cluster, partition: partition, classes: newClasses()}
 	q.urgent.Join(&q.top, order.Rank{Tier: -1})
 	return q
 }
 
 // Len counts the asks.
-func (q *Queue) Len() int { return len(q.asks) }
+func (q *Queue) Len() int { return q.asks.Len() }
 
 // Has reports whether an ask is in the queue.
-func (q *Queue) Has(a *workload.Ask) bool { return q.asks[a] != nil }
+func (q *Queue) Has(a *workload.Ask) bool { return q.asks.Get(&a.Slot) != nil }
 
 // HasAdopted reports whether any adopted pod is in the queue.
 func (q *Queue) HasAdopted() bool { return q.adopted > 0 }
 
 // HasUser reports whether a user has an ask in the queue.
-func (q *Queue) HasUser(u *quota.UserUsage) bool { return q.users[u] != nil }
+func (q *Queue) HasUser(u *quota.UserUsage) bool { return q.users.Get(&u.Slot) != nil }
 
 // Add puts an ask where it now belongs, and reports whether that is a new place.
 func (q *Queue) Add(a *workload.Ask) (moved bool) {
-	e := q.asks[a]
+	e := q.asks.Get(&a.Slot)
 	return q.add(a, e != nil && e.isolated)
 }
 
 func (q *Queue) add(a *workload.Ask, isolated bool) (moved bool) {
 	key := keyOf(a, isolated)
-	if e := q.asks[a]; e != nil && e.lane.class.key == key && e.line.Rank().Part == a.Arrival() {
+	if e := q.asks.Get(&a.Slot); e != nil && e.lane.class.key == key && e.line.Rank().Part == a.Arrival() {
 		e.isolated = isolated
 		return false
 	}
 	q.Remove(a)
 
 	account := a.Application().Account()
-	l, app := q.lane(q.user(account.User()), q.class(key, a.Request())), q.apps[account]
+	l, app := q.lane(q.user(account.User()), q.class(key, a.Request())), q.apps.Get(&account.Slot)
 	if app == nil {
-		app = &appEntry{app: a.Application(), asks: map[*lane]*order.Line[*workload.Ask]{}}
-		q.apps[account] = app
+		app = q.apps.Add(&account.Slot)
+		app.app, app.asks = a.Application(), map[*Lane]*order.Line[*workload.Ask]{}
 	}
 	if app.asks[l] == nil {
 		app.asks[l] = &order.Line[*workload.Ask]{}
 	}
-	e := &askEntry{app: app, lane: l, isolated: isolated}
-	e.line.Value, q.asks[a] = a, e
+	e := q.asks.Add(&a.Slot)
+	e.line.Value, e.app, e.lane, e.isolated = a, app, l, isolated
 	e.line.Join(app.asks[l], order.Rank{Part: a.Arrival()})
 	q.rankApplication(app, l)
 	if a.Adopted() {
@@ -143,34 +138,32 @@ func (q *Queue) add(a *workload.Ask, isolated bool) (moved bool) {
 }
 
 func (q *Queue) queue(usage *quota.QueueUsage) *queueEntry {
-	if usage == nil || q.queues[usage] != nil {
-		return q.queues[usage]
+	e := q.queues.Get(&usage.Slot)
+	if e == nil {
+		e = q.queues.Add(&usage.Slot)
+		if e.usage = usage; usage.Parent() != nil {
+			e.parent = q.queue(usage.Parent())
+		}
+		e.lanes.Join(&e.line, order.Rank{Tier: 2})
+		q.rankQueue(e)
 	}
-	if len(q.spare) == 0 {
-		q.spare = append(q.spare, &queueEntry{})
-	}
-	e := q.spare[len(q.spare)-1]
-	q.spare = q.spare[:len(q.spare)-1]
-	e.usage, e.parent = usage, q.queue(usage.Parent())
-	e.lanes.Join(&e.line, order.Rank{Tier: 2})
-	q.queues[usage] = e
-	q.rankQueue(e)
 	return e
 }
 
 func (q *Queue) user(usage *quota.UserUsage) *userEntry {
-	if q.users[usage] == nil {
-		u := &userEntry{usage: usage, leaf: q.queue(usage.Leaf()), lanes: map[*class]*lane{}}
+	u := q.users.Get(&usage.Slot)
+	if u == nil {
+		u = q.users.Add(&usage.Slot)
+		u.usage, u.leaf, u.lanes = usage, q.queue(usage.Leaf()), map[*Class]*Lane{}
 		u.leaf.users.Add(u)
-		q.users[usage] = u
 		q.rankUser(u)
 	}
-	return q.users[usage]
+	return u
 }
 
-func (q *Queue) lane(u *userEntry, k *class) *lane {
+func (q *Queue) lane(u *userEntry, k *Class) *Lane {
 	if u.lanes[k] == nil {
-		l := &lane{user: u, class: k}
+		l := &Lane{user: u, class: k}
 		l.entry.Value, u.lanes[k] = l, l
 		k.lanes.Add(l)
 		l.entry.Offer(k.offer())
@@ -181,13 +174,13 @@ func (q *Queue) lane(u *userEntry, k *class) *lane {
 
 // Remove takes an ask out of the queue, and reports whether it was there.
 func (q *Queue) Remove(a *workload.Ask) bool {
-	e := q.asks[a]
+	e := q.asks.Get(&a.Slot)
 	if e == nil {
 		return false
 	}
 	app, l := e.app, e.lane
 	e.line.Leave()
-	delete(q.asks, a)
+	q.asks.Remove(&a.Slot)
 	if a.Adopted() {
 		q.adopted--
 	}
@@ -201,18 +194,18 @@ func (q *Queue) Remove(a *workload.Ask) bool {
 		return true
 	}
 	app.asks[l].Leave()
-	if delete(app.asks, l); len(app.asks) == 0 {
-		delete(q.apps, app.app.Account())
-	}
 	if l.apps.Len() > 0 {
 		q.rankLane(l)
 	} else {
 		q.removeLane(l)
 	}
+	if delete(app.asks, l); len(app.asks) == 0 {
+		q.apps.Remove(&app.app.Account().Slot)
+	}
 	return true
 }
 
-func (q *Queue) removeLane(l *lane) {
+func (q *Queue) removeLane(l *Lane) {
 	u := l.user
 	l.entry.Leave()
 	l.leaveWaitList()
@@ -223,21 +216,21 @@ func (q *Queue) removeLane(l *lane) {
 	if delete(u.lanes, l.class); len(u.lanes) > 0 {
 		return
 	}
-	delete(q.users, u.usage)
-	u.leaf.users.Remove(u)
-	u.leaf.aboveShare.Remove(u)
+	e := u.leaf
+	e.users.Remove(u)
+	e.aboveShare.Remove(u)
+	q.users.Remove(&u.usage.Slot)
 	// An empty queue's line holds only its own lanes.
-	for e := u.leaf; e != nil && e.users.Len() == 0 && e.line.Len() == 1; {
+	for e != nil && e.users.Len() == 0 && e.line.Len() == 1 {
+		parent := e.parent
 		e.line.Leave()
 		q.masterLimited.Remove(e)
-		delete(q.queues, e.usage)
-		parent := e.parent
-		*e = queueEntry{}
-		q.spare, e = append(q.spare, e), parent
+		q.queues.Remove(&e.usage.Slot)
+		e = parent
 	}
 }
 
-func (l *lane) first() *workload.Ask { return l.apps.Head().Head().Value }
+func (l *Lane) first() *workload.Ask { return l.apps.Head().Head().Value }
 
 // Next returns the first ask that is worth trying, or nil.
 func (q *Queue) Next() *workload.Ask {

@@ -85,7 +85,7 @@ func (q *Queue) rankSomeUsers(leaf *queueEntry) {
 }
 
 // rankLane gives a lane the place of its first ask. Urgent lanes go ahead of all queues, clean-ups first.
-func (q *Queue) rankLane(l *lane) {
+func (q *Queue) rankLane(l *Lane) {
 	rank := l.apps.Head().Rank()
 	if !l.class.key.urgent {
 		rank.Turn = l.user.turn
@@ -98,7 +98,7 @@ func (q *Queue) rankLane(l *lane) {
 	l.entry.Join(&q.urgent, rank)
 }
 
-func (q *Queue) rankApplication(e *appEntry, l *lane) {
+func (q *Queue) rankApplication(e *appEntry, l *Lane) {
 	rank := applicationRank(e.app)
 	rank.Part = e.asks[l].Head().Rank().Part
 	e.asks[l].Join(&l.apps, rank)

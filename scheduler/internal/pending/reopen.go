@@ -41,7 +41,7 @@ func (q *Queue) Reopen() {
 		}
 	}
 	if fitting > few {
-		if first := q.top.Find(order.All.Without(q.open), func(l *lane) bool { return q.mayFit(l.class) }); first != nil {
+		if first := q.top.Find(order.All.Without(q.open), func(l *Lane) bool { return q.mayFit(l.class) }); first != nil {
 			q.setState(first.Value.class, open)
 			return
 		}
@@ -70,7 +70,7 @@ func (q *Queue) beginEpoch() {
 
 // mayFit reports whether a node that was freed after a class was closed could do for it. Like a
 // queueing hint in kube-scheduler it may say yes wrongly, since the placer has the last word.
-func (q *Queue) mayFit(k *class) bool {
+func (q *Queue) mayFit(k *Class) bool {
 	switch {
 	case k.closedIn == q.epoch:
 		return false

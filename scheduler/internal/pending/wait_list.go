@@ -11,7 +11,7 @@ import (
 
 // waitList holds the lines that a limit has hidden from Next.
 type waitList struct {
-	hidden ordered.Set[*order.Line[*lane]]
+	hidden ordered.Set[*order.Line[*Lane]]
 }
 
 // retry makes all that is on a list, which may be nil, eligible again.
@@ -31,7 +31,7 @@ func (e *queueEntry) retry() {
 
 // wait puts a lane on a wait list. If the limit refuses the lane's whole class
 // within a line, which may be nil, all those lanes are hidden in one step.
-func (l *lane) wait(list *waitList, within *order.Line[*lane]) {
+func (l *Lane) wait(list *waitList, within *order.Line[*Lane]) {
 	if within != nil && l.class.numbered() {
 		within.Shut(l.class.bit)
 		list.hidden.Add(within)
@@ -43,7 +43,7 @@ func (l *lane) wait(list *waitList, within *order.Line[*lane]) {
 	l.waitList = list
 }
 
-func (l *lane) leaveWaitList() {
+func (l *Lane) leaveWaitList() {
 	if l.waitList != nil {
 		l.waitList.hidden.Remove(&l.entry)
 		l.entry.Reopen()
@@ -53,8 +53,8 @@ func (l *lane) leaveWaitList() {
 
 // MarkOverLimit hides the lane of an ask until the limit that refused it may have eased.
 func (q *Queue) MarkOverLimit(a *workload.Ask, v *quota.Violation) {
-	entry := q.asks[a]
-	l, at := entry.lane, q.queues[v.Queue.In(q.partition)]
+	entry := q.asks.Get(&a.Slot)
+	l, at := entry.lane, q.queues.Get(&v.Queue.In(q.partition).Slot)
 	// A class's bit may pass to another class while it is hidden in a line. So every such line is also on
 	// its own queue's waitList, which an arriving ask retries.
 	switch leaf := l.user.leaf; v.Kind {
@@ -101,6 +101,6 @@ func (q *Queue) Contested(user *quota.UserUsage) bool {
 			return true
 		}
 	}
-	u := q.users[user]
+	u := q.users.Get(&user.Slot)
 	return u != nil && u.waitList.hidden.Len() > 0 || q.gangWaitList.hidden.Len() > 0
 }

@@ -77,7 +77,7 @@ type freeingNode struct {
 
 // searchKey is equal for searches that fail together.
 type searchKey struct {
-	class         pending.Key
+	class         *pending.Class
 	reason        reservation.Reason
 	scope, parent *quota.QueueUsage
 	user          *quota.UserUsage
@@ -113,7 +113,7 @@ func (c *Cycle) Proposals(leaf *quota.QueueUsage) iter.Seq[Proposal] {
 			return
 		}
 		for lane := range c.in.Pending.Lanes(leaf) {
-			for a := range lane {
+			for a := range lane.Asks {
 				lacking := c.lacking(a)
 				for ; lacking > 0; lacking-- {
 					proposal, found := c.propose(a)
@@ -199,7 +199,7 @@ func (c *Cycle) entitled(a *workload.Ask, reason reservation.Reason, extraQuota 
 func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extraQuota resource.Vector) (Proposal, bool) {
 	a := unit.Lead
 	leaf, view := a.Application().Leaf(), a.View()
-	key := searchKey{class: c.in.Pending.KeyOf(a), reason: reason, scope: leaf, parent: leaf.Parent()}
+	key := searchKey{class: c.in.Pending.ClassOf(a), reason: reason, scope: leaf, parent: leaf.Parent()}
 	if reason != reservation.Guarantee {
 		key.user = a.Application().Account().User()
 	}

@@ -1,6 +1,9 @@
 package quota
 
-import "github.com/bobbin-dev/bobbin/scheduler/node"
+import (
+	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+)
 
 // State is how an application counts against its queues' limits on applications.
 type State uint8
@@ -14,6 +17,7 @@ const (
 
 // Account is what one application is charged. It can be charged while it is in no queue. The zero value is empty.
 type Account struct {
+	Slot ordered.Slot // Belongs to the scheduling queue.
 	totals
 	meter Meter
 	user  *UserUsage // Nil while it is in no queue.
@@ -93,7 +97,7 @@ func (a *Account) chargeQueues(taints node.TaintKey, change *Usage) {
 	}
 	a.user.add(taints, change)
 	a.user.leaf.queue.manager.listener.UsageChanged(a, Change{
-		Used: used, Freed: hasNegative(change.Used) || hasNegative(change.Reserved.All), MastersFreed: hasNegative(change.Masters),
+		Used: used, Freed: change.Used.HasNegative() || change.Reserved.All.HasNegative(), MastersFreed: change.Masters.HasNegative(),
 	})
 }
 

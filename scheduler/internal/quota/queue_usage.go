@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/queue"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -14,6 +15,7 @@ import (
 
 // QueueUsage is one queue in one partition.
 type QueueUsage struct {
+	Slot ordered.Slot // Belongs to the scheduling queue.
 	totals
 	queue     *Queue
 	partition *Partition
@@ -111,6 +113,7 @@ func (q *QueueUsage) reconfigure() {
 
 // UserUsage is one user in one leaf of one partition.
 type UserUsage struct {
+	Slot ordered.Slot // Belongs to the scheduling queue.
 	totals
 	leaf     *QueueUsage
 	name     string

@@ -96,5 +96,3 @@ func (t *totals) parts(yield func(node.TaintKey, Usage) bool) {
 	}
 	yield("", rest)
 }
-
-func hasNegative(v resource.Vector) bool { return !v.IsZero() && !v.Equal(v.Positive()) }

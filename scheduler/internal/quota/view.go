@@ -173,7 +173,7 @@ func (v *View) Borrows(q *QueueUsage) bool { return !v.Borrowed(q).Positive().Is
 func (v *View) WithinGuarantee(q *QueueUsage, more resource.Vector) bool {
 	left := resource.Vector{}.Sub(v.Borrowed(q)).Sub(v.inside(&q.totals).Reserved.All).With(resource.Pods, 0)
 	if more.IsZero() {
-		return !hasNegative(left)
+		return !left.HasNegative()
 	}
 	return more.With(resource.Pods, 0).FitsIn(left)
 }

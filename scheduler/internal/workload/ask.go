@@ -14,6 +14,8 @@ import (
 
 // Ask is a number of like containers that an application wants. It exists as soon as a pod names it.
 type Ask struct {
+	Slot ordered.Slot // Belongs to the scheduling queue.
+
 	store  *Store
 	app    *Application
 	gang   *Gang
