@@ -107,7 +107,7 @@ func (p *partition) withinLimits(unit *workload.Unit) bool {
 func (p *partition) place(unit *workload.Unit) placement.Result {
 	result := p.placer.Place(unit, p.reservations.Oldest(unit.Lead).Holds())
 	for _, wait := range result.LocalityWaits {
-		wait.Ask.Locality().WaitUntil(wait.Until)
+		wait.Ask.WaitForLocality(wait.Until)
 	}
 	return result
 }

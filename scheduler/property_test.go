@@ -82,8 +82,8 @@ func (h *history) checkNothingSleepsThrough() {
 	}
 	for _, p := range h.scheduler.partitions {
 		if p.nextCycle().IsZero() && p.reservations.Preempting() == 0 {
-			decided := h.scheduler.workloads.Decisions()
-			if p.preempt(p.pending.Leaves(), &h.scheduler.budgets); h.scheduler.workloads.Decisions() > decided {
+			decided := h.scheduler.workloads.Plan().Decisions()
+			if p.preempt(p.pending.Leaves(), &h.scheduler.budgets); h.scheduler.workloads.Plan().Decisions() > decided {
 				h.t.Fatalf("a cycle that nothing called for decides %+v", h.scheduler.Schedule(0))
 			}
 		}

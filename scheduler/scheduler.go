@@ -132,7 +132,7 @@ func (s *Scheduler) sync() {
 
 // grant grants until the plan has maxGrants, or nothing more can be granted. Partitions take turns.
 func (s *Scheduler) grant(maxGrants int) {
-	for idle := 0; idle < len(s.partitions) && s.workloads.Grants() < maxGrants; idle++ {
+	for idle := 0; idle < len(s.partitions) && len(s.workloads.Plan().Grants) < maxGrants; idle++ {
 		s.turn = (s.turn + 1) % len(s.partitions)
 		if s.partitions[s.turn].scheduleOne() {
 			s.workloads.Sync()
@@ -143,7 +143,7 @@ func (s *Scheduler) grant(maxGrants int) {
 
 // runCycle does for a partition what granting in order cannot.
 func (s *Scheduler) runCycle(p *partition, maxGrants int) {
-	decided := s.workloads.Decisions()
+	decided := s.workloads.Plan().Decisions()
 	p.pending.Requeue(pending.CycleBegan{})
 	leaves := p.pending.Leaves()
 	unfinished := p.preempt(leaves, &s.budgets)
@@ -156,7 +156,7 @@ func (s *Scheduler) runCycle(p *partition, maxGrants int) {
 	s.grant(maxGrants)
 
 	// A cycle raises events itself. If they counted although it decided nothing, an idle scheduler would never rest.
-	p.changed = unfinished || s.workloads.Decisions() > decided
+	p.changed = unfinished || s.workloads.Plan().Decisions() > decided
 }
 
 // Audit recomputes every total and index from the containers, asks and reservations, and reports

@@ -86,6 +86,9 @@ type Shape struct {
 	Quota *QuotaSubject
 }
 
+// Delegated reports whether only a kube-scheduler can place a container of the shape, which may be nil.
+func (s *Shape) Delegated() bool { return s != nil && s.Constraints.Delegated() != "" }
+
 // Mode says what may happen to an ask's containers.
 type Mode uint8
 
@@ -140,6 +143,14 @@ type Ask struct {
 	// Stored is the progress that the API server holds. It is merged into what the scheduler knows,
 	// and tells it which outcomes are safely recorded.
 	Stored Progress
+}
+
+// CleanupShape returns the shape of the clean-up that a master's resources are held for, or nil.
+func (a *Ask) CleanupShape() *Shape {
+	if a.CleanupHold == nil {
+		return nil
+	}
+	return a.CleanupHold.Shape
 }
 
 // Gang ties together the asks of one application that give the same Name. Min of their

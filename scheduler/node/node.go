@@ -52,6 +52,12 @@ func (n *Node) Name() string { return n.identity.Name }
 // Labels returns the node's labels, which must not be changed.
 func (n *Node) Labels() map[string]string { return n.identity.Labels }
 
+// Domain returns the node's topology domain for a key, or false if it lacks that label.
+func (n *Node) Domain(key string) (Label, bool) {
+	value, labelled := n.Labels()[key]
+	return Label{key, value}, labelled
+}
+
 // Partition returns the node's partition. It is empty if the node is absent or not Bobbin's to use.
 func (n *Node) Partition() string { return n.partition }
 

@@ -38,6 +38,18 @@ type Plan struct {
 	WakeAt time.Time
 }
 
+// Decisions counts the grants, releases and annotations.
+func (p *Plan) Decisions() int { return len(p.Grants) + len(p.Releases) + len(p.Annotate) }
+
+// Report notes that a report may differ. position remembers where, so that it is listed once.
+func (p *Plan) Report(position *int, change Change) {
+	if i := *position; i < len(p.Changes) && p.Changes[i].App == change.App && p.Changes[i].Ask == change.Ask {
+		p.Changes[i].Outcome = p.Changes[i].Outcome || change.Outcome
+		return
+	}
+	*position, p.Changes = len(p.Changes), append(p.Changes, change)
+}
+
 // Route is the way that a container comes to a node.
 type Route uint8
 

@@ -37,7 +37,7 @@ func (c *cycle) mayCreate() bool {
 	if p.workloads.Surfaced() >= p.options.MaxSurfaced || !c.due(c.notBefore) {
 		return false
 	}
-	spent := p.workloads.Grants() >= c.maxGrants
+	spent := len(p.workloads.Plan().Grants) >= c.maxGrants
 	c.cutShort = c.cutShort || spent
 	return !spent
 }

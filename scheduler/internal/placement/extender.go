@@ -4,6 +4,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
@@ -98,9 +99,9 @@ func (e *ExtenderPod) Score(nodeName string) int64 {
 	}
 	score := e.placer.cluster.Score(n.Info(), node.Request{Size: e.pod.Size})
 	if e.prefersNodes() {
-		return score/3 + [...]int64{preferred: 7, sameDomain: 4, anywhere: 0}[e.filter.distance(n)]
+		return score/3 + [...]int64{locality.Preferred: 7, locality.SameDomain: 4, locality.Anywhere: 0}[e.filter.locality().Distance(e.placer.cluster, n)]
 	}
 	return score
 }
 
-func (e *ExtenderPod) prefersNodes() bool { return e.filter != nil && e.filter.preferences() != nil }
+func (e *ExtenderPod) prefersNodes() bool { return e.filter != nil && e.filter.locality().Prefers() }

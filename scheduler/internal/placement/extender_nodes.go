@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
@@ -64,15 +65,15 @@ func (e *ExtenderPod) withoutFailed(nodes []string) []string {
 // It keeps only the nearest that it meets, and with spareDevices those of them that would waste the fewest devices.
 func (e *ExtenderPod) sample(nodes []string, seed uint32, size int, spareDevices bool) []string {
 	kept := make([]string, 0, min(size, len(nodes)))
-	nearest, fewest := anywhere, math.MaxInt
+	nearest, fewest := locality.Anywhere, math.MaxInt
 	for i := 0; i < len(nodes) && (len(kept) < size || spareDevices && fewest > 0); i++ {
 		name := nodes[(uint64(seed)+uint64(i))%uint64(len(nodes))]
 		if e.Refusal(name) != nil {
 			continue
 		}
-		away, idle := anywhere, 0
+		away, idle := locality.Anywhere, 0
 		if e.prefersNodes() {
-			away = e.filter.distance(e.placer.cluster.Node(name))
+			away = e.filter.locality().Distance(e.placer.cluster, e.placer.cluster.Node(name))
 		}
 		if spareDevices {
 			idle = e.placer.cluster.Node(name).Info().IdleDevices(e.pod.Size)

@@ -1,17 +1,19 @@
 package placement
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
-// Filter says which nodes the next container of an ask may use. It is valid until the cluster changes other than in a transaction.
+// Filter says which nodes one container of an ask may use. It is valid until the cluster changes other than in a transaction.
 type Filter struct {
 	placer  *Placer
 	ask     *workload.Ask
@@ -32,32 +34,30 @@ func (p *Placer) Filter(a *workload.Ask) Filter {
 		f.protectWorkers()
 	}
 	if p.health.HasFailures(a) {
-		f.avoided = f.nodesToAvoid(f.index)
+		f.avoided = f.nodesToAvoid()
 	}
 	return f
 }
 
-// Indexes yields count of the ask's open indexes, after the first skip. The filter applies to each index as it is yielded.
-func (f *Filter) Indexes(skip, count int32) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
+// ForIndex returns the filter for another of the ask's open indexes.
+func (f Filter) ForIndex(index int32) *Filter {
+	f.index = index
+	return &f
+}
+
+// Each yields the filters for count of the ask's open indexes, after the first skip.
+func (f *Filter) Each(skip, count int32) iter.Seq[*Filter] {
+	return func(yield func(*Filter) bool) {
 		var seen int32
-		for f.index = range f.ask.Indexes().Open().All() {
-			if seen++; seen > skip && !yield(f.index) || seen >= skip+count {
+		for index := range f.ask.Indexes().Open().All() {
+			if seen++; seen > skip && !yield(f.ForIndex(index)) || seen >= skip+count {
 				return
 			}
 		}
 	}
 }
 
-// IndexFor returns an open index that may run on a node, or false if there is none. The filter then applies to that index.
-func (f *Filter) IndexFor(n *capacity.Node) (int32, bool) {
-	for f.index = range f.ask.Locality().Candidates {
-		if f.Allows(n) {
-			return f.index, true
-		}
-	}
-	return 0, false
-}
+func (f *Filter) locality() locality.Rule { return f.ask.Locality().Of(f.index) }
 
 // Best returns the best node that the container fits on now, without regard to preferences of locality, or nil.
 func (f *Filter) Best() *capacity.Node { return f.placer.cluster.Best(f.request, f.Allows) }
@@ -72,7 +72,7 @@ func (f *Filter) Suits(n *capacity.Node) bool { return f.Fits(n, f.request.Size)
 
 // Allows applies the rules that do not follow from the pod's spec and the node's room.
 func (f *Filter) Allows(n *capacity.Node) bool {
-	return f.AllowsClass(n) && !slices.Contains(f.avoided, n.Name()) && f.localityAllows(n)
+	return f.AllowsClass(n) && !slices.Contains(f.avoided, n.Name()) && f.locality().Allows(f.placer.cluster, n)
 }
 
 // AllowsClass applies those of the rules that hold for the ask's whole equivalence class.
@@ -90,10 +90,9 @@ func (f *Filter) PassesUpRoom() bool {
 	}) != nil
 }
 
-// pick adds the best node for an index to a result and reports true, or sets the result's failure.
-func (f *Filter) pick(index int32, result *Result) bool {
+// pick adds the best node to a result and reports true, or sets the result's failure.
+func (f *Filter) pick(result *Result) bool {
 	cluster, a := f.placer.cluster, f.ask
-	f.index = index
 	best := cluster.Best(f.request, nil)
 	if best != nil && !f.AllowsClass(best) {
 		best = cluster.Best(f.request, f.AllowsClass)
@@ -102,24 +101,63 @@ func (f *Filter) pick(index int32, result *Result) bool {
 		result.Failure = ForClass
 		return false
 	}
-	if best != nil && (a.Locality().Of(index) != nil || f.placer.health.HasFailures(a) || !f.Allows(best)) {
+	if best != nil && (f.locality().Locality != nil || f.placer.health.HasFailures(a) || !f.Allows(best)) {
 		best = f.nearest(result)
 	}
 	if best == nil {
 		result.Failure = ForAsk
 		return false
 	}
-	result.Assignments, result.Failure = append(result.Assignments, Assignment{a, index, best}), None
+	result.Assignments, result.Failure = append(result.Assignments, Assignment{a, f.index, best}), None
 	return true
 }
 
-// nodesToAvoid returns the nodes that an index must not use, even if only they have room.
-func (f *Filter) nodesToAvoid(index int32) []string {
-	f.index = index
-	avoided, always := f.placer.health.NodesToAvoid(f.ask, index), f.ask.Locality().AvoidNodes()
+// nearest returns the nearest node with room that the container has waited long enough to take, or nil.
+func (f *Filter) nearest(result *Result) *capacity.Node {
+	cluster, rule := f.placer.cluster, f.locality()
+	if !rule.Prefers() {
+		if n := cluster.Best(f.request, func(n *capacity.Node) bool { return f.Allows(n) && !f.placer.health.FailedOn(f.ask, n) }); n != nil {
+			return n
+		}
+		return f.Best()
+	}
+	for _, name := range rule.Nodes {
+		if n := cluster.Node(string(name)); n.Present() && f.Fits(n, n.Free()) {
+			return n
+		}
+	}
+
+	until := cmp.Or(f.ask.Locality().Since(), f.placer.clock.Now())
+	waitedAnotherStep := func() bool {
+		if until = until.Add(rule.Wait()); f.placer.clock.Due(until) {
+			return true
+		}
+		result.LocalityWaits = append(result.LocalityWaits, LocalityWait{f.ask, until})
+		return false
+	}
+	if rule.TopologyKey != "" {
+		if !waitedAnotherStep() {
+			return nil
+		}
+		request := f.request
+		for _, request.Within = range rule.Domains(cluster) {
+			if n := cluster.Best(request, f.Allows); n != nil {
+				return n
+			}
+		}
+	}
+	if rule.Strict || !waitedAnotherStep() {
+		return nil
+	}
+	return f.Best()
+}
+
+// nodesToAvoid returns the nodes that the container must not use, even if only they have room.
+func (f *Filter) nodesToAvoid() []string {
+	avoided, always := f.placer.health.NodesToAvoid(f.ask, f.index), f.ask.Locality().AvoidNodes()
 	// An application that fails on most nodes is at fault itself, and must not be squeezed onto the rest.
 	others := (len(avoided) + 1) / 2
-	if f.ask.Indexes().OnLastAttempt(index) {
+	if f.ask.Indexes().OnLastAttempt(f.index) {
 		others = 1
 	}
 	switch {
@@ -141,7 +179,7 @@ func (f *Filter) fitsElsewhere(avoided []string, nodes int) bool {
 			room = f.freeWithoutOtherWorkers(n)
 		}
 		count := min(f.request.Size.CountIn(room), places+1)
-		if count > 0 && !slices.Contains(avoided, n.Name()) && f.leavesRoomForWorkers(n) && f.localityAllows(n) {
+		if count > 0 && !slices.Contains(avoided, n.Name()) && f.leavesRoomForWorkers(n) && f.locality().Allows(f.placer.cluster, n) {
 			nodes, places = nodes-1, max(places-count, 0)
 		}
 		return nodes <= 0 && places == 0

@@ -73,8 +73,8 @@ func (p *Placer) Place(unit *workload.Unit, own []capacity.Charge) (result Resul
 	tx.Remove(own)
 	for _, set := range unit.Members {
 		filter := p.Filter(set.Ask)
-		for index := range filter.Indexes(0, set.Count) {
-			if !filter.pick(index, &result) {
+		for member := range filter.Each(0, set.Count) {
+			if !member.pick(&result) {
 				if len(result.Assignments) > 0 && unit.Lead.Locality().Any() {
 					result.Failure = ForAsk
 				}
@@ -93,16 +93,17 @@ func (p *Placer) placeOne(a *workload.Ask, result *Result) {
 		return
 	}
 	filter := p.Filter(a)
-	for index := range a.Locality().Candidates {
-		if filter.pick(index, result) || result.Failure == ForClass {
+	for index := range a.Candidates {
+		if filter.ForIndex(index).pick(result) || result.Failure == ForClass {
 			return
 		}
 	}
 	// A retry that waits for another node holds up no index that may use this one.
 	if len(filter.avoided) > 0 && a.Indexes().Failures(first) > 0 {
 		if fresh, exists := a.Indexes().FirstWithoutFailures(); exists {
-			filter.avoided = filter.nodesToAvoid(fresh)
-			filter.pick(fresh, result)
+			other := filter.ForIndex(fresh)
+			other.avoided = other.nodesToAvoid()
+			other.pick(result)
 		}
 	}
 }

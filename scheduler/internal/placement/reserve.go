@@ -22,8 +22,8 @@ func (p *Placer) NodesToReserve(unit *workload.Unit, reserved func(*capacity.Nod
 		if set.Ask.Locality().PerIndex() {
 			batches, size = set.Count, 1
 		}
-		for range filter.Indexes(0, batches) {
-			nodes := filter.leastLacking(int(size), reserved, lastResort)
+		for member := range filter.Each(0, batches) {
+			nodes := member.leastLacking(int(size), reserved, lastResort)
 			if nodes == nil {
 				return nil
 			}

@@ -85,14 +85,14 @@ func (s *search) findNodes() (found, fitsAlready bool) {
 			skip = int32(c.in.Reservations.PreemptingFor(a))
 		}
 		s.cursor = c.searched[signature]
-		for range filter.Indexes(skip, set.Count) {
+		for member := range filter.Each(skip, set.Count) {
 			if perIndex {
 				s.cursor = c.searched[signature]
 			}
 			s.tryOut()
-			n := filter.Best()
+			n := member.Best()
 			if n == nil {
-				fitsAlready, n = false, s.clearNode(&filter, size)
+				fitsAlready, n = false, s.clearNode(member, size)
 			}
 			if n == nil {
 				return false, false

@@ -238,11 +238,14 @@ func (s *Set) Place(r *Reservation, placer *placement.Placer) (assignments []pla
 	var tx capacity.Txn
 	defer tx.Rollback()
 	tx.Remove(r.holds)
-	index, allowed := filter.IndexFor(n)
-	if !allowed || !filter.Fits(n, room) {
-		return nil, allowed
+	for index := range a.Candidates {
+		if f := filter.ForIndex(index); f.Fits(n, room) {
+			return []placement.Assignment{{Ask: a, Index: index, Node: n}}, true
+		} else if f.Allows(n) {
+			return nil, true
+		}
 	}
-	return []placement.Assignment{{Ask: a, Index: index, Node: n}}, true
+	return nil, false
 }
 
 // Audit adds the reserved quota to an audit, and returns the holds.

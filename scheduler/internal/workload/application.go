@@ -13,7 +13,9 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // existence is what has been said of an application or an ask. Kinds arrive in any order, so a pod may name one first.
@@ -51,7 +53,6 @@ type Application struct {
 	liveMasters, activeMasters int32
 	stopped, unbound           int32
 	hitUnboundLimit            bool
-	retained                   retainedPods
 }
 
 // SetApplication adds or updates an application.
@@ -168,7 +169,7 @@ func (app *Application) Dirty() bool { return app.store.dirtyApps.Has(app) }
 func (app *Application) MarkDirty() { app.store.dirtyApps.Add(app) }
 
 func (app *Application) report(outcome bool) {
-	app.store.report(&app.reportedAt, app.fact.ID, "", outcome)
+	app.store.plan.Report(&app.reportedAt, plans.Change{App: app.fact.ID, Outcome: outcome})
 }
 
 func (app *Application) purged() bool { return app.existence == removed || app.fact.Purge }
@@ -235,12 +236,12 @@ func (app *Application) Refresh() {
 	}
 	app.account.ResetWorkers()
 	for _, shape := range app.fact.Workers {
-		if size, err := app.round(shape); err == nil && app.InQueue() {
-			app.addWorker(size, shape, 1)
+		if z := app.store.sizer.Of(&facts.Ask{Shape: shape}, app.sizingRules(), resource.Vector{}); z.TooLarge == nil && app.InQueue() {
+			app.addWorker(z.Size, shape, 1)
 		}
 	}
 	for a := range app.asks.All() {
-		a.sizing.current, a.change.Order = false, true
+		a.sized, a.change.Order = false, true
 		a.recheck = a.recheck || app.purged()
 		a.markDirty()
 	}

@@ -54,7 +54,7 @@ func (app *Application) Enter(leaf *quota.Queue) {
 	app.store.byLeaf.Add(leaf, app)
 	// The holds for clean-ups depend on the queue's rounding. Another application's move must not overlook them after a restart.
 	for a := range app.controlAsks.All() {
-		a.sizing.current = false
+		a.sized = false
 		a.hold.sync()
 	}
 }

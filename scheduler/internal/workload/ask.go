@@ -7,9 +7,13 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/progress"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // Ask is a number of like containers that an application wants. It exists as soon as a pod names it.
@@ -28,8 +32,9 @@ type Ask struct {
 	indexes    progress.Indexes
 	containers containers
 	backoffs   map[int32]*clock.Timer // By index.
-	sizing     sizing
-	locality   Locality
+	sizing     sizing.Sizing
+	surplus    resource.Vector // What admission has been seen to add to the pods, beyond the shape.
+	locality   locality.Locality
 	hold       *cleanupHold // Nil for a worker.
 	since      time.Time    // When it began to want containers.
 	latest     *Container   // The last one to be granted.
@@ -38,6 +43,7 @@ type Ask struct {
 	dirty                                          ordered.Set[*Container]
 	unrecorded, stuck, draining, noticed, surfaced ordered.Set[*Container]
 
+	sized       bool // Its sizing is up to date.
 	recovered   bool // Its stored progress has been compared with its pods.
 	recheck     bool // Any of its containers may have become unwanted.
 	pastMaster  bool // It no longer waits for its application's master.
@@ -61,12 +67,12 @@ func (s *Store) SetAsk(fact facts.Ask) {
 		a.report(false)
 	}
 	if fact.Shape != was.Shape {
-		a.sizing, a.launches.invalid = sizing{}, false
+		a.sizing, a.sized, a.surplus, a.launches.invalid = sizing.Sizing{}, false, resource.Vector{}, false
 	}
-	if first || fact.Gang != was.Gang || cleanupShape(&fact) != cleanupShape(&was) {
-		a.sizing.current = false
+	if first || fact.Gang != was.Gang || fact.CleanupShape() != was.CleanupShape() {
+		a.sized = false
 	}
-	a.locality.configure(&was)
+	a.change.Nodes = a.locality.Update(&was) || a.change.Nodes
 	if first {
 		a.arrival = s.nextArrival(uint64(oneIf(!a.isControl())), uint64(max(fact.Created.Unix(), 0)))
 	}
@@ -102,7 +108,7 @@ func (s *Store) ask(id facts.AskID, app facts.AppID, role v1alpha1.Role) *Ask {
 
 func (app *Application) newAsk(fact facts.Ask) *Ask {
 	a := &Ask{store: app.store, fact: fact, app: app}
-	a.indexes, a.locality.ask, a.launches.ask = progress.New(&a.fact), a, a
+	a.indexes, a.locality, a.launches.ask = progress.New(&a.fact), locality.New(&a.fact), a
 	app.asks.Add(a)
 	return a
 }
@@ -119,7 +125,7 @@ func (a *Ask) relink() {
 	if before := a.app; before.fact.ID != a.fact.App {
 		before.removeAsk(a)
 		before.MarkDirty()
-		a.app, a.sizing.current = a.store.application(a.fact.App), false
+		a.app, a.sized = a.store.application(a.fact.App), false
 		a.app.asks.Add(a)
 	}
 	if a.existence == known && a.fact.Role == v1alpha1.RoleMaster && !a.app.controlAsks.Has(a) {
@@ -157,7 +163,24 @@ func (a *Ask) Gang() *Gang { return a.gang }
 func (a *Ask) Indexes() *progress.Indexes { return &a.indexes }
 
 // Locality returns the nodes that the ask prefers and avoids.
-func (a *Ask) Locality() *Locality { return &a.locality }
+func (a *Ask) Locality() *locality.Locality { return &a.locality }
+
+// Candidates yields the open indexes that may differ in where they can go.
+func (a *Ask) Candidates(yield func(int32) bool) {
+	last := int32(-1)
+	if a.latest != nil {
+		last = a.latest.id.Index
+	}
+	a.locality.Distinct(a.indexes.Open(), last, yield)
+}
+
+// WaitForLocality records that the ask has passed up a node, and has it tried again at a time.
+func (a *Ask) WaitForLocality(until time.Time) {
+	a.locality.WaitUntil(a.store.clock, until, func() {
+		a.change.Nodes = true
+		a.markDirty()
+	})
+}
 
 // Arrival returns a text that orders the asks of one application: masters and clean-ups first, then the oldest.
 func (a *Ask) Arrival() string { return a.arrival }
@@ -187,7 +210,9 @@ func (a *Ask) closed() bool {
 	return a.existence == removed || a.app.existence == removed || a.existence == known && a.fact.Mode == facts.Closed
 }
 
-func (a *Ask) report(outcome bool) { a.store.report(&a.reportedAt, a.app.fact.ID, a.fact.ID, outcome) }
+func (a *Ask) report(outcome bool) {
+	a.store.plan.Report(&a.reportedAt, plans.Change{App: a.app.fact.ID, Ask: a.fact.ID, Outcome: outcome})
+}
 
 func (a *Ask) markDirty() { a.store.dirtyAsks.Add(a) }
 
@@ -202,7 +227,7 @@ func (a *Ask) Report() (reports.Ask, bool) {
 		return reports.Ask{}, false
 	}
 	report := a.indexes.Report(a.closed())
-	report.Size, report.Draining, report.Noticed = a.sizing.size, indexesOf(&a.draining), indexesOf(&a.noticed)
+	report.Size, report.Draining, report.Noticed = a.sizing.Size, indexesOf(&a.draining), indexesOf(&a.noticed)
 	report.GangStarted = report.GangStarted || a.gang != nil && a.gang.phase != neverStarted
 	if c := a.latest; c != nil {
 		if report.Node = c.Node().Name(); c.Pod() != nil {
@@ -210,8 +235,8 @@ func (a *Ask) Report() (reports.Ask, bool) {
 		}
 	}
 	for c := range a.noticed.All() {
-		if report.PreemptAt.IsZero() || c.notice.at.Before(report.PreemptAt) {
-			report.PreemptAt = c.notice.at
+		if report.PreemptAt.IsZero() || c.notice.At.Before(report.PreemptAt) {
+			report.PreemptAt = c.notice.At
 		}
 	}
 	return report, true

@@ -64,7 +64,7 @@ func (a *Ask) addContainer(index, try, failures int32) *Container {
 		a.containers = containers{}
 	}
 	c := &Container{id: facts.ContainerID{Ask: a.fact.ID, Index: index, Try: try}, ask: a, older: a.containers[index], failures: failures}
-	c.status = container.NewStatus(a.sizing.size, resource.Vector{}, nil, a.store.clock.Now())
+	c.status = container.NewStatus(a.sizing.Size, resource.Vector{}, nil, a.store.clock.Now())
 	a.containers[index] = c
 	return c
 }

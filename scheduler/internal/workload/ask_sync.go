@@ -1,7 +1,5 @@
 package workload
 
-import "github.com/bobbin-dev/bobbin/scheduler/internal/clock"
-
 // sync works out all that follows from the ask's facts and its containers.
 func (a *Ask) sync() {
 	if a.existence == known && !a.recovered {
@@ -16,12 +14,12 @@ func (a *Ask) sync() {
 	}
 	for c := range a.dirty.Drain() {
 		if c.Ended() {
-			a.store.retention.dispose(c)
+			c.dispose()
 		} else if !c.adopted() && unwanted(c) {
 			c.Release()
 		}
 	}
-	if !a.sizing.current {
+	if !a.sized {
 		a.resize()
 	}
 	a.hold.sync()
@@ -82,9 +80,9 @@ func (a *Ask) reportOrphan() {
 func (a *Ask) forget() {
 	s := a.store
 	a.withdraw()
-	for _, t := range [...]*clock.Timer{&a.launches.backoff.Timer, &a.orphanTimer, &a.locality.timer} {
-		s.clock.Stop(t)
-	}
+	a.locality.Reset(s.clock)
+	s.clock.Stop(&a.launches.backoff.Timer)
+	s.clock.Stop(&a.orphanTimer)
 	for _, t := range a.backoffs {
 		s.clock.Stop(t)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
@@ -95,7 +96,7 @@ func chargeOf(c *Container) charge {
 	if want.master {
 		kind = capacity.Master
 	}
-	want.node = c.Charge(kind, want.leaving, a.sizing.cleanupSize)
+	want.node = c.Charge(kind, want.leaving, a.sizing.CleanupSize)
 	return want
 }
 
@@ -178,7 +179,7 @@ func relist(c *Container, was, now *charge) {
 		a.store.listener.PodBound(was.app)
 	}
 	if cleared.has(isLive) {
-		a.store.report(&a.reportedAt, was.app.fact.ID, a.fact.ID, was.master || was.app.live.Len() == 0)
+		a.store.plan.Report(&a.reportedAt, plans.Change{App: was.app.fact.ID, Ask: a.fact.ID, Outcome: was.master || was.app.live.Len() == 0})
 	}
 	if c.Granted() && now.app != nil {
 		now.app.Start()

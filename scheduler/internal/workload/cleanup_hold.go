@@ -50,11 +50,11 @@ func (a *Ask) LostCleanupHold() bool { return a.hold != nil && a.hold.lost }
 
 // CleanupRequest returns what a master's node must offer its clean-up, or false if none is held for.
 func (a *Ask) CleanupRequest() (node.Request, bool) {
-	shape := cleanupShape(&a.fact)
+	shape := a.fact.CleanupShape()
 	if shape == nil {
 		return node.Request{}, false
 	}
-	return node.Request{Partition: a.app.partition, Size: a.sizing.cleanupSize, Constraints: shape.Constraints}, true
+	return node.Request{Partition: a.app.partition, Size: a.sizing.CleanupSize, Constraints: shape.Constraints}, true
 }
 
 func (h *cleanupHold) usage() quota.Usage {
@@ -91,7 +91,7 @@ func (h *cleanupHold) sync() {
 // locate works out the hold's node, occupant and size.
 func (h *cleanupHold) locate() {
 	a := h.master
-	if !a.sizing.current {
+	if !a.sized {
 		a.resize() // The extender may give the node away before the ask is next synced.
 	}
 	var occupant *Container
@@ -126,7 +126,7 @@ func (h *cleanupHold) locate() {
 		}
 		h.charge.Node = n
 	}
-	h.app, h.occupant, h.charge.Size = a.app, occupant, a.sizing.cleanupSize.Max(h.lastSize).Max(a.sizing.size)
+	h.app, h.occupant, h.charge.Size = a.app, occupant, a.sizing.CleanupSize.Max(h.lastSize).Max(a.sizing.Size)
 	if occupant != nil {
 		h.charge.Size = h.charge.Size.Sub(occupant.Size()).Positive()
 	}
@@ -163,14 +163,14 @@ func (a *Ask) MasterNode() *capacity.Node {
 		return nil
 	}
 	if hold := a.app.cleanupHold(); hold != nil {
-		if n := hold.charge.Node; n.Present() && !a.indexes.RefusedTwiceBy(n.Name()) && n.Check(a.sizing.request, n.FreeIgnoringHolds().Add(hold.charge.Size)).OK() {
+		if n := hold.charge.Node; n.Present() && !a.indexes.RefusedTwiceBy(n.Name()) && n.Check(a.sizing.Request, n.FreeIgnoringHolds().Add(hold.charge.Size)).OK() {
 			return n
 		}
 		return nil
 	}
 	for master := range a.app.controlAsks.Backward() {
 		if stored := master.fact.CleanupHold; stored != nil {
-			if n := a.store.cluster.Node(cmp.Or(master.hold.lastNode, stored.Node)); n.Fits(a.sizing.request) && !n.Paused() && !a.indexes.RefusedTwiceBy(n.Name()) {
+			if n := a.store.cluster.Node(cmp.Or(master.hold.lastNode, stored.Node)); n.Fits(a.sizing.Request) && !n.Paused() && !a.indexes.RefusedTwiceBy(n.Name()) {
 				return n
 			}
 		}

@@ -35,7 +35,7 @@ type Container struct {
 	lateCreate *clock.Timer // Set while a create that got no answer may still land.
 
 	victim           bool // A preemption counts on its resources.
-	notice           notice
+	notice           container.Notice
 	recordsGangStart bool // Its pod says, or is about to say, that its adopted gang has started.
 }
 
@@ -44,7 +44,6 @@ type outcome struct {
 	counted                   bool           // The exit is part of the ask's progress.
 	release                   *plans.Release // Set if Bobbin ended it, and so deletes its pod.
 	deleted, finalizerRemoved bool
-	retainedBy                *Application // Set while the pod is kept for its logs.
 }
 
 // Index returns the container's index in its ask.
@@ -101,7 +100,7 @@ func (c *Container) remove() {
 	delete(s.assumed, c.assumedAs)
 	c.launch = nil
 	c.noteEnd()
-	s.retention.remove(c)
+	s.retained.Remove(c)
 	a.unrecorded.Remove(c)
 	a.containers.remove(c)
 	a.indexes.PodRemoved(c.id.Index, c.id.Try)

@@ -50,15 +50,15 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 	switch {
 	case !a.app.Eligible():
 		return NotAccepted, ""
-	case !a.sizing.current:
+	case !a.sized:
 		return NotSynced, ""
 	case a.fact.Shape == nil:
 		return ShapeUnknown, ""
 	case l.invalid:
 		return TemplateInvalid, l.refusal
-	case a.sizing.tooLarge != nil:
-		return TooLarge, a.sizing.tooLarge.Error()
-	case a.fact.Adopted && needsDelegate(a.fact.Shape) && !rerouted(a):
+	case a.sizing.TooLarge != nil:
+		return TooLarge, a.sizing.TooLarge.Error()
+	case a.fact.Adopted && a.fact.Shape.Delegated() && !rerouted(a):
 		return NeedsWebhook, a.fact.Shape.Constraints.Delegated()
 	case a.fact.AfterMaster && !a.pastMaster:
 		return MasterNotStarted, ""
@@ -107,7 +107,7 @@ func (a *Ask) syncDemand() {
 			now.ready = open
 		}
 		if reason != NotAccepted && reason != TemplateInvalid && reason != TooLarge {
-			now.leaf, now.size = a.app.Leaf(), a.sizing.quota
+			now.leaf, now.size = a.app.Leaf(), a.sizing.Quota
 		}
 	}
 	if now.pending > 0 && a.demand.pending == 0 {
@@ -118,7 +118,7 @@ func (a *Ask) syncDemand() {
 		a.report(false)
 	}
 	if now.pending == 0 {
-		a.locality.reset()
+		a.locality.Reset(a.store.clock)
 	}
 	a.setDemand(now)
 }

@@ -237,7 +237,7 @@ func (g *Gang) unitOf(count int32) Unit {
 	// Large members are placed first, since small ones fit into the gaps that they leave.
 	available := g.app.Leaf().Partition().Available()
 	slices.SortStableFunc(u.Members, func(p, q PodSet) int {
-		return cmp.Compare(q.Ask.sizing.size.DominantShare(available), p.Ask.sizing.size.DominantShare(available))
+		return cmp.Compare(q.Ask.sizing.Size.DominantShare(available), p.Ask.sizing.Size.DominantShare(available))
 	})
 	return u
 }

@@ -88,13 +88,13 @@ func (l *launches) prepare(index int32, route plans.Route) *Container {
 	var pod *facts.PodRef
 	if c == nil {
 		c = a.addContainer(index, a.nextTry(index), a.indexes.Failures(index))
-		c.status = container.NewStatus(a.sizing.size, a.fact.Shape.Devices, a.footprint(), a.store.clock.Now())
+		c.status = container.NewStatus(a.sizing.Size, a.fact.Shape.Devices, a.footprint(), a.store.clock.Now())
 	} else {
 		pod = new(c.Pod().PodRef)
 	}
 	c.launch = &Launch{container: c, grant: plans.Grant{
 		Container: c.id, App: app.fact.ID, Role: a.fact.Role, Queue: app.queue, Route: route, Pod: pod, Failures: c.failures,
-		Affinity: app.Leaf().Partition().Config().Affinity, Padding: a.sizing.padding, Waited: a.store.clock.Now().Sub(a.since),
+		Affinity: app.Leaf().Partition().Config().Affinity, Padding: a.sizing.Padding, Waited: a.store.clock.Now().Sub(a.since),
 	}}
 	return c
 }

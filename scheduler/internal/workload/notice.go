@@ -8,24 +8,10 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
-	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
-
-// maxNoticeDelay is how long a victim is spared because its notice cannot be written.
-// Without a bound, a tenant whose webhook refuses the write could never be preempted.
-const maxNoticeDelay = time.Minute
-
-// notice is a container's notice of preemption. The zero value is none.
-type notice struct {
-	// at is the time that the pod is told.
-	at time.Time
-	// preemptAt is when the pod may be deleted. Until the notice is seen on the pod, it allows for maxNoticeDelay.
-	preemptAt time.Time
-	written   bool
-}
 
 // Preemptible reports whether the container could be chosen as a victim for anyone.
 func (c *Container) Preemptible() bool {
@@ -37,7 +23,7 @@ func (c *Container) Preemptible() bool {
 func (c *Container) IsVictim() bool { return c.victim }
 
 // HasNotice reports whether the container has notice of preemption.
-func (c *Container) HasNotice() bool { return !c.notice.at.IsZero() }
+func (c *Container) HasNotice() bool { return !c.notice.At.IsZero() }
 
 // AssumeEvicted counts the container as leaving its node and its queue, until the transaction is rolled back.
 func (c *Container) AssumeEvicted(tx *capacity.Txn) {
@@ -57,16 +43,15 @@ func (c *Container) GiveNotice() (told, preemptAt time.Time) {
 	c.setVictim(true)
 	s.reprieved.Remove(c)
 	if !c.HasNotice() {
-		c.notice = notice{at: s.clock.Now(), preemptAt: s.clock.Now(), written: true}
-		if s.quotas.Tree().PreemptionNotice > 0 {
-			c.notice = notice{at: s.endOfNotice(), preemptAt: s.endOfNotice().Add(maxNoticeDelay)}
-			confirmNotice(c)
+		if c.notice = container.WrittenNotice(s.clock.Now()); s.noticePeriod() > 0 {
+			c.notice = container.NewNotice(s.clock.Now(), s.noticePeriod())
+			c.notice.Confirm(c.Pod(), s.clock.Now(), s.noticePeriod())
 			s.annotate(c)
 		}
 		c.ask.noticed.Add(c)
 		c.ask.report(true)
 	}
-	return c.notice.at, c.notice.preemptAt
+	return c.notice.At, c.notice.PreemptAt
 }
 
 // Reprieve makes the container a victim no longer. Its notice stands until WithdrawNotices, since another preemption may need it.
@@ -116,29 +101,20 @@ func (c *Container) Preempt(message string) {
 
 func (c *Container) clearNotice() {
 	if c.HasNotice() {
-		c.notice = notice{}
+		c.notice = container.Notice{}
 		c.ask.noticed.Remove(c)
 		c.ask.store.reprieved.Remove(c)
 	}
 }
 
-// endOfNotice returns when a notice that was written now would end. The pod is told in whole seconds, rounded up.
-func (s *Store) endOfNotice() time.Time {
-	return s.clock.Now().Add(s.quotas.Tree().PreemptionNotice + time.Second - 1).Truncate(time.Second)
-}
-
-// confirmNotice starts the period of a notice once the pod is seen to carry it.
-func confirmNotice(c *Container) {
-	if n, s := &c.notice, c.ask.store; c.HasNotice() && !n.written && c.Pod().Ownership.PreemptAt.Equal(n.at) {
-		n.written, n.preemptAt = true, clock.Earlier(n.preemptAt, clock.Later(n.at, s.clock.Now().Add(s.quotas.Tree().PreemptionNotice)))
-	}
-}
+func (s *Store) noticePeriod() time.Duration { return s.quotas.Tree().PreemptionNotice }
 
 // observeNotice follows a change of the notice that a pod carries. A write that got no answer
 // may land after a later one, and the pod must then be corrected.
 func observeNotice(c *Container) {
-	if confirmNotice(c); !c.Ended() && !c.Pod().Ownership.PreemptAt.Equal(c.notice.at) {
-		c.ask.store.annotate(c)
+	s := c.ask.store
+	if c.notice.Confirm(c.Pod(), s.clock.Now(), s.noticePeriod()); !c.Ended() && !c.Pod().Ownership.PreemptAt.Equal(c.notice.At) {
+		s.annotate(c)
 	}
 }
 
@@ -150,10 +126,8 @@ func (s *Store) Annotations(uid types.UID) (plans.Annotations, bool) {
 	if c == nil || c.Ended() {
 		return plans.Annotations{}, false
 	}
-	// A notice that has not reached its pod yet runs from this write.
-	if at := clock.Earlier(s.endOfNotice(), c.notice.preemptAt); c.HasNotice() && !c.notice.written && at.After(c.notice.at) {
-		c.notice.at = at
+	if c.notice.Postpone(s.clock.Now(), s.noticePeriod()) {
 		c.ask.report(true)
 	}
-	return plans.Annotations{PreemptAt: c.notice.at, GangStarted: c.recordsGangStart}, true
+	return plans.Annotations{PreemptAt: c.notice.At, GangStarted: c.recordsGangStart}, true
 }

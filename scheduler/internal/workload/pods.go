@@ -38,9 +38,9 @@ func (s *Store) RemovePod(uid types.UID) { s.pods[uid].remove() }
 
 func (c *Container) observe(pod *facts.Pod) {
 	a, s, was := c.ask, c.ask.store, c.status
-	if z := &a.sizing; was.Pod() == nil && c.launch != nil && z.current && !a.fact.Adopted && c.Size().Equal(z.size) && !pod.Size.Equal(z.size) {
+	if size := a.sizing.Size; was.Pod() == nil && c.launch != nil && a.sized && !a.fact.Adopted && c.Size().Equal(size) && !pod.Size.Equal(size) {
 		// Admission has changed the pod's size, and will do the same to later ones.
-		z.surplus, z.current = z.surplus.Add(pod.Size.Sub(z.size)), false
+		a.surplus, a.sized = a.surplus.Add(pod.Size.Sub(size)), false
 	}
 	if l := &a.launches; pod.Rejection == facts.RejectedForPod && !c.Ended() {
 		if l.rejections++; min(l.rejections-1, c.id.Try) >= rejectionsToFail {
@@ -86,7 +86,7 @@ func (c *Container) restore() {
 		c.catchUpMeter()
 	}
 	if !own.PreemptAt.IsZero() && !c.Ended() {
-		c.notice = notice{at: own.PreemptAt, preemptAt: own.PreemptAt, written: true}
+		c.notice = container.WrittenNotice(own.PreemptAt)
 		c.ask.noticed.Add(c)
 		c.ask.store.reprieved.Add(c)
 	}

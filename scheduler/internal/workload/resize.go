@@ -40,11 +40,11 @@ func CheckResize(c *Container, size resource.Vector) (refusal string, limit quot
 	}
 	app, growth := c.ask.app, size.Sub(c.Size()).Positive()
 	for name := range growth.All() {
-		if _, err := resource.Normalize(resource.Of(name, size.Get(name)), resource.Rounding{}, app.maxContainer()); err != nil {
+		if _, err := resource.Normalize(resource.Of(name, size.Get(name)), resource.Rounding{}, app.sizingRules().Maximum); err != nil {
 			return fmt.Sprintf("the pod would be too large for queue %s, by its maxContainer or an ancestor's: %v", app.queue, err), limit, nil
 		}
 	}
-	r := quota.Request{Account: &app.account, Amount: quota.Amount{All: growth}, Constraints: c.ask.sizing.request.Constraints, Adopted: c.adopted()}
+	r := quota.Request{Account: &app.account, Amount: quota.Amount{All: growth}, Constraints: c.ask.sizing.Request.Constraints, Adopted: c.adopted()}
 	// A master that is alone in its queue is exempt from the masters' share, as it is when it starts.
 	if c.ask.fact.Role == v1alpha1.RoleMaster && !app.Leaf().Usage().Masters.Equal(app.account.Usage().Masters) {
 		r.Amount.Masters = growth

@@ -26,7 +26,7 @@ func quotaPod(a *Ask) resourcequota.Pod {
 	if a.fact.Shape == nil {
 		return resourcequota.Pod{}
 	}
-	return resourcequota.Pod{Namespace: a.app.fact.Namespace, Subject: a.fact.Shape.Quota, Size: a.sizing.size}
+	return resourcequota.Pod{Namespace: a.app.fact.Namespace, Subject: a.fact.Shape.Quota, Size: a.sizing.Size}
 }
 
 // ResourceQuotaLack describes the first quota that has no room for so many more pods of one of the gang's asks, or returns "".

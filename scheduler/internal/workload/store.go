@@ -19,6 +19,8 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/resourcequota"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/retention"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
@@ -73,7 +75,8 @@ type Store struct {
 	cleanupHolds ordered.Index[*capacity.Node, *cleanupHold]
 	binding      ordered.Index[*quota.Partition, *Gang] // Gangs that a kube-scheduler is placing.
 	reprieved    ordered.Set[*Container]
-	retention    retention
+	retained     retention.Keeper[*Application, *Container]
+	trimTimer    clock.Timer
 	surfaced     int32
 	arrivals     uint64
 
@@ -81,9 +84,8 @@ type Store struct {
 	dirtyAsks  ordered.Set[*Ask]
 	dirtyGangs ordered.Set[*Gang]
 
-	plan plans.Plan
-	// signed is the last request that a signature was made for. The pods of one template come in a row.
-	signed quota.WorkerShape
+	plan  plans.Plan
+	sizer sizing.Sizer
 }
 
 // NewStore returns an empty store.
@@ -185,30 +187,14 @@ func (s *Store) Sync() {
 	}
 }
 
-// Grants counts the grants in the plan so far.
-func (s *Store) Grants() int { return len(s.plan.Grants) }
-
-// Decisions counts the grants, releases and annotations in the plan so far.
-func (s *Store) Decisions() int {
-	return len(s.plan.Grants) + len(s.plan.Releases) + len(s.plan.Annotate)
-}
+// Plan returns the plan so far.
+func (s *Store) Plan() *plans.Plan { return &s.plan }
 
 // TakePlan returns the plan that has gathered, and begins the next.
 func (s *Store) TakePlan() plans.Plan {
 	plan := s.plan
 	s.plan = plans.Plan{}
 	return plan
-}
-
-// report notes in the plan that a report may differ. position remembers where, so that it is listed once.
-func (s *Store) report(position *int, app facts.AppID, ask facts.AskID, outcome bool) {
-	changes := s.plan.Changes
-	if *position >= len(changes) || changes[*position].App != app || changes[*position].Ask != ask {
-		*position, s.plan.Changes = len(changes), append(changes, plans.Change{App: app, Ask: ask})
-	}
-	if outcome {
-		s.plan.Changes[*position].Outcome = true
-	}
 }
 
 // nextArrival returns a text that sorts by some numbers, and then after all before it. The API's times

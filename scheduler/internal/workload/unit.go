@@ -47,7 +47,7 @@ func (a *Ask) Unit() Unit {
 
 // Amount returns the quota for so many of the ask's containers.
 func (a *Ask) Amount(count int32) quota.Amount {
-	amount := quota.Amount{All: a.sizing.quota}
+	amount := quota.Amount{All: a.sizing.Quota}
 	if count != 1 {
 		amount.All = amount.All.Times(int64(count))
 	}
@@ -75,7 +75,7 @@ func (u *Unit) PodSets(yield func(PodSet) bool) {
 // Mixed reports whether the unit has several kinds of container.
 func (u *Unit) Mixed() bool {
 	return slices.ContainsFunc(u.Members, func(set PodSet) bool {
-		return set.Ask.sizing.signature != u.Lead.sizing.signature || set.Ask.fact.Role != u.Lead.fact.Role
+		return set.Ask.sizing.Signature != u.Lead.sizing.Signature || set.Ask.fact.Role != u.Lead.fact.Role
 	})
 }
 
@@ -92,7 +92,7 @@ func (u *Unit) UncountedClass() string {
 // Request returns the quota that the unit wants.
 func (u *Unit) Request() quota.Request {
 	a := u.Lead
-	return quota.Request{Account: &a.app.account, Ask: a.fact.ID, Amount: u.Amount, Constraints: a.sizing.request.Constraints, Adopted: a.fact.Adopted}
+	return quota.Request{Account: &a.app.account, Ask: a.fact.ID, Amount: u.Amount, Constraints: a.sizing.Request.Constraints, Adopted: a.fact.Adopted}
 }
 
 // Check returns the first limit that the unit's request would pass. The queue's own limit

@@ -1,0 +1,72 @@
+// Package sizing works out what one container of an ask takes, once its queue has rounded it.
+package sizing
+
+import (
+	"fmt"
+
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
+)
+
+// Sizing is what one container of an ask takes.
+type Sizing struct {
+	TooLarge    error
+	Size        resource.Vector // After rounding, and with the surplus.
+	Padding     resource.Vector // What rounding adds.
+	CleanupSize resource.Vector
+
+	// Request is what a node must offer and Quota what queues are charged. Both cover the hold for a clean-up.
+	Request node.Request
+	Quota   resource.Vector
+	// Signature is equal for asks that the same nodes and limits take.
+	Signature string
+}
+
+// Rules is what an application's queue does to sizes.
+type Rules struct {
+	Partition string
+	Rounding  resource.Rounding
+	Maximum   resource.Limit
+}
+
+// Sizer sizes asks. The zero value is ready to use.
+type Sizer struct {
+	// The pods of one template come in a row, so the last request's signature is kept.
+	last      node.Request
+	signature string
+}
+
+// Of sizes an ask. surplus is what admission has been seen to add to its pods, beyond their shape.
+func (s *Sizer) Of(ask *facts.Ask, rules Rules, surplus resource.Vector) Sizing {
+	z, shape, cleanup := Sizing{Request: node.Request{Partition: rules.Partition}}, ask.Shape, ask.CleanupShape()
+	if cleanup != nil {
+		z.CleanupSize, _ = resource.Normalize(cleanup.Size, rules.Rounding, rules.Maximum) // A clean-up that is too large is refused when it is asked for.
+	}
+	if shape == nil {
+		return z
+	}
+	if ask.Adopted {
+		rules.Rounding = resource.Rounding{}
+	}
+	z.Size, z.TooLarge = resource.Normalize(shape.Size, rules.Rounding, rules.Maximum)
+	z.Padding = z.Size.Sub(shape.Size)
+	z.Size = z.Size.Add(surplus).Positive()
+	z.Request.Size, z.Request.Constraints = z.Size.Max(z.CleanupSize), shape.Constraints
+	if cleanup != nil {
+		z.Request.Constraints = shape.Constraints.And(cleanup.Constraints)
+	}
+	z.Quota, z.Signature = z.Request.Size.Add(shape.Devices), s.Signature(z.Request)
+	if shape.Delegated() || !shape.Devices.IsZero() || shape.UncountedClass != "" {
+		z.Signature += fmt.Sprintf(" %t %s %q", shape.Delegated(), shape.Devices, shape.UncountedClass)
+	}
+	return z
+}
+
+// Signature returns a text that is equal for requests that the same nodes of a partition take.
+func (s *Sizer) Signature(request node.Request) string {
+	if s.signature == "" || !s.last.Size.Equal(request.Size) || s.last.Constraints.Key() != request.Constraints.Key() {
+		s.last, s.signature = request, request.Size.String()+" "+request.Constraints.Key()
+	}
+	return s.signature
+}
