@@ -18,6 +18,7 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/engine"
 	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
 	"github.com/bobbin-dev/bobbin/controllers/model"
+	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
 // +kubebuilder:rbac:groups=bobbin.dev,resources=queues,verbs=create;delete
@@ -48,25 +49,26 @@ type QueueReconciler struct {
 func (r *QueueReconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	// 1. Observe the Queue, if there is one, and the scheduler's report on it.
 	r.Engine.StatusRate.Take(model.Key{Kind: model.Queue, NamespacedName: req.NamespacedName})
-	var view model.QueueView
-	r.Engine.Read(func(m *model.Model) { view = m.ViewQueue(req.Name) })
+	var stored *v1alpha1.Queue
+	var report reports.Queue
+	r.Engine.Read(func(m *model.Model) { stored, report = m.ViewQueue(req.Name) })
 
 	// 2. Decide whether Bobbin's own object for an undeclared queue must be created or deleted, and when.
 	now := r.Engine.Clock.Now()
-	changeAt := r.implicitChangeAt(req.Name, &view, now)
+	changeAt := r.implicitChangeAt(req.Name, stored, &report, now)
 
 	// 3. Act if that time has come.
 	if !changeAt.IsZero() && !changeAt.After(now) {
-		return done, r.changeImplicit(ctx, req.Name, view.Object)
+		return done, r.changeImplicit(ctx, req.Name, stored)
 	}
 
 	// 4. Record the status if it has changed.
 	result := requeueAt(r.Engine.Clock, changeAt)
-	if view.Object == nil {
+	if stored == nil {
 		return result, nil
 	}
-	queue := view.Object.DeepCopy()
-	if queue.Status = lifecycle.QueueStatus(view.Object, view.Report, now); equality.Semantic.DeepEqual(&queue.Status, &view.Object.Status) {
+	queue := stored.DeepCopy()
+	if queue.Status = lifecycle.QueueStatus(stored, report, now); equality.Semantic.DeepEqual(&queue.Status, &stored.Status) {
 		return result, nil
 	}
 	switch err := r.Client.Status().Update(ctx, queue); {
@@ -79,20 +81,20 @@ func (r *QueueReconciler) Reconcile(ctx context.Context, req reconcile.Request) 
 }
 
 // implicitChangeAt returns when to create an undeclared queue's object if it is missing, or delete it if it is idle. Otherwise it returns zero.
-func (r *QueueReconciler) implicitChangeAt(name string, view *model.QueueView, now time.Time) time.Time {
+func (r *QueueReconciler) implicitChangeAt(name string, stored *v1alpha1.Queue, report *reports.Queue, now time.Time) time.Time {
 	if r.implicit == nil {
 		r.implicit = map[string]implicitObject{}
 	}
-	figures := &view.Report.Status
+	figures := &report.Status
 	inUse := figures.RunningApplications+figures.WaitingApplications > 0
 	switch earlier, existed := r.implicit[name]; {
-	case view.Object == nil && inUse && view.Report.Implicit && figures.State == v1alpha1.QueueRunning && name != v1alpha1.RootQueue:
+	case stored == nil && inUse && report.Implicit && figures.State == v1alpha1.QueueRunning && name != v1alpha1.RootQueue:
 		if !existed {
 			return now
 		}
 		r.implicit[name] = implicitObject{missingSince: cmp.Or(earlier.missingSince, now)}
 		return r.implicit[name].missingSince.Add(implicitPause)
-	case view.Object == nil || view.Object.Declared():
+	case stored == nil || stored.Declared():
 		delete(r.implicit, name)
 	case inUse:
 		r.implicit[name] = implicitObject{}

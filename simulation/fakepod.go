@@ -84,7 +84,7 @@ func (o *operator) releaseFake(release plans.Release) bool {
 		return false
 	}
 	o.finishFake(f, v1alpha1.ExitLost)
-	if app, _ := o.model.Concerns(plans.Change{App: f.claim.App}); app.Name != "" {
+	if app, _, _ := o.model.Concerns(plans.Change{App: f.claim.App}); app.Name != "" {
 		o.reconciles.add(app) // It may have to restart.
 	}
 	return true
@@ -117,7 +117,7 @@ func (o *operator) observeFake(f *fakePod, gone bool) {
 // reconcileFinished reconciles at once an application whose last live worker has ended.
 func (o *operator) reconcileFinished(changes []plans.Change) {
 	for _, change := range changes {
-		if app, allocation := o.model.Concerns(change); change.Outcome && app.Name != "" && allocation.Name != "" {
+		if app, allocation, _ := o.model.Concerns(change); change.Outcome && app.Name != "" && allocation.Name != "" {
 			if report, _ := o.model.Scheduler.ReportApplication(change.App); report.Live == report.LiveMasters {
 				o.reconciles.add(allocation)
 				o.reconciles.add(app)

@@ -63,7 +63,7 @@ func (e *Engine) Plan() time.Time {
 
 // dispatchChange has the objects that a change in the scheduler concerns reconciled, as soon as the change deserves.
 func (e *Engine) dispatchChange(m *model.Model, change plans.Change) {
-	app, allocation := m.Concerns(change)
+	app, allocation, closed := m.Concerns(change)
 	if app.Name == "" {
 		return
 	}
@@ -71,7 +71,7 @@ func (e *Engine) dispatchChange(m *model.Model, change plans.Change) {
 	switch {
 	case allocation.Name != "" && change.Outcome:
 		e.StatusRate.Add(statusrate.Outcome, app)
-		if m.Closed(change.Ask) {
+		if closed {
 			e.StatusRate.Add(statusrate.Progress, allocation) // Its attempt is over, so no master waits for its exits.
 		} else {
 			e.StatusRate.Add(statusrate.Outcome, allocation)

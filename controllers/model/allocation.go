@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 
@@ -16,6 +17,7 @@ import (
 const MaxAllocations = 1000
 
 type allocation struct {
+	model  *Model
 	object *v1alpha1.ContainerAllocation
 	owner  *application
 	state  lifecycle.AllocationState
@@ -31,22 +33,19 @@ type allocation struct {
 
 func (a *allocation) id() facts.AskID { return lifecycle.WorkerAskID(a.object) }
 
+func (a *allocation) stale() { a.model.stale(Allocation, keyOf(a.object)) }
+
 func (a *allocation) dryRun() *DryRun {
 	if len(a.object.Spec.Resources) > 0 {
 		return a.resized
 	}
-	return a.owner.requests[a.object.Spec.Request]
-}
-
-func (m *Model) hasAllocation(object *v1alpha1.ContainerAllocation) bool {
-	a := m.allocations[keyOf(object)]
-	return a != nil && a.object.UID == object.UID
+	return a.owner.template(v1alpha1.RoleWorker, a.object.Spec.Request)
 }
 
 // AllocationWritten is ApplicationWritten for a ContainerAllocation. One that the model lacks is
 // new if the watch has yet to reach its version, and has otherwise been deleted since.
 func (m *Model) AllocationWritten(object *v1alpha1.ContainerAllocation) {
-	if m.hasAllocation(object) || newer(object.ResourceVersion, m.watchedAllocations) {
+	if a := m.allocations[keyOf(object)]; a != nil && a.object.UID == object.UID || newer(object.ResourceVersion, m.watchedAllocations) {
 		object.ManagedFields = nil
 		m.setAllocation(object)
 	}
@@ -74,7 +73,7 @@ func (m *Model) setAllocation(object *v1alpha1.ContainerAllocation) {
 	}
 	respecified := a == nil || a.object.Generation != object.Generation
 	if a == nil {
-		a = &allocation{object: object, owner: m.applicationNamed(types.NamespacedName{Namespace: key.Namespace, Name: object.Spec.Application.Name})}
+		a = &allocation{model: m, object: object, owner: m.applicationNamed(types.NamespacedName{Namespace: key.Namespace, Name: object.Spec.Application.Name})}
 		m.allocations[key], m.byAsk[a.id()], a.owner.allocations[key.Name] = a, a, a
 	}
 	if !maps.Equal(a.object.Spec.Resources, object.Spec.Resources) {
@@ -82,7 +81,7 @@ func (m *Model) setAllocation(object *v1alpha1.ContainerAllocation) {
 	}
 	reset := a.object.Status.Resets != object.Status.Resets
 	if reset {
-		m.unregister(a)
+		a.unregister()
 		delete(m.byAsk, a.id())
 		m.byAsk[lifecycle.WorkerAskID(object)] = a
 	}
@@ -91,38 +90,38 @@ func (m *Model) setAllocation(object *v1alpha1.ContainerAllocation) {
 	}
 	wasOversize := a.oversize != nil
 	a.object, a.oversize = object, checkRoomForStatus(object, a.specSize)
-	m.syncAllocation(a)
+	a.sync()
 	if respecified || reset || wasOversize != (a.oversize != nil) {
-		m.stale(Allocation, key)
-		m.changed(a.owner.key)
+		a.stale()
+		a.owner.changed()
 	}
 }
 
 // AllocationDeleted records that a ContainerAllocation is gone, which releases its containers.
 func (m *Model) AllocationDeleted(object *v1alpha1.ContainerAllocation) {
-	if !m.hasAllocation(object) {
+	a := m.allocations[keyOf(object)]
+	if a == nil || a.object.UID != object.UID {
 		return
 	}
-	a := m.allocations[keyOf(object)]
-	m.unregister(a)
+	a.unregister()
 	delete(m.allocations, keyOf(object))
 	delete(m.byAsk, a.id())
 	delete(a.owner.allocations, object.Name)
 	if a.owner.registered == MaxAllocations-1 && len(a.owner.allocations) >= MaxAllocations {
-		m.syncAllocations(a.owner) // One that was refused may take its place.
+		a.owner.syncAllocations() // One that was refused may take its place.
 	}
-	m.changed(a.owner.key)
-	m.dropIfUnused(a.owner)
+	a.owner.changed()
+	a.owner.dropIfUnused()
 }
 
-func (m *Model) syncAllocations(owner *application) {
-	for _, a := range owner.sortedAllocations() {
-		m.syncAllocation(a)
+func (a *application) syncAllocations() {
+	for _, allocation := range a.sortedAllocations() {
+		allocation.sync()
 	}
 }
 
-// syncAllocation tells the scheduler what an allocation asks for, if it may ask at all.
-func (m *Model) syncAllocation(a *allocation) {
+// sync tells the scheduler what an allocation asks for, if it may ask at all.
+func (a *allocation) sync() {
 	app, before := a.owner.object, a.state
 	a.state = lifecycle.StateOf(app, a.object)
 	// One that has a size in its status was registered before a restart, and may have containers.
@@ -137,10 +136,10 @@ func (m *Model) syncAllocation(a *allocation) {
 		a.state.Refusal = &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: fmt.Sprintf("Nothing more is granted: %v.", a.oversize)}
 	}
 	if before.Mode != a.state.Mode || before.Suspended != a.state.Suspended || before.Current != a.state.Current {
-		m.stale(Allocation, keyOf(a.object))
+		a.stale()
 	}
 	if a.state.Request == nil {
-		m.unregister(a)
+		a.unregister()
 		return
 	}
 	if !a.registered {
@@ -149,21 +148,21 @@ func (m *Model) syncAllocation(a *allocation) {
 	}
 	if a.state.Mode == facts.Closed {
 		a.dropResized() // A dry run that is refused would be repeated for as long as the object stays.
-	} else if resources := a.object.Spec.Resources; len(resources) > 0 && a.resized == nil && a.owner.requests != nil {
-		a.resized = m.requestDryRun(&DryRun{
-			Namespace: app.Namespace, parse: a.owner.requests[a.object.Spec.Request].parse, resources: resources,
+	} else if resources := a.object.Spec.Resources; len(resources) > 0 && a.resized == nil && a.owner.templates != nil {
+		a.resized = a.model.requestDryRun(&DryRun{
+			Namespace: app.Namespace, parse: a.owner.template(v1alpha1.RoleWorker, a.object.Spec.Request).parse, resources: resources,
 			subject: "spec.resources", onResult: func() {
-				m.syncAllocation(a)
-				m.stale(Allocation, keyOf(a.object))
+				a.sync()
+				a.stale()
 			},
 		})
 	}
-	m.Scheduler.SetAsk(lifecycle.WorkerAsk(app, a.object, a.state, a.owner.usable(a.dryRun())))
+	a.model.Scheduler.SetAsk(lifecycle.WorkerAsk(app, a.object, a.state, a.owner.usable(a.dryRun())))
 }
 
-func (m *Model) unregister(a *allocation) {
+func (a *allocation) unregister() {
 	if a.registered {
-		m.Scheduler.RemoveAsk(a.id())
+		a.model.Scheduler.RemoveAsk(a.id())
 		a.registered = false
 		a.owner.registered--
 	}
@@ -175,31 +174,61 @@ func (a *allocation) dropResized() {
 	a.resized = nil
 }
 
-// Closed reports whether an ask is that of an allocation whose containers are no longer wanted.
-func (m *Model) Closed(ask facts.AskID) bool {
-	a := m.byAsk[ask]
-	return a != nil && a.state.Mode == facts.Closed
-}
-
 // ViewAllocation returns what is known of an allocation. Its Allocation is nil if none has the name.
 func (m *Model) ViewAllocation(key types.NamespacedName) lifecycle.ObservedAllocation {
-	a := m.allocations[key]
-	if a == nil {
-		return lifecycle.ObservedAllocation{}
+	if a := m.allocations[key]; a != nil {
+		return a.observe()
 	}
-	return m.observe(a)
+	return lifecycle.ObservedAllocation{}
 }
 
-func (m *Model) observe(a *allocation) lifecycle.ObservedAllocation {
+func (a *allocation) observe() lifecycle.ObservedAllocation {
 	o := lifecycle.ObservedAllocation{Allocation: a.object, AllocationState: a.state}
 	if !a.registered {
 		return o
 	}
-	app := a.owner.object
-	o.HasMaster = app.Spec.Master != nil
-	o.Report, _ = m.Scheduler.ReportAsk(a.id())
+	o.HasMaster = a.owner.object.Spec.Master != nil
+	o.Report, _ = a.model.Scheduler.ReportAsk(a.id())
 	if dryRun := a.dryRun(); o.Refusal == nil && dryRun != nil && o.Report.Counts.Pending > 0 {
 		o.Refusal = dryRun.refusal
 	}
 	return o
+}
+
+const (
+	// maxObjectBytes is the most that etcd stores of one object, unless it is configured otherwise.
+	maxObjectBytes = 1536 << 10
+	// statusBytes holds all of an allocation's status but its indexes, and the rest of its metadata.
+	statusBytes = 64 << 10
+	// A status may list each index by itself, up to the number of ranges at which the scheduler starts
+	// no new one, with room for those that are under way.
+	bytesPerRange   = 16
+	maxStatusRanges = 28_672
+)
+
+// CheckAllocationSize refuses an allocation so large that its status might not be stored beside it.
+// Its containers would run, and their outcomes could never be recorded.
+func CheckAllocationSize(allocation *v1alpha1.ContainerAllocation) error {
+	return checkRoomForStatus(allocation, specBytes(&allocation.Spec))
+}
+
+func specBytes(spec *v1alpha1.ContainerAllocationSpec) int {
+	encoded, _ := json.Marshal(spec) // It holds only strings and numbers.
+	return len(encoded)
+}
+
+func checkRoomForStatus(allocation *v1alpha1.ContainerAllocation, specSize int) error {
+	size, status := specSize, &allocation.Status
+	for _, entries := range []map[string]string{allocation.Labels, allocation.Annotations} {
+		if len(entries) > 0 {
+			encoded, _ := json.Marshal(entries) // Likewise.
+			size += len(encoded)
+		}
+	}
+	count := max(allocation.Spec.Count, status.Succeeded+status.Failed)
+	if limit := maxObjectBytes - statusBytes - bytesPerRange*int(min(count, maxStatusRanges)); size > limit {
+		return fmt.Errorf("the allocation's spec, labels and annotations have %d bytes, and the limit is %d, which leaves room for the status of %d containers. "+
+			"Spread its items over several allocations", size, limit, count)
+	}
+	return nil
 }

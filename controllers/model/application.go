@@ -18,7 +18,8 @@ import (
 // application holds an Application and the objects that refer to it by name. Watches deliver them in any
 // order, so it exists while anything refers to the name.
 type application struct {
-	key types.NamespacedName
+	model *Model
+	key   types.NamespacedName
 	// object is nil while no Application has the name.
 	object *v1alpha1.Application
 	// previous is the UID of the last Application of this name that was seen to go.
@@ -32,9 +33,9 @@ type application struct {
 
 // instance is what belongs to one Application, and not to a later one of the same name.
 type instance struct {
-	id              facts.AppID
-	master, cleanup *DryRun
-	requests        map[string]*DryRun
+	id facts.AppID
+	// templates are the dry runs of its templates, in the order of its spec. A finished application has none.
+	templates []*DryRun
 	// controlAsks are the master and clean-up asks that the scheduler has been told of.
 	controlAsks sets.Set[facts.AskID]
 	// open is the one of them that may be granted, if any.
@@ -50,15 +51,19 @@ type instance struct {
 func (m *Model) applicationNamed(key types.NamespacedName) *application {
 	a := m.applications[key]
 	if a == nil {
-		a = &application{key: key, allocations: map[string]*allocation{}, retained: map[types.UID]*pod.Observation{}}
+		a = &application{model: m, key: key, allocations: map[string]*allocation{}, retained: map[types.UID]*pod.Observation{}}
 		m.applications[key] = a
 	}
 	return a
 }
 
-func (m *Model) dropIfUnused(a *application) {
+func (a *application) changed() {
+	a.model.work.Changed = append(a.model.work.Changed, Key{Application, a.key})
+}
+
+func (a *application) dropIfUnused() {
 	if a.object == nil && len(a.allocations) == 0 && len(a.retained) == 0 {
-		delete(m.applications, a.key)
+		delete(a.model.applications, a.key)
 	}
 }
 
@@ -95,10 +100,10 @@ func (m *Model) setApplication(app *v1alpha1.Application) {
 	case app.Status.State.Final():
 		a.dropTemplates()
 	case first:
-		m.validateTemplates(a)
+		a.validateTemplates()
 	}
-	m.sync(a)
-	m.changed(a.key)
+	a.sync()
+	a.changed()
 	if first && app.Status.State == "" {
 		m.work.Arrived = append(m.work.Arrived, Key{Application, a.key})
 	}
@@ -111,7 +116,7 @@ func (m *Model) removeApplication(app *v1alpha1.Application) {
 		return
 	}
 	a.object, a.previous = nil, app.UID
-	m.syncAllocations(a)
+	a.syncAllocations()
 	for _, id := range sets.List(a.controlAsks) {
 		m.Scheduler.RemoveAsk(id)
 	}
@@ -119,8 +124,8 @@ func (m *Model) removeApplication(app *v1alpha1.Application) {
 	delete(m.byID, a.id)
 	a.dropTemplates()
 	a.instance = instance{}
-	m.changed(a.key)
-	m.dropIfUnused(a)
+	a.changed()
+	a.dropIfUnused()
 }
 
 // ServiceCreated records that an application's gangs have their Service.
@@ -142,9 +147,9 @@ func (m *Model) Abandon(app facts.AppID, ask facts.AskID) {
 }
 
 // sync tells the scheduler all that follows from an application.
-func (m *Model) sync(a *application) {
+func (a *application) sync() {
 	app := a.object
-	submitter := m.identity(app.Namespace, pod.SubmitterOf(app))
+	submitter := a.model.identity(app.Namespace, pod.SubmitterOf(app))
 	fact := facts.Application{
 		ID: a.id, Namespace: app.Namespace, Name: app.Name, Labels: app.Labels,
 		User: submitter.User, Groups: submitter.Groups, Submitted: app.CreationTimestamp.Time,
@@ -162,24 +167,24 @@ func (m *Model) sync(a *application) {
 		fact.Queue = fact.PlacedIn
 	}
 	for _, request := range app.Spec.Requests {
-		if shape := a.requests[request.Name].bestShape(); shape != nil && app.Spec.Master != nil {
+		if shape := a.template(v1alpha1.RoleWorker, request.Name).bestShape(); shape != nil && app.Spec.Master != nil {
 			fact.Workers = append(fact.Workers, shape)
 		}
 	}
-	m.Scheduler.SetApplication(fact)
-	m.syncControlAsks(a)
-	m.syncAllocations(a)
+	a.model.Scheduler.SetApplication(fact)
+	a.syncControlAsks()
+	a.syncAllocations()
 }
 
 // syncControlAsks tells the scheduler of the current master and clean-up. Earlier ones stay, closed,
 // for as long as a pod of theirs waits to have its finalizer removed.
-func (m *Model) syncControlAsks(a *application) {
-	app, asks := a.object, map[facts.AskID]facts.Ask{}
+func (a *application) syncControlAsks() {
+	app, cleanup, asks := a.object, a.template(v1alpha1.RoleCleanup, ""), map[facts.AskID]facts.Ask{}
 	if app.Spec.MasterTemplate() != nil {
-		ask := lifecycle.MasterAsk(app, a.usable(a.master), a.cleanup.bestShape())
+		ask := lifecycle.MasterAsk(app, a.usable(a.template(v1alpha1.RoleMaster, "")), cleanup.bestShape())
 		asks[ask.ID] = ask
 	}
-	if ask, tried := lifecycle.CleanupAsk(app, a.cleanup.shape()); tried {
+	if ask, tried := lifecycle.CleanupAsk(app, cleanup.shape()); tried {
 		asks[ask.ID] = ask
 	}
 	for _, p := range a.retained {
@@ -191,11 +196,11 @@ func (m *Model) syncControlAsks(a *application) {
 
 	wanted := sets.KeySet(asks)
 	for _, id := range sets.List(a.controlAsks.Difference(wanted)) {
-		m.Scheduler.RemoveAsk(id)
+		a.model.Scheduler.RemoveAsk(id)
 	}
 	a.controlAsks, a.open = wanted, ""
 	for _, id := range sets.List(wanted) {
-		m.Scheduler.SetAsk(asks[id])
+		a.model.Scheduler.SetAsk(asks[id])
 		if asks[id].Mode == facts.Open {
 			a.open = id
 		}
@@ -241,7 +246,7 @@ func (m *Model) View(key types.NamespacedName) View {
 		if (uid == a.previous || leaving) && allocation.object.DeletionTimestamp == nil {
 			view.Leftovers = append(view.Leftovers, allocation.object)
 		}
-		view.Allocations = append(view.Allocations, m.observe(allocation))
+		view.Allocations = append(view.Allocations, allocation.observe())
 	}
 	if app == nil {
 		return view
@@ -249,21 +254,21 @@ func (m *Model) View(key types.NamespacedName) View {
 
 	view.Application, view.HasService, view.Pods = app, a.hasService, len(view.Placeholders)
 	view.User = m.identity(app.Namespace, pod.SubmitterOf(app)).User
-	view.NamespaceUID, view.NamespaceTerminating = m.namespaces[app.Namespace].uid, m.namespaces[app.Namespace].terminating
+	view.NamespaceUID, view.NamespaceTerminating = m.namespace(app.Namespace).uid, m.namespace(app.Namespace).terminating
 	view.Report, _ = m.Scheduler.ReportApplication(a.id)
 	view.Refusal, view.Oversize = a.templateRefusal(), a.oversize
 	view.Launching = !a.launchBlockedAt.IsZero()
 	if app.Spec.MasterTemplate() != nil {
-		view.Master = m.controlReport(a, v1alpha1.RoleMaster, lifecycle.CurrentAttempt(&app.Status).Number, a.master)
+		view.Master = a.controlReport(v1alpha1.RoleMaster, lifecycle.CurrentAttempt(&app.Status).Number)
 	}
 	if cleanup := app.Status.Cleanup; cleanup != nil {
-		view.Cleanup = m.controlReport(a, v1alpha1.RoleCleanup, cleanup.Try, a.cleanup)
+		view.Cleanup = a.controlReport(v1alpha1.RoleCleanup, cleanup.Try)
 		if view.CleanupPod = a.livePod(view.Cleanup.Pod); view.CleanupPod != nil {
 			view.CleanupUnreachable = m.Scheduler.Unreachable(view.CleanupPod.Node)
 		}
 	}
-	if a.cleanup != nil {
-		view.CleanupTemplate = a.cleanup.template.Template
+	if cleanup := a.template(v1alpha1.RoleCleanup, ""); cleanup != nil {
+		view.CleanupTemplate = cleanup.template.Template
 	}
 	return view
 }
@@ -278,9 +283,9 @@ func (a *application) livePod(name string) *facts.Pod {
 	return nil
 }
 
-func (m *Model) controlReport(a *application, role v1alpha1.Role, number int32, dryRun *DryRun) reports.Ask {
-	report, _ := m.Scheduler.ReportAsk(pod.ControlAskID(a.id, role, number))
-	if dryRun != nil && dryRun.refusal != nil && report.Counts.Pending > 0 {
+func (a *application) controlReport(role v1alpha1.Role, number int32) reports.Ask {
+	report, _ := a.model.Scheduler.ReportAsk(pod.ControlAskID(a.id, role, number))
+	if dryRun := a.template(role, ""); dryRun != nil && dryRun.refusal != nil && report.Counts.Pending > 0 {
 		report.Wait = dryRun.refusal
 	}
 	return report

@@ -2,9 +2,12 @@ package model
 
 import (
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -21,6 +24,9 @@ type DryRun struct {
 	// Adoption is set in place of a template for an adopted pod with DRA claims.
 	Adoption *pod.Adoption
 
+	// role and request say which of its application's templates this is.
+	role    v1alpha1.Role
+	request string
 	// parse returns the pod to send, before resources are applied. A request shares it with all its allocations.
 	parse     func() (pod.DryRunPod, error)
 	resources v1alpha1.Amounts
@@ -60,7 +66,7 @@ type DryRunOptions struct {
 
 // StartDryRun returns the options for a dry run, and whether it is still needed.
 func (m *Model) StartDryRun(d *DryRun, now time.Time) (options DryRunOptions, needed bool) {
-	in := m.namespaces[d.Namespace]
+	in := m.namespace(d.Namespace)
 	options.NamespaceUID, options.Unshared = in.uid, now.Before(in.unsharedUntil)
 	if root := m.queues[v1alpha1.RootQueue]; root != nil && root.Spec.Cluster != nil {
 		options.DeviceClasses = root.Spec.Cluster.DeviceClasses
@@ -71,15 +77,16 @@ func (m *Model) StartDryRun(d *DryRun, now time.Time) (options DryRunOptions, ne
 // FinishDryRun records the API server's answer for the pod p, which is nil for an adopted pod. It reports whether to try again.
 func (m *Model) FinishDryRun(d *DryRun, p *pod.DryRunPod, admitted *pod.Admitted, err error) (retry bool) {
 	var template *pod.Template
+	var owner *application
 	if p != nil {
-		template = p.Template
+		template, owner = p.Template, m.byID[pod.AppID(p.Application.Namespace, p.Application.UID)]
 	}
 	if err == nil {
 		d.unshared = p != nil && p.Unshared
 		d.admit(pod.AdmittedTemplate{Template: template, Admitted: admitted})
 		return false
 	}
-	invalid := apierr.Invalid(err) && (p == nil || !m.wasValid(d, p.Application))
+	invalid := apierr.Invalid(err) && (owner == nil || !owner.wasValid(d))
 	d.Refuse(template, err, invalid)
 	return !invalid
 }
@@ -105,7 +112,7 @@ func (m *Model) distrustDryRun(d *DryRun, used pod.AdmittedTemplate, now time.Ti
 		used.Admitted = used.Delegated("admission changes where its pods may run")
 		d.admit(used)
 	default:
-		m.editNamespace(d.Namespace, func(n *namespace) { n.unsharedUntil = now.Add(unsharedMemory) })
+		m.namespace(d.Namespace).unsharedUntil = now.Add(unsharedMemory)
 		d.guess, d.template.Admitted = used.Shape, nil
 		m.requestDryRun(d).notify()
 	}
@@ -166,4 +173,94 @@ func (d *DryRun) bestShape() *facts.Shape {
 		return shape
 	}
 	return d.guess
+}
+
+// validateTemplates requests a dry run of all of an application's templates at once, so that a fault
+// in any of them is found before anything runs.
+func (a *application) validateTemplates() {
+	oversize := pod.CheckSize(&a.object.Spec)
+	a.oversize = oversize != nil
+	for _, t := range a.object.Spec.Templates() {
+		// The dry run outlasts this version of the application, so it keeps only what pods are made from.
+		app := &v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: a.key.Namespace, Name: a.key.Name, UID: a.object.UID}}
+		d := &DryRun{Namespace: a.key.Namespace, role: t.Role, request: t.Request, subject: t.Path, onResult: a.onDryRun}
+		if t.Role == v1alpha1.RoleWorker {
+			app.Spec.Requests = []v1alpha1.Request{*a.object.Spec.Request(t.Request)}
+			app.Spec.Requests[0].Template = v1alpha1.PodTemplate{}
+			d.subject = "the template of request " + t.Request
+		}
+		d.parse = sync.OnceValues(func() (p pod.DryRunPod, err error) {
+			if p = (pod.DryRunPod{Application: app, Role: t.Role, Request: t.Request}); oversize != nil {
+				return p, oversize
+			}
+			p.Template, err = pod.Parse(t.Template)
+			return p, err
+		})
+		a.templates = append(a.templates, a.model.requestDryRun(d))
+	}
+}
+
+func (a *application) onDryRun() {
+	a.sync()
+	if a.templateRefusal() != nil {
+		a.changed()
+	}
+	for _, allocation := range a.sortedAllocations() {
+		allocation.stale()
+	}
+	a.model.stale(Application, a.key)
+}
+
+// wasValid reports whether the template of a dry run has been valid before. If the API server calls it invalid
+// now then the cluster's admission has changed, as when a webhook makes a bad edit, and may change back.
+func (a *application) wasValid(dryRun *DryRun) bool {
+	tried := func(c v1alpha1.ContainerCounts) bool { return c.Starting+c.Running+c.Succeeded+c.Failed > 0 }
+	for _, allocation := range a.allocations {
+		if allocation.resized == dryRun {
+			report, _ := a.model.Scheduler.ReportAsk(allocation.id())
+			return tried(report.Counts) || allocation.object.Status.Size != nil
+		}
+	}
+	// Nothing of an application is granted until all its templates are valid. An external master needs no grant.
+	report, _ := a.model.Scheduler.ReportApplication(a.id)
+	status := &a.object.Status
+	return report.Ran || tried(status.Containers) || a.object.Spec.ExternalMaster() == nil && (report.Started || status.StartTime != nil)
+}
+
+// template returns the dry run of a role's template, or nil. Only a worker's has a request.
+func (a *application) template(role v1alpha1.Role, request string) *DryRun {
+	if i := slices.IndexFunc(a.templates, func(t *DryRun) bool { return t.role == role && t.request == request }); i >= 0 {
+		return a.templates[i]
+	}
+	return nil
+}
+
+// templateRefusal returns the gravest refusal of any of the application's templates, or nil.
+func (a *application) templateRefusal() *reports.Wait {
+	var gravest *reports.Wait
+	for _, t := range a.templates {
+		if t.refusal != nil && (gravest == nil || (t.refusal.Final && !gravest.Final)) {
+			gravest = t.refusal
+		}
+	}
+	return gravest
+}
+
+func (a *application) dropTemplates() {
+	for _, t := range a.templates {
+		t.drop()
+	}
+	a.templates = nil
+}
+
+// usable returns a template's shape if the application may start: every template has had its dry run, none is
+// invalid, and the clean-up can be made. One that has started goes on, whatever later dry runs say.
+func (a *application) usable(dryRun *DryRun) *facts.Shape {
+	blocks := func(t *DryRun) bool {
+		return t.shape() == nil && (t.refusal == nil || t.refusal.Final || t.role == v1alpha1.RoleCleanup)
+	}
+	if a.object.Status.StartTime == nil && slices.ContainsFunc(a.templates, blocks) {
+		return nil
+	}
+	return dryRun.shape()
 }

@@ -30,14 +30,12 @@ type Launch struct {
 func (m *Model) LaunchOf(grant plans.Grant) Launch {
 	launch := Launch{Builder: pod.Builder{Grant: grant}}
 	if a := m.byID[grant.App]; a != nil {
-		dryRun := a.cleanup
-		if grant.Role == v1alpha1.RoleMaster {
-			dryRun = a.master
-		} else if allocation := m.byAsk[grant.Container.Ask]; allocation != nil {
-			launch.Allocation, dryRun = allocation.object, allocation.dryRun()
+		launch.Application, launch.NamespaceUID, launch.dryRun = a.object, m.namespace(a.key.Namespace).uid, a.template(grant.Role, "")
+		if allocation := m.byAsk[grant.Container.Ask]; allocation != nil {
+			launch.Allocation, launch.dryRun = allocation.object, allocation.dryRun()
 		}
-		if launch.Application, launch.NamespaceUID = a.object, m.namespaces[a.key.Namespace].uid; dryRun != nil {
-			launch.dryRun, launch.Template = dryRun, dryRun.template
+		if launch.dryRun != nil {
+			launch.Template = launch.dryRun.template
 		}
 	} else if grant.Pod != nil {
 		if member := m.members[grant.Pod.UID]; member != nil {
@@ -110,19 +108,19 @@ func (m *Model) BlockedSince(l *Launch, now time.Time) time.Time {
 	}
 	if a.launchBlockedAt.IsZero() {
 		a.launchBlockedAt = now
-		m.changed(a.key)
+		a.changed()
 	}
 	return a.launchBlockedAt
 }
 
 // RefusesNodeName reports whether a namespace has lately refused a pod for its nodeName.
 func (m *Model) RefusesNodeName(name string, now time.Time) bool {
-	return now.Before(m.namespaces[name].refusesNodeNameUntil)
+	return now.Before(m.namespace(name).refusesNodeNameUntil)
 }
 
 // NodeNameRefused records that a namespace refused a pod with its nodeName, and accepted it without.
 func (m *Model) NodeNameRefused(name string, now time.Time) {
-	m.editNamespace(name, func(n *namespace) { n.refusesNodeNameUntil = now.Add(nodeNameMemory) })
+	m.namespace(name).refusesNodeNameUntil = now.Add(nodeNameMemory)
 }
 
 // Launched records that a launch's write is stored. needs, unless nil, is what the created pod asks of

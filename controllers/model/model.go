@@ -64,7 +64,7 @@ type Model struct {
 	members      map[types.UID]*member
 	waiting      map[types.NamespacedName]*pod.Observation
 	queues       map[string]*v1alpha1.Queue
-	namespaces   map[string]namespace
+	namespaces   map[string]*namespace
 	// unconfirmed holds the creates that are stored, and whose pods the watch has yet to show.
 	unconfirmed map[facts.ContainerID]*Launch
 	// watchedAllocations is the latest resource version that the watch on allocations has delivered.
@@ -86,7 +86,7 @@ func New(options scheduler.Options, authenticated bool) *Model {
 		members:       map[types.UID]*member{},
 		waiting:       map[types.NamespacedName]*pod.Observation{},
 		queues:        map[string]*v1alpha1.Queue{},
-		namespaces:    map[string]namespace{},
+		namespaces:    map[string]*namespace{},
 		unconfirmed:   map[facts.ContainerID]*Launch{},
 	}
 }
@@ -146,14 +146,15 @@ func (m *Model) TakeWork() Work {
 }
 
 // Concerns returns the objects that a change in the scheduler concerns. A key has no name if there is no such object.
-func (m *Model) Concerns(change plans.Change) (app, allocation Key) {
+// closed says that the allocation's containers are no longer wanted.
+func (m *Model) Concerns(change plans.Change) (app, allocation Key, closed bool) {
 	if a := m.byID[change.App]; a != nil {
 		app = Key{Application, a.key}
 	}
 	if a := m.byAsk[change.Ask]; a != nil {
-		allocation = Key{Allocation, keyOf(a.object)}
+		allocation, closed = Key{Allocation, keyOf(a.object)}, a.state.Mode == facts.Closed
 	}
-	return app, allocation
+	return app, allocation, closed
 }
 
 // identity returns whom an object counts against. Without the webhook anyone can write the stamp, so it is not believed.
@@ -162,10 +163,6 @@ func (m *Model) identity(namespace string, stamp pod.Submitter) pod.Submitter {
 		return stamp
 	}
 	return pod.NamespaceSubmitter(namespace)
-}
-
-func (m *Model) changed(application types.NamespacedName) {
-	m.work.Changed = append(m.work.Changed, Key{Application, application})
 }
 
 func (m *Model) stale(kind Kind, name types.NamespacedName) {

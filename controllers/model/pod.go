@@ -60,11 +60,11 @@ func (m *Model) setRetained(o *pod.Observation, retained bool) {
 		delete(a.retained, o.UID)
 	}
 	if o.Placeholder != nil {
-		m.changed(a.key)
+		a.changed()
 	} else if retained != before && a.object != nil {
-		m.syncControlAsks(a)
+		a.syncControlAsks()
 	}
-	m.dropIfUnused(a)
+	a.dropIfUnused()
 }
 
 // setWaiting tracks the pods that wait for a grant, whose PodScheduled condition must say why.

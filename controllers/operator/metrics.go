@@ -16,6 +16,7 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
+	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
 // Labels hold queues, resources and Bobbin's own constants, never a user, an application or a pod.
@@ -109,13 +110,13 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	var names []string
 	c.Engine.Read(func(m *model.Model) { names = m.Scheduler.QueueNames() })
 	for _, name := range names[:min(len(names), maxQueueSeries)] {
-		var view model.QueueView
-		c.Engine.Read(func(m *model.Model) { view = m.ViewQueue(name) }) // One at a time, so that a scrape does not hold scheduling up.
-		status := &view.Report.Status
+		var report reports.Queue
+		c.Engine.Read(func(m *model.Model) { _, report = m.ViewQueue(name) }) // One at a time, so that a scrape does not hold scheduling up.
+		status := &report.Status
 		gauge(applicationsDesc, float64(status.RunningApplications), name, "running")
 		gauge(applicationsDesc, float64(status.WaitingApplications), name, "waiting")
-		if view.Report.Fault != "" {
-			gauge(faultDesc, 1, name, string(view.Report.Fault))
+		if report.Fault != "" {
+			gauge(faultDesc, 1, name, string(report.Fault))
 		}
 		for figure, amounts := range map[string]corev1.ResourceList{
 			"guaranteed": status.Guaranteed, "limit": status.Limit, "used": status.Used, "pending": status.Pending, "master": status.MasterUsed,
