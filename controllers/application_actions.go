@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -161,5 +164,35 @@ func (r *ApplicationReconciler) syncPlaceholder(ctx context.Context, view *model
 	if err := r.Client.Status().Patch(ctx, placeholder, before); apierr.IgnoreConflictOrNotFound(err) != nil {
 		return fmt.Errorf("nominate placeholder to node %s: %w", node, err)
 	}
+	return nil
+}
+
+// readLease adds an external master's last sign of life to the view. It creates the master's Lease if there is none.
+func (r *ApplicationReconciler) readLease(ctx context.Context, view *model.View) error {
+	app := view.Application
+	if app.Spec.ExternalMaster() == nil || app.Status.Outcome != "" || app.DeletionTimestamp != nil || view.NamespaceTerminating || lifecycle.Restored(app) {
+		return nil
+	}
+	lease := &coordinationv1.Lease{
+		ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: v1alpha1.LeaseName(app.Name), OwnerReferences: pod.Owner(app)},
+		Spec:       coordinationv1.LeaseSpec{LeaseDurationSeconds: new(lifecycle.LeaseSeconds(app.Spec.ExternalMaster()))},
+	}
+	err := r.Engine.Reader.Get(ctx, client.ObjectKeyFromObject(lease), lease)
+	if apierrors.IsNotFound(err) {
+		err = r.Client.Create(ctx, lease)
+	}
+	if err != nil {
+		return fmt.Errorf("read or make lease %s: %w", lease.Name, err)
+	}
+
+	// Whatever stopped Bobbin may have kept the master from renewing too.
+	signs := []time.Time{r.Engine.StartedAt(), app.CreationTimestamp.Add(time.Second)}
+	// The API server stamps each write, to the second, by its own clock: the master's may be wrong.
+	for _, write := range lease.ManagedFields {
+		if write.Time != nil {
+			signs = append(signs, write.Time.Add(time.Second))
+		}
+	}
+	view.LeaseRenewed = slices.MaxFunc(signs, time.Time.Compare)
 	return nil
 }

@@ -1,9 +1,10 @@
 package simulation
 
 import (
-	"container/heap"
 	"math"
 	"time"
+
+	"k8s.io/utils/third_party/forked/golang/btree"
 )
 
 // Forever is a wait that never ends.
@@ -12,7 +13,7 @@ const Forever = time.Duration(math.MaxInt64)
 // clock is virtual time, with what is to happen in it.
 type clock struct {
 	now    time.Time
-	timers timers
+	timers *btree.BTree[timer]
 	serial uint64
 }
 
@@ -20,6 +21,11 @@ type timer struct {
 	at     int64
 	serial uint64
 	fire   func()
+}
+
+func newClock(start time.Time) clock {
+	const degree = 32
+	return clock{now: start, timers: btree.New(degree, func(a, b timer) bool { return a.at < b.at || a.at == b.at && a.serial < b.serial })}
 }
 
 // Now returns the virtual time.
@@ -34,42 +40,27 @@ func (c *clock) After(delay time.Duration, fire func()) {
 		return
 	}
 	c.serial++
-	heap.Push(&c.timers, timer{c.now.Add(max(delay, 0)).UnixNano(), c.serial, fire})
+	c.timers.ReplaceOrInsert(timer{c.now.Add(max(delay, 0)).UnixNano(), c.serial, fire})
 }
 
 // NextTimer returns when the next timer fires, if there is one.
 func (c *clock) NextTimer() (time.Time, bool) {
-	if len(c.timers) == 0 {
-		return time.Time{}, false
-	}
-	return time.Unix(0, c.timers[0].at).UTC(), true
+	next, set := c.timers.Min()
+	return time.Unix(0, next.at).UTC(), set
 }
 
 // AdvanceTo fires the timers up to a time, and leaves the clock there.
 func (c *clock) AdvanceTo(t time.Time) {
-	for at, set := c.NextTimer(); set && !at.After(t); at, set = c.NextTimer() {
-		c.now = at
-		heap.Pop(&c.timers).(timer).fire()
+	for c.dueBy(t) {
+		c.now, _ = c.NextTimer()
+		next, _ := c.timers.DeleteMin()
+		next.fire()
 	}
 	c.now = t
 }
 
-type timers []timer
-
-func (t timers) Len() int      { return len(t) }
-func (t timers) Swap(i, j int) { t[i], t[j] = t[j], t[i] }
-func (t *timers) Push(x any)   { *t = append(*t, x.(timer)) }
-
-func (t timers) Less(i, j int) bool {
-	return t[i].at < t[j].at || t[i].at == t[j].at && t[i].serial < t[j].serial
+// dueBy reports whether a timer fires no later than a time.
+func (c *clock) dueBy(t time.Time) bool {
+	at, set := c.NextTimer()
+	return set && !at.After(t)
 }
-
-func (t *timers) Pop() any {
-	last := (*t)[len(*t)-1]
-	(*t)[len(*t)-1] = timer{}
-	*t = (*t)[:len(*t)-1]
-	return last
-}
-
-// due reports whether a timer is set for this very moment.
-func (c *clock) due() bool { return len(c.timers) > 0 && c.timers[0].at <= c.now.UnixNano() }

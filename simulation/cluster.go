@@ -62,14 +62,14 @@ type Cluster struct {
 	config   Config
 	revision int64
 	requests int
-	watches  [Kinds]watch
+	watches  [Kinds]*watch
 	operator *operator
 	landing  Landing
 }
 
 // New returns an empty cluster, whose operator has yet to be started.
 func New(config Config) *Cluster {
-	c := &Cluster{clock: clock{now: config.Start}, config: config}
+	c := &Cluster{clock: newClock(config.Start), config: config}
 	c.Namespaces = newStore[corev1.Namespace](c, "namespaces")
 	c.Nodes = newStore[corev1.Node](c, "nodes")
 	c.Pods = newStore[corev1.Pod](c, "pods")
@@ -77,7 +77,7 @@ func New(config Config) *Cluster {
 	c.Applications = newStore[v1alpha1.Application](c, "applications")
 	c.Allocations = newStore[v1alpha1.ContainerAllocation](c, "containerallocations")
 	c.Pods.admit, c.Pods.grace = pod.DefaultRequests, gracePeriod
-	c.watches = [Kinds]watch{
+	c.watches = [Kinds]*watch{
 		KindQueue: newWatch(c.Queues), KindNamespace: newWatch(c.Namespaces), KindNode: newWatch(c.Nodes),
 		KindApplication: newWatch(c.Applications), KindAllocation: newWatch(c.Allocations), KindPod: newWatch(c.Pods),
 	}
@@ -106,7 +106,7 @@ func (c *Cluster) Settle() {
 			for c.Deliver(kind) {
 			}
 		}
-		if c.Plan(); len(o.tasks) == 0 && !o.planLoop.wanted && !c.due() {
+		if c.Plan(); len(o.tasks) == 0 && !o.planLoop.wanted && !c.dueBy(c.now) {
 			return
 		}
 		o.finishTasks()

@@ -44,7 +44,7 @@ func (c *Cluster) Start(first Kind, fault Fault) {
 	c.operator = o
 	for i := range Kinds {
 		kind := (first + i) % Kinds
-		for c.watches[kind].list(); c.Deliver(kind); {
+		for c.watches[kind].pending = c.watches[kind].list(); c.Deliver(kind); {
 		}
 	}
 	o.planLoop.wakeAt(c, o.engine.Recover(func(dryRuns []*model.DryRun) {

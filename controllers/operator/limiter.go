@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 // as many items as there are slots, and its other items are set aside until one of those finishes.
 type limiter[T comparable] struct {
 	slots       chan struct{}
-	queue       requeuer[T]
+	queue       workqueue.TypedInterface[T]
 	namespaceOf func(T) string
 	// onSlow, if set, hears when a namespace becomes slow or recovers.
 	onSlow func(namespace string, slow bool)
@@ -35,12 +36,6 @@ type limiter[T comparable] struct {
 	running    map[T]*task
 	namespaces map[string]*namespaceState[T]
 	slotless   int
-}
-
-// requeuer is what a limiter needs of its workqueue.
-type requeuer[T comparable] interface {
-	Add(T)
-	Done(T)
 }
 
 // task is an item that is being worked on.
@@ -60,7 +55,7 @@ type namespaceState[T comparable] struct {
 	forget *time.Timer
 }
 
-func newLimiter[T comparable](slots int, queue requeuer[T], namespaceOf func(T) string) *limiter[T] {
+func newLimiter[T comparable](slots int, queue workqueue.TypedInterface[T], namespaceOf func(T) string) *limiter[T] {
 	return &limiter[T]{
 		slots: make(chan struct{}, slots), queue: queue, namespaceOf: namespaceOf,
 		running: map[T]*task{}, namespaces: map[string]*namespaceState[T]{},

@@ -62,7 +62,7 @@ type Operator struct {
 	filtered *lru.Cache
 
 	planWanted, statusesWanted signal
-	reconcilers                map[model.Kind]*reconcilerSource
+	reconciles                 map[model.Kind]*reconcilerQueue
 	// There is a workqueue for each kind of request, so that none waits behind another.
 	dryRuns      *workQueue[*model.DryRun]
 	launches     *workQueue[*engine.Launch]
@@ -82,7 +82,7 @@ func New(ctx context.Context, mgr ctrl.Manager, writes *http.Client, options Opt
 	}
 	o := &Operator{
 		DryRunner: dryrun.New(clientset), log: mgr.GetLogger().WithName("engine"), cache: mgr.GetCache(), pods: &podClient{client: clientset},
-		filtered: lru.New(maxFilterRecords), planWanted: make(signal, 1), statusesWanted: make(signal, 1), reconcilers: map[model.Kind]*reconcilerSource{},
+		filtered: lru.New(maxFilterRecords), planWanted: make(signal, 1), statusesWanted: make(signal, 1), reconciles: map[model.Kind]*reconcilerQueue{},
 		partitions: groupPartitions{groups: map[facts.AppID]groupPartition{}},
 	}
 	o.Engine = &engine.Engine{
@@ -131,13 +131,6 @@ func (o *Operator) Start(ctx context.Context) error {
 	running.Go(func() { o.dryRuns.run(ctx, o.log) })
 	if err := o.watch(ctx); err != nil {
 		return err
-	}
-	for _, source := range o.reconcilers {
-		select {
-		case <-source.started:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
 	o.Engine.Recover(func(dryRuns []*model.DryRun) { o.awaitDryRuns(ctx, dryRuns) })
 	o.recovered.Store(true)

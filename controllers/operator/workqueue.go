@@ -9,8 +9,13 @@ import (
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/bobbin-dev/bobbin/controllers/engine"
+	"github.com/bobbin-dev/bobbin/controllers/model"
 )
 
 const (
@@ -102,3 +107,49 @@ func (q *workQueue[T]) runInBatches(ctx context.Context, log logr.Logger) {
 		previous = done
 	}
 }
+
+// AddReconciler has a manager run the reconciler of a kind whenever the engine asks, which it first does
+// after recovery. concurrency is how many reconciles run at once, not counting those of slow namespaces.
+func (o *Operator) AddReconciler(mgr ctrl.Manager, kind model.Kind, name string, concurrency int, r reconcile.Reconciler) error {
+	// The default ceiling of 1,000 s would leave work waiting long after an outage has ended.
+	backOff := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond, slowestRetry)
+	queue := priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = backOff })
+	o.reconciles[kind] = &reconcilerQueue{queue, newLimiter(concurrency, queue, func(r reconcile.Request) string { return r.Namespace })}
+	// The controller has no source: the engine fills its queue.
+	_, err := controller.New(name, mgr, controller.Options{
+		Reconciler:              r,
+		MaxConcurrentReconciles: concurrency * workersPerSlot,
+		NewQueue: func(string, workqueue.TypedRateLimiter[reconcile.Request]) workqueue.TypedRateLimitingInterface[reconcile.Request] {
+			return o.reconciles[kind]
+		},
+	})
+	return err
+}
+
+// reconcile queues an object. A first one goes ahead of the others, however many a mass kill has queued.
+func (o *Operator) reconcile(key model.Key, first bool) {
+	switch request := (reconcile.Request{NamespacedName: key.NamespacedName}); {
+	case key.Kind == model.WaitingPod:
+		o.explanations.Add(key)
+	case first:
+		o.reconciles[key.Kind].AddWithOpts(priorityqueue.AddOpts{Priority: new(1)}, request)
+	default:
+		o.reconciles[key.Kind].Add(request)
+	}
+}
+
+// reconcilerQueue is a controller's queue behind a limiter.
+type reconcilerQueue struct {
+	priorityqueue.PriorityQueue[reconcile.Request]
+	limiter *limiter[reconcile.Request]
+}
+
+func (q *reconcilerQueue) GetWithPriority() (request reconcile.Request, priority int, closed bool) {
+	request, _, closed = q.limiter.take(func() (next reconcile.Request, closed bool) {
+		next, priority, closed = q.PriorityQueue.GetWithPriority()
+		return next, closed
+	})
+	return request, priority, closed
+}
+
+func (q *reconcilerQueue) Done(request reconcile.Request) { q.limiter.finish(request) }

@@ -18,7 +18,7 @@ import (
 func TestANewApplicationGoesAheadOfKills(t *testing.T) {
 	queue := priorityqueue.New[reconcile.Request]("")
 	defer queue.ShutDown()
-	o := &Operator{reconcilers: map[model.Kind]*reconcilerSource{model.Application: {queue: queue}}}
+	o := &Operator{reconciles: map[model.Kind]*reconcilerQueue{model.Application: {PriorityQueue: queue}}}
 	e := &engine.Engine{
 		Options: engine.Options{Scheduling: scheduler.DefaultOptions()}, Clock: clock.RealClock{},
 		Executor:   engine.Executor{Plan: func() {}, Reconcile: o.reconcile},
