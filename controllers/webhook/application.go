@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"gomodules.xyz/jsonpatch/v2"
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/utils/ptr"
 
@@ -45,20 +44,19 @@ func (w *webhook) submitApplication(ctx context.Context, r *review) error {
 	if err := w.checkTemplates(ctx, r, app); err != nil {
 		return err
 	}
-	r.setAnnotations(&app.ObjectMeta)
+	r.set("/metadata/annotations", app.Annotations)
 	// The reconciler would otherwise spend a write on it before the first pod.
 	if !slices.Contains(app.Finalizers, v1alpha1.Finalizer) {
-		r.patches = append(r.patches, jsonpatch.NewOperation("add", "/metadata/finalizers", append(app.Finalizers, v1alpha1.Finalizer)))
+		r.set("/metadata/finalizers", append(app.Finalizers, v1alpha1.Finalizer))
 	}
 	return nil
 }
 
 // checkTemplates refuses a template that can never become a pod, and warns of one that cannot just now.
 func (w *webhook) checkTemplates(ctx context.Context, r *review, app *v1alpha1.Application) error {
-	app.Namespace = r.Namespace
 	spec := &app.Spec
 	if err := pod.CheckSize(spec); err != nil {
-		return refuse("%w", err)
+		return refusal{err}
 	}
 	// The schema is checked after this webhook, and will refuse a longer list.
 	bounded := *spec

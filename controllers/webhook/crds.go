@@ -19,16 +19,13 @@ const crdPolicyRetryInterval = 10 * time.Second
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingadmissionpolicies;validatingadmissionpolicybindings,resourceNames=bobbin-crds,verbs=create;patch
 
-// crdProtector installs the policy that refuses to delete Bobbin's CRDs, which would delete every Application
+// protectCRDs installs the policy that refuses to delete Bobbin's CRDs, which would delete every Application
 // and its pods. The policy is not in the manifests: `kubectl delete -k config/default` would remove it along
-// with the rest, and running that command a second time would then succeed.
-type crdProtector struct{ writer client.Writer }
-
-// Start implements manager.Runnable. It returns once the policy is stored.
-func (p crdProtector) Start(ctx context.Context) error {
+// with the rest, and running that command a second time would then succeed. It returns once the policy is stored.
+func (w *webhook) protectCRDs(ctx context.Context) error {
 	// It can only end in success or with the context.
 	_ = wait.PollUntilContextCancel(ctx, crdPolicyRetryInterval, true, func(ctx context.Context) (bool, error) {
-		err := p.install(ctx)
+		err := w.applyCRDPolicy(ctx)
 		if err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "CRDs are not protected from deletion")
 		}
@@ -37,7 +34,7 @@ func (p crdProtector) Start(ctx context.Context) error {
 	return nil
 }
 
-func (p crdProtector) install(ctx context.Context) error {
+func (w *webhook) applyCRDPolicy(ctx context.Context) error {
 	deletions := apply.NamedRuleWithOperations().WithOperations(admissionregistrationv1.Delete).
 		WithAPIGroups("apiextensions.k8s.io").WithAPIVersions("*").WithResources("customresourcedefinitions")
 	policy := apply.ValidatingAdmissionPolicy(v1alpha1.CRDPolicy).WithSpec(apply.ValidatingAdmissionPolicySpec().
@@ -50,10 +47,10 @@ func (p crdProtector) install(ctx context.Context) error {
 		WithPolicyName(v1alpha1.CRDPolicy).WithValidationActions(admissionregistrationv1.Deny))
 
 	owner := client.FieldOwner("bobbin")
-	if err := p.writer.Apply(ctx, policy, owner, client.ForceOwnership); err != nil {
+	if err := w.writer.Apply(ctx, policy, owner, client.ForceOwnership); err != nil {
 		return fmt.Errorf("apply policy %s: %w", v1alpha1.CRDPolicy, err)
 	}
-	if err := p.writer.Apply(ctx, binding, owner, client.ForceOwnership); err != nil {
+	if err := w.writer.Apply(ctx, binding, owner, client.ForceOwnership); err != nil {
 		return fmt.Errorf("apply policy binding %s: %w", v1alpha1.CRDPolicy, err)
 	}
 	return nil

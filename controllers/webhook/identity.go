@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"gomodules.xyz/jsonpatch/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -138,9 +137,4 @@ func stamp(object *metav1.ObjectMeta, submitter pod.Submitter) {
 		groups, _ := json.Marshal(submitter.Groups) // Strings always encode.
 		metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationGroups, string(groups))
 	}
-}
-
-// setAnnotations makes the reviewed object's annotations those of object.
-func (r *review) setAnnotations(object *metav1.ObjectMeta) {
-	r.patches = append(r.patches, jsonpatch.NewOperation("add", "/metadata/annotations", object.Annotations))
 }

@@ -1,19 +1,21 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
 
-	"gomodules.xyz/jsonpatch/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/queue"
 )
 
@@ -52,7 +54,7 @@ func (w *webhook) submitPod(ctx context.Context, r *review) error {
 		return refuse("%s", adoption.Fault)
 	}
 	// A pod that names no queue may be about to inherit its master's, which only Bobbin's scheduler knows.
-	if named := submitted.Labels[v1alpha1.LabelQueue]; !member && (named != "" || pod.RoleOf(submitted) == v1alpha1.RoleMaster) {
+	if named := submitted.Labels[v1alpha1.LabelQueue]; member == nil && (named != "" || pod.RoleOf(submitted) == v1alpha1.RoleMaster) {
 		submission := queue.Submission{Caller: r.as(adoption.Submitter), Name: adoption.Name, Labels: submitted.Labels, Queue: named}
 		if err := r.checkSubmission(submission, adoption.Priority); err != nil {
 			return err
@@ -64,7 +66,7 @@ func (w *webhook) submitPod(ctx context.Context, r *review) error {
 	} else if submitted.Spec.SchedulerName == v1alpha1.SchedulerName {
 		r.narrow(submitted, partition)
 	}
-	r.setAnnotations(&submitted.ObjectMeta)
+	r.set("/metadata/annotations", submitted.Annotations)
 	return nil
 }
 
@@ -91,21 +93,22 @@ func (w *webhook) checkPod(submitted *corev1.Pod) error {
 	return nil
 }
 
-// submitterOfPod returns whom a new pod counts against, and whether one of its own group made it.
-func (w *webhook) submitterOfPod(ctx context.Context, r *review, submitted *corev1.Pod) (submitter pod.Submitter, member bool, err error) {
+// submitterOfPod returns whom a new pod counts against, and the member of its own group that made it, if one did.
+func (w *webhook) submitterOfPod(ctx context.Context, r *review, submitted *corev1.Pod) (submitter pod.Submitter, member *callingPod, err error) {
 	// Whoever wrote a Job's template is unknown by now, so nothing in it is believed.
 	if r.byKubernetes() {
-		return pod.NamespaceSubmitter(r.Namespace), false, nil
+		return pod.NamespaceSubmitter(r.Namespace), nil, nil
 	}
 	caller, err := w.callingPod(ctx, r)
 	if err != nil {
-		return pod.Submitter{}, false, err
+		return pod.Submitter{}, nil, err
 	}
 	owner := metav1.GetControllerOfNoCopy(submitted)
 	byOperator := owner != nil && owner.Kind != "Pod" && strings.HasPrefix(r.UserInfo.Username, serviceAccountPrefix)
-	member = caller.group.ID != "" && groupUnder(caller.submitter, submitted).ID == caller.group.ID
 	switch {
-	case member || caller.application.UID != "":
+	case caller.group.ID != "" && groupUnder(caller.submitter, submitted).ID == caller.group.ID:
+		submitter, member = caller.submitter, &caller
+	case caller.application.UID != "":
 		submitter = caller.submitter
 	case byOperator:
 		submitter = pod.NamespaceSubmitter(r.Namespace)
@@ -118,7 +121,7 @@ func (w *webhook) submitterOfPod(ctx context.Context, r *review, submitted *core
 		return submitter, member, nil
 	}
 	submitter, err = r.onBehalfOf(named, submitted)
-	return submitter, false, err
+	return submitter, nil, err
 }
 
 // groupUnder returns the group that a pod would be in if it were the submitter's.
@@ -142,8 +145,91 @@ func (w *webhook) reroute(r *review, submitted *corev1.Pod) {
 		return
 	}
 	metav1.SetMetaDataAnnotation(&submitted.ObjectMeta, v1alpha1.AnnotationRerouted, "true")
-	r.patches = append(r.patches, jsonpatch.NewOperation("add", "/spec/schedulerName", w.delegate))
+	r.set("/spec/schedulerName", w.delegate)
 	if gates := submitted.Spec.SchedulingGates; !slices.Contains(gates, quotaGate) {
-		r.patches = append(r.patches, jsonpatch.NewOperation("add", "/spec/schedulingGates", append(gates, quotaGate)))
+		r.set("/spec/schedulingGates", append(gates, quotaGate))
 	}
+}
+
+// labelPartition returns a new pod's partition, or "" if that is not certain. Where there are several it also labels
+// the pod, so that its group stays in that partition if the queue's default changes, even across a restart.
+func (w *webhook) labelPartition(r *review, submitted *corev1.Pod, adoption *pod.Adoption, member *callingPod) (partition string) {
+	switch {
+	case member != nil && member.master != nil:
+		partition = r.partitionOf(member.master)
+	case member == nil && decidesPartition(submitted):
+		partition = cmp.Or(w.scheduler.PartitionOf(adoption.ID), r.partitionOf(adoption))
+	}
+	if partition != "" && len(r.tree.Partitions) > 1 && submitted.Labels[v1alpha1.LabelPartition] == "" {
+		metav1.SetMetaDataLabel(&submitted.ObjectMeta, v1alpha1.LabelPartition, partition)
+		r.set("/metadata/labels", submitted.Labels)
+	}
+	return partition
+}
+
+// narrow has a pod that Bobbin will bind say where it may run, so that an autoscaler adds the right node for it.
+// An ungated pod's affinity can never change, and a wrong one would keep it from running. So it names the pod's
+// partition only where that is certain, and otherwise all the nodes that Bobbin may use.
+func (r *review) narrow(submitted *corev1.Pod, partition string) {
+	terms := r.tree.Affinity
+	if p := r.tree.Partition(partition); p != nil {
+		terms = p.Affinity
+	}
+	if pod.Narrow(&submitted.Spec, terms) {
+		r.set("/spec/affinity", submitted.Spec.Affinity)
+	}
+}
+
+// decidesPartition reports whether a pod's own labels give its application's partition: it is the master, or
+// has an application to itself, or shares it only with pods of the same template.
+func decidesPartition(submitted *corev1.Pod) bool {
+	if pod.RoleOf(submitted) == v1alpha1.RoleMaster {
+		return true
+	}
+	owner := metav1.GetControllerOfNoCopy(submitted)
+	return !pod.GroupedByLabel(submitted) && (owner == nil || owner.Kind == "Job" || owner.Kind == "ReplicaSet")
+}
+
+// partitionOf returns the partition of an application that a pod heads, or "" while no queue accepts it.
+func (r *review) partitionOf(head *pod.Adoption) string {
+	if named := head.Labels[v1alpha1.LabelPartition]; named != "" {
+		return named
+	}
+	if head.GrantedQueue != "" {
+		return cmp.Or(r.tree.Nearest(head.GrantedQueue).DefaultPartition, v1alpha1.DefaultPartition)
+	}
+	leaf, refusal := r.tree.Place(queue.Submission{Caller: r.as(head.Submitter), Name: head.Name, Labels: head.Labels, Queue: head.Labels[v1alpha1.LabelQueue]})
+	if refusal != nil {
+		return ""
+	}
+	return cmp.Or(leaf.DefaultPartition, v1alpha1.DefaultPartition)
+}
+
+// Scheduler knows what each queue holds. Only the leader has one, so config/webhook sends resizes there.
+type Scheduler interface {
+	// AdmitResize returns why a pod may not grow to the size that it now asks for, or "" if it may.
+	// Unless it is a dry run, an admitted size is charged at once.
+	AdmitResize(ctx context.Context, resized *corev1.Pod, dryRun bool) (refusal string, err error)
+	// PartitionOf returns the partition that an adopted group's live pods are labelled with, or "". Every replica knows it.
+	PartitionOf(group facts.AppID) string
+}
+
+// resizePod refuses a resize in place that would take a queue or a user past a limit.
+func (w *webhook) resizePod(ctx context.Context, r *review) error {
+	resized, err := decode[corev1.Pod](r.Object)
+	if err != nil {
+		return err
+	}
+	if seen := pod.Observe(resized); seen.Ownership == nil || seen.Phase == facts.PodStopped {
+		return nil // No queue is charged for it.
+	}
+	// The spec of a pod whose resize is infeasible is not counted, but that verdict was on an earlier spec.
+	resized.Status.Conditions = slices.DeleteFunc(resized.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodResizePending
+	})
+	refusal, err := w.scheduler.AdmitResize(ctx, resized, ptr.Deref(r.DryRun, false))
+	if refusal != "" {
+		return refuse("%s", refusal)
+	}
+	return err
 }

@@ -10,7 +10,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/retry"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/queue"
@@ -88,6 +91,27 @@ func (q *queues) tree(ctx context.Context) (*queue.Tree, error) {
 func (q *queues) ready(*http.Request) error {
 	if !toolscache.IsDone(q.synced) {
 		return errQueuesUnread
+	}
+	return nil
+}
+
+// +kubebuilder:rbac:groups=bobbin.dev,resources=queues,verbs=get;delete
+
+// declareQueue deletes the object that Bobbin made to show an undeclared queue, when someone
+// creates a Queue of that name. Their request would otherwise fail with AlreadyExists.
+func (w *webhook) declareQueue(ctx context.Context, r *review) error {
+	if ptr.Deref(r.DryRun, false) {
+		return nil
+	}
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		stored := &v1alpha1.Queue{}
+		if err := w.live.Get(ctx, client.ObjectKey{Name: r.Name}, stored); err != nil || stored.Declared() {
+			return err
+		}
+		return w.writer.Delete(ctx, stored, client.Preconditions{ResourceVersion: &stored.ResourceVersion})
+	})
+	if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("remove Bobbin's own object for queue %s: %w", r.Name, err)
 	}
 	return nil
 }

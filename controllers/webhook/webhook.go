@@ -17,6 +17,7 @@ import (
 	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/bobbin-dev/bobbin/controllers/dryrun"
@@ -66,7 +67,7 @@ func Setup(mgr ctrl.Manager, dryRunner *dryrun.Runner, scheduler Scheduler, dele
 	server.Register("/resize-pod", w.serve(w.resizePod))
 	server.Register("/declare-queue", w.serve(w.declareQueue))
 	return errors.Join(
-		mgr.Add(crdProtector{w.writer}),
+		mgr.Add(manager.RunnableFunc(w.protectCRDs)),
 		mgr.AddReadyzCheck("webhook", server.StartedChecker()),
 		mgr.AddReadyzCheck("queues", queues.ready),
 	)
@@ -79,6 +80,11 @@ type review struct {
 	// patches name the few fields that change, so fields newer than our libraries are left alone.
 	patches  []jsonpatch.Operation
 	warnings []string
+}
+
+// set gives a field of the reviewed object a value, whether or not it has one.
+func (r *review) set(path string, value any) {
+	r.patches = append(r.patches, jsonpatch.NewOperation("add", path, value))
 }
 
 // refusal is an error that is the caller's to put right. Any other is ours, and worth a retry.
