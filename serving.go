@@ -10,7 +10,9 @@ import (
 	"net/netip"
 	"strconv"
 
+	"github.com/open-policy-agent/cert-controller/pkg/rotator"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -58,6 +60,7 @@ func (s *serving) configure(options *ctrl.Options) {
 	if s.certs.Dir == "" {
 		return
 	}
+	options.Client.Cache = &client.CacheOptions{DisableFor: []client.Object{&corev1.Service{}, &discoveryv1.EndpointSlice{}}} // For extender.Endpoint.
 	certified := []func(*tls.Config){func(config *tls.Config) { config.GetCertificate = s.certs.Certificate }}
 	options.Metrics.TLSOpts = certified
 	if s.webhook.on() {
@@ -85,19 +88,11 @@ func (s *serving) setup(mgr ctrl.Manager, op *operator.Operator) error {
 		errs = append(errs, mgr.Add(&extender.Server{Address: s.extender.String(), Credentials: &s.certs, Scheduler: op}))
 	}
 	if s.advertised.IsValid() {
-		errs = append(errs, s.setupEndpoint(mgr))
+		errs = append(errs, mgr.Add(&extender.Endpoint{
+			Client: mgr.GetClient(), Namespace: s.namespace, Address: s.advertised, ExtenderPort: s.extender.port, WebhookPort: s.webhook.port,
+		}))
 	}
 	return errors.Join(append(errs, s.setupCertificates(mgr))...)
-}
-
-func (s *serving) setupEndpoint(mgr ctrl.Manager) error {
-	uncached, err := client.New(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper()})
-	if err != nil {
-		return fmt.Errorf("make the extender's client: %w", err)
-	}
-	return mgr.Add(&extender.Endpoint{
-		Client: uncached, Namespace: s.namespace, Address: s.advertised, ExtenderPort: s.extender.port, WebhookPort: s.webhook.port,
-	})
 }
 
 func (s *serving) setupCertificates(mgr ctrl.Manager) error {
@@ -107,8 +102,11 @@ func (s *serving) setupCertificates(mgr ctrl.Manager) error {
 	}
 	issuer := &certs.Issuer{Store: &s.certs, Namespace: s.namespace, Services: []string{webhook.ServiceName, extender.ServiceName}}
 	if s.webhook.on() {
-		issuer.Validating = []string{webhook.ConfigurationName}
-		issuer.Mutating = []string{webhook.ConfigurationName, webhook.PodConfigurationName}
+		issuer.Webhooks = []rotator.WebhookInfo{
+			{Name: webhook.ConfigurationName, Type: rotator.Validating},
+			{Name: webhook.ConfigurationName, Type: rotator.Mutating},
+			{Name: webhook.PodConfigurationName, Type: rotator.Mutating},
+		}
 	}
 	return issuer.SetupWithManager(mgr)
 }

@@ -1,7 +1,6 @@
 package certs
 
 import (
-	"context"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -45,8 +44,8 @@ type Issuer struct {
 	Namespace string
 	// Services are the Services that the certificate is for. There must be at least one.
 	Services []string
-	// Mutating and Validating name the webhook configurations that get the authority.
-	Mutating, Validating []string
+	// Webhooks are the webhook configurations that get the authority.
+	Webhooks []rotator.WebhookInfo
 }
 
 // SetupWithManager runs the issuer on every replica, since the webhook must serve before any leads.
@@ -63,18 +62,13 @@ func (i *Issuer) SetupWithManager(mgr ctrl.Manager) error {
 		DNSName:        hosts[0],
 		ExtraDNSNames:  hosts[1:],
 		ExtKeyUsages:   &[]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
+		Webhooks:       i.Webhooks,
 		FieldOwner:     "bobbin",
 		IsReady:        make(chan struct{}),
 
 		CaCertDuration:     lifetime,
 		ServerCertDuration: lifetime,
 		LookaheadInterval:  renewBefore,
-	}
-	for _, name := range i.Validating {
-		rotation.Webhooks = append(rotation.Webhooks, rotator.WebhookInfo{Name: name, Type: rotator.Validating})
-	}
-	for _, name := range i.Mutating {
-		rotation.Webhooks = append(rotation.Webhooks, rotator.WebhookInfo{Name: name, Type: rotator.Mutating})
 	}
 	if err := errors.Join(rotator.AddRotator(mgr, rotation), i.mirror(mgr)); err != nil {
 		return fmt.Errorf("set up certificates: %w", err)
@@ -97,12 +91,5 @@ func (i *Issuer) mirror(mgr ctrl.Manager) error {
 		Named("certificates").
 		WithOptions(controller.Options{NeedLeaderElection: new(false)}).
 		WatchesRawSource(source.Kind(secrets.GetCache(), &corev1.Secret{}, &handler.TypedEnqueueRequestForObject[*corev1.Secret]{})).
-		Complete(reconcile.AsReconciler(secrets.GetClient(), copier{i.Store})))
-}
-
-// copier writes the Secret to a Store.
-type copier struct{ store *Store }
-
-func (c copier) Reconcile(_ context.Context, secret *corev1.Secret) (ctrl.Result, error) {
-	return ctrl.Result{}, c.store.write(secret)
+		Complete(reconcile.AsReconciler(secrets.GetClient(), i.Store)))
 }

@@ -3,6 +3,7 @@
 package certs
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/keyutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
 const authorityFile = "ca.crt"
@@ -48,14 +50,14 @@ func (s *Store) Authority() (*x509.CertPool, error) {
 	return pool, nil
 }
 
-// write copies the Secret into the directory, all but the authority's key.
-func (s *Store) write(secret *corev1.Secret) error {
+// Reconcile copies the Secret into the directory, all but the authority's key.
+func (s *Store) Reconcile(_ context.Context, secret *corev1.Secret) (reconcile.Result, error) {
 	if len(secret.Data[corev1.TLSCertKey]) == 0 {
-		return nil // Not issued yet, or emptied to be issued again; what is here serves until then.
+		return reconcile.Result{}, nil // Not issued yet, or emptied to be issued again; what is here serves until then.
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return errors.Join(
+	return reconcile.Result{}, errors.Join(
 		cert.WriteCert(s.path(authorityFile), secret.Data[authorityFile]),
 		keyutil.WriteKey(s.path(corev1.TLSPrivateKeyKey), secret.Data[corev1.TLSPrivateKeyKey]),
 		cert.WriteCert(s.path(corev1.TLSCertKey), secret.Data[corev1.TLSCertKey]))

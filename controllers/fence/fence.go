@@ -18,25 +18,23 @@ import (
 var ErrDeposed = errors.New("the leader's lease has run out")
 
 type fence struct {
+	next     http.RoundTripper
 	lease    string
 	duration time.Duration
 	clock    clock.PassiveClock
-	// renewed is when the latest renewal that succeeded was sent. It is nil on a standby.
-	renewed atomic.Pointer[time.Time]
+	// renewed is when the latest renewal that succeeded was sent. All transports share it, and on a standby it holds nil.
+	renewed *atomic.Pointer[time.Time]
 }
 
 // New returns a wrapper for all of a process's transports, which must include that of its leader election.
 func New(lease string, duration time.Duration, clock clock.PassiveClock) transport.WrapperFunc {
-	f := &fence{lease: "/leases/" + lease, duration: duration, clock: clock}
-	return func(next http.RoundTripper) http.RoundTripper { return fenced{f, next} }
+	renewed := &atomic.Pointer[time.Time]{}
+	return func(next http.RoundTripper) http.RoundTripper {
+		return &fence{next, "/leases/" + lease, duration, clock, renewed}
+	}
 }
 
-type fenced struct {
-	*fence
-	next http.RoundTripper
-}
-
-func (f fenced) RoundTrip(request *http.Request) (*http.Response, error) {
+func (f *fence) RoundTrip(request *http.Request) (*http.Response, error) {
 	sent := f.clock.Now()
 	if request.Method == http.MethodPut && strings.HasSuffix(request.URL.Path, f.lease) {
 		response, err := f.next.RoundTrip(request)
