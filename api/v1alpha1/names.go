@@ -1,5 +1,7 @@
 package v1alpha1
 
+import "strings"
+
 // Prefix starts every label, annotation, gate and finalizer of Bobbin's.
 const Prefix = "bobbin.dev/"
 
@@ -107,3 +109,16 @@ func AllocationName(application, request string) string { return application + "
 
 // LeaseName is the name of the Lease that an external master renews.
 func LeaseName(application string) string { return application + ".master" }
+
+const namespaceUserPrefix = "system:namespace:"
+
+// NamespaceUser returns the user that a namespace's work counts against when no person is known
+// to be behind it, as for the pods of a Job. Kubernetes reserves the prefix "system:", so no person has such a name.
+func NamespaceUser(namespace string) string { return namespaceUserPrefix + namespace }
+
+// IsNamespaceUser reports whether a user's name stands for some namespace.
+func IsNamespaceUser(user string) bool { return strings.HasPrefix(user, namespaceUserPrefix) }
+
+// CRDPolicy names the ValidatingAdmissionPolicy, and its binding, that refuses to delete Bobbin's
+// CustomResourceDefinitions. The operator creates it, and `kubectl bobbin uninstall` removes it.
+const CRDPolicy = "bobbin-crds"

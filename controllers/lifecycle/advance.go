@@ -48,7 +48,9 @@ func Advance(o *Observed, now time.Time) Step {
 
 	switch {
 	case stored.State.Final():
-		p.expire()
+		if at, set := expiry(p.Application); set {
+			p.reached(at) // Ask to be woken when its time to live ends.
+		}
 	case Restored(o.Application):
 		p.restore()
 	case stored.Outcome == "":
@@ -133,13 +135,6 @@ func (p *pass) finish() {
 	// An event costs a write, so a success or a requested kill gets none.
 	if p.Status.Outcome == v1alpha1.ApplicationFailed || p.Status.Reason == v1alpha1.ReasonDeadlineExceeded {
 		p.warn(string(p.Status.Outcome), cmp.Or(p.Status.Message, string(p.Status.Reason)))
-	}
-}
-
-// expire asks to be woken when a finished application's time to live ends.
-func (p *pass) expire() {
-	if at, set := expiry(p.Application); set {
-		p.reached(at)
 	}
 }
 

@@ -1,11 +1,14 @@
 package lifecycle
 
 import (
+	"cmp"
+	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/bobbin-dev/bobbin/api/printable"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
@@ -54,4 +57,17 @@ func (c conditions) inProgress() {
 	c.remove(v1alpha1.ConditionDone)
 	c.remove(v1alpha1.ConditionSucceeded)
 	c.remove(v1alpha1.ConditionStalled)
+}
+
+// bounded makes a message fit to store. It may quote the API server, a node or a container,
+// which can say a great deal, and with characters that would drive the reader's terminal.
+func bounded(message string) string { return fmt.Sprintf("%.2000s", printable.Line(message)) }
+
+// QueueStatus returns the status that a queue should have.
+func QueueStatus(queue *v1alpha1.Queue, report reports.Queue, now time.Time) v1alpha1.QueueStatus {
+	status := report.Status
+	status.Conditions = queue.Status.DeepCopy().Conditions
+	c := conditions{list: &status.Conditions, generation: queue.Generation, now: now}
+	c.set(v1alpha1.ConditionValid, report.Fault == "", cmp.Or(report.Fault, v1alpha1.ReasonApplied), report.FaultMessage)
+	return status
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/bobbin-dev/bobbin/api/indexes"
@@ -65,10 +66,7 @@ func (o *ObservedAllocation) wait() *reports.Wait {
 		// No later attempt will take this allocation over, so the refusal is final. A master that still runs on a lost node may be waiting for it.
 		return &reports.Wait{Reason: o.Refusal.Reason, Message: o.Refusal.Message, Final: true}
 	}
-	if o.Refusal != nil {
-		return o.Refusal
-	}
-	return o.Report.Wait
+	return cmp.Or(o.Refusal, o.Report.Wait)
 }
 
 // counts returns the containers by state. What a closed or suspended ask never got counts as released.

@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -61,9 +61,7 @@ func withFinishRecorded(app *v1alpha1.Application) map[string]string {
 		return nil
 	}
 	text, _ := json.Marshal(finished{Of: fingerprint(app), State: status.State, Reason: status.Reason, FinishTime: status.FinishTime}) // It always encodes.
-	annotations := map[string]string{}
-	maps.Copy(annotations, app.Annotations)
-	annotations[v1alpha1.AnnotationFinished] = string(text)
+	annotations := labels.Merge(app.Annotations, labels.Set{v1alpha1.AnnotationFinished: string(text)})
 	if validation.ValidateAnnotationsSize(annotations) != nil {
 		return nil
 	}

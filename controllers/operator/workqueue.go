@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/bobbin-dev/bobbin/controllers/engine"
 	"github.com/bobbin-dev/bobbin/controllers/model"
@@ -115,15 +116,14 @@ func (o *Operator) AddReconciler(mgr ctrl.Manager, kind model.Kind, name string,
 	backOff := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond, slowestRetry)
 	queue := priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = backOff })
 	o.reconciles[kind] = &reconcilerQueue{queue, newLimiter(concurrency, queue, func(r reconcile.Request) string { return r.Namespace })}
-	// The controller has no source: the engine fills its queue.
-	_, err := controller.New(name, mgr, controller.Options{
-		Reconciler:              r,
+	// The builder wants a source, but only the engine adds to the queue.
+	silent := source.Func(func(context.Context, workqueue.TypedRateLimitingInterface[reconcile.Request]) error { return nil })
+	return ctrl.NewControllerManagedBy(mgr).Named(name).WatchesRawSource(silent).WithOptions(controller.Options{
 		MaxConcurrentReconciles: concurrency * workersPerSlot,
 		NewQueue: func(string, workqueue.TypedRateLimiter[reconcile.Request]) workqueue.TypedRateLimitingInterface[reconcile.Request] {
 			return o.reconciles[kind]
 		},
-	})
-	return err
+	}).Complete(r)
 }
 
 // reconcile queues an object. A first one goes ahead of the others, however many a mass kill has queued.
