@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -208,11 +209,7 @@ func (a *application) syncControlAsks() {
 }
 
 func (a *application) sortedAllocations() []*allocation {
-	sorted := make([]*allocation, 0, len(a.allocations))
-	for _, name := range slices.Sorted(maps.Keys(a.allocations)) {
-		sorted = append(sorted, a.allocations[name])
-	}
-	return sorted
+	return slices.SortedFunc(maps.Values(a.allocations), func(x, y *allocation) int { return cmp.Compare(x.object.Name, y.object.Name) })
 }
 
 // View is an application and all that its reconciler needs to know.

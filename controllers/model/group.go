@@ -75,7 +75,7 @@ func (m *Model) adopt(o *pod.Observation) {
 		if !o.Ownership.Ungranted {
 			g.grantedIn = cmp.Or(g.grantedIn, o.Adoption.GrantedQueue)
 		}
-		m.Scheduler.SetApplication(m.groupFact(g))
+		m.Scheduler.SetApplication(g.fact(m.identity(g.head.Namespace, g.head.Adoption.Submitter)))
 	}
 
 	p := m.members[o.UID]
@@ -84,11 +84,11 @@ func (m *Model) adopt(o *pod.Observation) {
 		m.members[o.UID] = p
 		g.members++
 		if len(o.Adoption.Claims) > 0 {
-			p.devices = m.requestDryRun(&DryRun{Namespace: o.Namespace, Adoption: o.Adoption, subject: "spec.resourceClaims", onResult: func() { m.syncMember(p) }})
+			p.devices = m.requestDryRun(&DryRun{Namespace: o.Namespace, Adoption: o.Adoption, subject: "spec.resourceClaims", onResult: func() { m.Scheduler.SetAsk(p.ask()) }})
 		}
 	}
 	p.Observation = o
-	m.syncMember(p)
+	m.Scheduler.SetAsk(p.ask())
 }
 
 // outranks reports whether a rather than b should be the head of their group.
@@ -99,9 +99,8 @@ func outranks(a, b *pod.Observation) bool {
 	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Name, b.Name)) < 0
 }
 
-func (m *Model) groupFact(g *group) facts.Application {
+func (g *group) fact(submitter pod.Submitter) facts.Application {
 	head := g.head.Adoption
-	submitter := m.identity(g.head.Namespace, head.Submitter)
 	// A pod whose master has gone still carries its own label, which after a restart must not move the group.
 	queue := head.Labels[v1alpha1.LabelQueue]
 	if !g.head.Ownership.Ungranted {
@@ -115,7 +114,7 @@ func (m *Model) groupFact(g *group) facts.Application {
 	}
 }
 
-func (m *Model) syncMember(p *member) {
+func (p *member) ask() facts.Ask {
 	ask := facts.Ask{
 		ID: p.Ownership.Container.Ask, App: p.Ownership.App, Role: p.Ownership.Role, Created: p.CreatedAt,
 		Shape: p.shape(), Count: 1, MaxFailures: 1, Adopted: true,
@@ -123,7 +122,7 @@ func (m *Model) syncMember(p *member) {
 	if p.Adoption.MinCount > 0 {
 		ask.Gang = facts.Gang{Name: adoptedGang, Min: p.Adoption.MinCount}
 	}
-	m.Scheduler.SetAsk(ask)
+	return ask
 }
 
 func (m *Model) removeMember(o *pod.Observation) {

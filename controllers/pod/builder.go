@@ -250,16 +250,12 @@ func evictableInJob(pod *corev1.Pod) bool {
 	return !metav1.HasAnnotation(pod.ObjectMeta, safeToEvict) && pod.Namespace != metav1.NamespaceSystem && !slices.ContainsFunc(pod.Spec.Volumes, keepsData)
 }
 
-// PlaceholderName is the name of the pod that guards an application's room for clean-up.
-func PlaceholderName(app *v1alpha1.Application) string {
-	return label(app.Name+"-"+string(v1alpha1.RolePlaceholder), hash(string(app.UID)))
-}
-
 // Placeholder returns a gated pod of the size and priority of this clean-up template. Once it
 // is nominated to a node, the cluster's own scheduler counts it as if it were there.
 func (t *Template) Placeholder(app *v1alpha1.Application, namespace types.UID) *corev1.Pod {
 	pod := t.pod(app.Namespace)
-	pod.Name, pod.Finalizers, pod.OwnerReferences = PlaceholderName(app), nil, cleanupOwners(app, namespace)
+	pod.Name = label(app.Name+"-"+string(v1alpha1.RolePlaceholder), hash(string(app.UID)))
+	pod.Finalizers, pod.OwnerReferences = nil, cleanupOwners(app, namespace)
 	labelPod(pod, app, v1alpha1.RolePlaceholder)
 
 	spec := &pod.Spec
