@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"path"
 
-	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -53,17 +53,12 @@ func (s Step) String() string { return s.Action + " " + s.Kind + " " + path.Join
 // Perform takes steps in any order. One that fails stops no other, and an object that has gone needs none.
 func Perform(ctx context.Context, steps []Step) error {
 	errs := make([]error, len(steps))
-	var group errgroup.Group
-	group.SetLimit(parallelSteps)
-	for i, step := range steps {
-		group.Go(func() error {
-			if err := client.IgnoreNotFound(step.do(ctx)); err != nil {
-				errs[i] = fmt.Errorf("%s: %w", step, err)
-			}
-			return nil
-		})
-	}
-	return errors.Join(append(errs, group.Wait())...)
+	workqueue.ParallelizeUntil(ctx, parallelSteps, len(steps), func(i int) {
+		if err := client.IgnoreNotFound(steps[i].do(ctx)); err != nil {
+			errs[i] = fmt.Errorf("%s: %w", steps[i], err)
+		}
+	})
+	return errors.Join(append(errs, context.Cause(ctx))...)
 }
 
 // deletion deletes an object of any kind, with what it owns, and never its namesake.

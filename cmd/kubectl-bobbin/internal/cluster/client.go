@@ -5,6 +5,7 @@ package cluster
 
 import (
 	"errors"
+	"net/http"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -54,7 +55,10 @@ func Connect(getter genericclioptions.RESTClientGetter, operatorNamespace string
 	if c.Namespace, c.NamespaceGiven, err = getter.ToRawKubeConfigLoader().Namespace(); err != nil {
 		return nil, err
 	}
-	config.Wrap(c.clock.watch)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		c.clock.next = next
+		return &c.clock
+	})
 	connection, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func (c *Client) Find(ctx context.Context, argument string) (*view.Application, 
 	if !errors.As(err, &NotFoundError{}) && !apierrors.IsForbidden(err) {
 		return a, err
 	}
-	pods, podsErr := c.Adopted(ctx, c.Namespace, "")
+	pods, podsErr := c.adopted(ctx, c.Namespace, "")
 	if podsErr != nil && !apierrors.IsForbidden(podsErr) {
 		return nil, podsErr
 	}

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"sync"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/pager"
@@ -60,45 +62,60 @@ func (c *Client) Queue(ctx context.Context, name string) (*view.Queue, error) {
 // empty name. What the user may not see is left out, and the gaps say so.
 func (c *Client) Applications(ctx context.Context, namespace, selector string) (all []*view.Application, gaps []string, err error) {
 	var (
-		declared reading[*view.Application]
-		adopted  reading[*view.Pod]
+		declared []*view.Application
+		adopted  []*view.Pod
 		both     sync.WaitGroup
 	)
+	applications, pods := c.scope("applications", namespace), c.scope("pods", namespace)
 	both.Go(func() {
-		declared = readWidest("applications", namespace, c.Namespace, func(namespace string) ([]*view.Application, error) {
+		applications.read(func(namespace string) error {
 			list, err := c.listApplications(ctx, namespace, metav1.ListOptions{LabelSelector: selector})
-			if err != nil {
-				return nil, listed("applications", err)
-			}
-			return describe(list.Items, view.ApplicationOf), nil
+			declared = describe(list.Items, view.ApplicationOf)
+			return listed("applications", err)
 		})
 	})
-	adopted = readWidest("pods", namespace, c.Namespace, func(namespace string) ([]*view.Pod, error) {
-		return c.Adopted(ctx, namespace, selector)
+	pods.read(func(namespace string) (err error) {
+		adopted, err = c.adopted(ctx, namespace, selector)
+		return err
 	})
 	both.Wait()
-	if err := unbearable(declared.err, adopted.err); err != nil {
+	if err := unbearable(applications.fault, pods.fault); err != nil {
 		return nil, nil, err
 	}
-	return view.Applications(declared.items, adopted.items), slices.Concat(declared.gaps, adopted.gaps), nil
+	return view.Applications(declared, adopted), slices.Concat(applications.gaps(len(declared)), pods.gaps(len(adopted))), nil
 }
 
-type reading[V any] struct {
-	items []V
-	gaps  []string
-	err   error
+// scope is how much of one kind the user gets to see: the wanted namespace or, if that is forbidden, the fallback.
+type scope struct {
+	what, namespace, fallback string
+	// narrowed says that the fallback took the namespace's place, and fault why the last request failed.
+	narrowed bool
+	fault    error
 }
 
-// readWidest reads a namespace or, if that is forbidden, the fallback.
-func readWidest[V any](what, namespace, fallback string, read func(namespace string) ([]V, error)) (r reading[V]) {
-	if r.items, r.err = read(namespace); apierrors.IsForbidden(r.err) && namespace != fallback {
-		r.items, r.err = read(fallback)
-		r.gaps = []string{narrowed(what, fallback)}
+func (c *Client) scope(what, namespace string) scope {
+	return scope{what: what, namespace: namespace, fallback: c.Namespace}
+}
+
+// read calls list for the widest namespace that is not forbidden.
+func (s *scope) read(list func(namespace string) error) {
+	if s.fault = list(s.namespace); apierrors.IsForbidden(s.fault) && s.namespace != s.fallback {
+		s.namespace, s.narrowed = s.fallback, true
+		s.fault = list(s.namespace)
 	}
-	if apierrors.IsForbidden(r.err) {
-		r.gaps = []string{forbidden(what)}
+}
+
+// gaps says what is missing, given how many items have been read.
+func (s *scope) gaps(items int) []string {
+	switch {
+	case apierrors.IsForbidden(s.fault) && items == 0:
+		return []string{fmt.Sprintf("You may not list %s, so none are shown.", s.what)}
+	case s.fault != nil:
+		return []string{fmt.Sprintf("The %s may be out of date: %v.", s.what, s.fault)}
+	case s.narrowed:
+		return []string{fmt.Sprintf("You may not list %s in every namespace, so only those in %s are shown.", s.what, s.namespace)}
 	}
-	return r
+	return nil
 }
 
 // unbearable returns what stops a view that is made of several lists: a fault in
@@ -115,17 +132,9 @@ func unbearable(faults ...error) error {
 	return faults[0]
 }
 
-func narrowed(what, namespace string) string {
-	return fmt.Sprintf("You may not list %s in every namespace, so only those in %s are shown.", what, namespace)
-}
-
-func forbidden(what string) string {
-	return fmt.Sprintf("You may not list %s, so none are shown.", what)
-}
-
-// Adopted returns the adopted pods of a namespace, or of all for the empty name. No
+// adopted returns the adopted pods of a namespace, or of all for the empty name. No
 // selector finds them alone, since the webhook may have handed one to any scheduler.
-func (c *Client) Adopted(ctx context.Context, namespace, selector string) ([]*view.Pod, error) {
+func (c *Client) adopted(ctx context.Context, namespace, selector string) ([]*view.Pod, error) {
 	if selector != "" {
 		selector += ","
 	}
@@ -168,7 +177,7 @@ func describe[T, V any](objects []T, of func(*T) V) []V {
 	return views
 }
 
-// source lists and watches the objects of a list's kind that the selectors match.
+// source lists and watches the objects of a list's kind that the selectors match. Applications are listed as summaries.
 func (c *Client) source(kind client.ObjectList, namespace string, selectors metav1.ListOptions) *cache.ListWatch {
 	options := func(raw metav1.ListOptions) *client.ListOptions {
 		raw.LabelSelector, raw.FieldSelector = selectors.LabelSelector, selectors.FieldSelector
@@ -176,6 +185,9 @@ func (c *Client) source(kind client.ObjectList, namespace string, selectors meta
 	}
 	return &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, raw metav1.ListOptions) (runtime.Object, error) {
+			if _, summarized := kind.(*v1alpha1.ApplicationList); summarized {
+				return c.listApplications(ctx, namespace, *options(raw).Raw)
+			}
 			list := kind.DeepCopyObject().(client.ObjectList)
 			return list, c.List(ctx, list, options(raw))
 		},
@@ -183,4 +195,44 @@ func (c *Client) source(kind client.ObjectList, namespace string, selectors meta
 			return c.Watch(ctx, kind, options(raw))
 		},
 	}
+}
+
+// summary is the part of an Application that is shown. Templates, managed fields
+// and kubectl's copy of the manifest are most of the bytes, and are passed over.
+type summary struct {
+	Metadata struct {
+		Namespace, Name   string
+		UID               types.UID
+		CreationTimestamp metav1.Time
+	}
+	Spec struct {
+		Queue    string
+		Priority *int32
+	}
+	Status v1alpha1.ApplicationStatus
+}
+
+func (s *summary) application() v1alpha1.Application {
+	return v1alpha1.Application{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: s.Metadata.Namespace, Name: s.Metadata.Name, UID: s.Metadata.UID, CreationTimestamp: s.Metadata.CreationTimestamp,
+		},
+		Spec:   v1alpha1.ApplicationSpec{Queue: s.Spec.Queue, Priority: s.Spec.Priority},
+		Status: s.Status,
+	}
+}
+
+// listApplications decodes summaries while the server is still writing the list.
+func (c *Client) listApplications(ctx context.Context, namespace string, options metav1.ListOptions) (*v1alpha1.ApplicationList, error) {
+	var summaries struct {
+		Metadata metav1.ListMeta
+		Items    []summary
+	}
+	body, err := c.bobbin.Get().NamespaceIfScoped(namespace, namespace != "").Resource("applications").
+		VersionedParams(&options, metav1.ParameterCodec).Stream(ctx)
+	if err == nil {
+		defer body.Close()
+		err = jsonv2.UnmarshalRead(body, &summaries, jsonv2.MatchCaseInsensitiveNames(true))
+	}
+	return &v1alpha1.ApplicationList{ListMeta: summaries.Metadata, Items: describe(summaries.Items, (*summary).application)}, err
 }

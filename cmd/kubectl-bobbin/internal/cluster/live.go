@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -10,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,7 +20,7 @@ import (
 )
 
 const (
-	// snapshotLife bounds how often a busy cluster is sorted and summed, however many people look.
+	// snapshotLife bounds how often the cluster is sorted and summed, however many people look.
 	snapshotLife = 500 * time.Millisecond
 	// leaseInterval is how often the Lease is read. Its rights are often get alone.
 	leaseInterval = 5 * time.Second
@@ -26,20 +28,17 @@ const (
 
 // Live is the cluster as watches report it.
 type Live struct {
-	queues       *mirror[*v1alpha1.Queue, *view.Queue]
-	applications *mirror[*v1alpha1.Application, *view.Application]
-	pods         *mirror[*corev1.Pod, *view.Pod]
-	nodes        *mirror[*corev1.Node, *view.Node]
-	allocations  *mirror[*v1alpha1.ContainerAllocation, *view.Allocation]
-	// watchAllocations is put off until someone looks at one application, to bring the first view sooner.
-	watchAllocations func()
-	operator         atomic.Pointer[view.Operator]
-	changes          atomic.Int64
+	queues       *mirror[*view.Queue]
+	applications *mirror[*view.Application]
+	pods         *mirror[*view.Pod]
+	nodes        *mirror[*view.Node]
+	// allocations starts its mirror only when someone looks at one application, to bring the first view sooner.
+	allocations func() *mirror[*view.Allocation]
+	operator    atomic.Pointer[view.Operator]
 
 	mu       sync.Mutex
 	snapshot *view.Snapshot
 	takenAt  time.Time
-	seen     int64
 }
 
 // Live watches the cluster until the context ends, and returns once it has a first picture. It
@@ -49,34 +48,17 @@ func (c *Client) Live(ctx context.Context) (*Live, error) {
 	if c.NamespaceGiven {
 		namespace = c.Namespace
 	}
-	every := func(kind client.ObjectList) func(string) *cache.ListWatch {
-		return func(namespace string) *cache.ListWatch { return c.source(kind, namespace, metav1.ListOptions{}) }
+	l := &Live{
+		queues:       startMirror(ctx, c, &v1alpha1.QueueList{}, scope{what: "queues"}, view.QueueOf),
+		nodes:        startMirror(ctx, c, &corev1.NodeList{}, scope{what: "nodes"}, view.NodeOf),
+		pods:         startMirror(ctx, c, &corev1.PodList{}, c.scope("pods", namespace), view.PodOf),
+		applications: startMirror(ctx, c, &v1alpha1.ApplicationList{}, c.scope("applications", namespace), view.ApplicationOf),
+		allocations: sync.OnceValue(func() *mirror[*view.Allocation] {
+			return startMirror(ctx, c, &v1alpha1.ContainerAllocationList{}, c.scope("container allocations", namespace), view.AllocationOf)
+		}),
 	}
-	l := &Live{}
-	l.queues = newMirror("queues", &l.changes, view.QueueOf)
-	l.applications = newMirror("applications", &l.changes, view.ApplicationOf)
-	l.pods = newMirror("pods", &l.changes, view.PodOf)
-	l.nodes = newMirror("nodes", &l.changes, view.NodeOf)
-	l.allocations = newMirror("container allocations", &l.changes, view.AllocationOf)
 
-	go l.queues.run(ctx, "", "", every(&v1alpha1.QueueList{}))
-	go l.nodes.run(ctx, "", "", every(&corev1.NodeList{}))
-	go l.pods.run(ctx, namespace, c.Namespace, every(&corev1.PodList{}))
-	go l.applications.run(ctx, namespace, c.Namespace, func(namespace string) *cache.ListWatch {
-		source := every(&v1alpha1.ApplicationList{})(namespace)
-		source.ListWithContextFunc = func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			return c.listApplications(ctx, namespace, options)
-		}
-		return source
-	})
-	l.watchAllocations = sync.OnceFunc(func() {
-		go l.allocations.run(ctx, namespace, c.Namespace, every(&v1alpha1.ContainerAllocationList{}))
-	})
-
-	readLease := func(ctx context.Context) {
-		l.operator.Store(new(c.Operator(ctx)))
-		l.changes.Add(1)
-	}
+	readLease := func(ctx context.Context) { l.operator.Store(new(c.Operator(ctx))) }
 	readLease(ctx)
 	go wait.UntilWithContext(ctx, readLease, leaseInterval)
 
@@ -87,8 +69,7 @@ func (c *Client) Live(ctx context.Context) (*Live, error) {
 func (l *Live) Snapshot() *view.Snapshot {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	changes := l.changes.Load()
-	if l.snapshot != nil && (changes == l.seen || time.Since(l.takenAt) < snapshotLife) {
+	if time.Since(l.takenAt) < snapshotLife {
 		return l.snapshot
 	}
 	s := &view.Snapshot{}
@@ -98,7 +79,7 @@ func (l *Live) Snapshot() *view.Snapshot {
 	s.Applications = view.Applications(declared, s.Pods)
 	s.Nodes = view.Occupy(l.nodes.read(&s.NodeGaps), s.Pods, s.Applications)
 	s.Operator = l.operator.Load().Given(s.Applications...)
-	l.snapshot, l.takenAt, l.seen = s, time.Now(), changes
+	l.snapshot, l.takenAt = s, time.Now()
 	return s
 }
 
@@ -107,8 +88,70 @@ func (l *Live) Allocations(ctx context.Context, a *view.Application) (allocation
 	if a.Adopted {
 		return nil, nil
 	}
-	l.watchAllocations()
-	_ = l.allocations.wait(ctx) // Reading reports the fault as a gap.
-	allocations = view.AllocationsOf(a.ID, l.allocations.read(&gaps))
+	_ = l.allocations().wait(ctx) // Reading reports the fault as a gap.
+	allocations = view.AllocationsOf(a.ID, l.allocations().read(&gaps))
 	return allocations, gaps
+}
+
+// mirror holds what is shown of each object of one kind, which a reflector keeps up to date.
+type mirror[V any] struct {
+	store cache.Store
+	scope atomic.Pointer[scope]
+	// answered is closed after the first list, whatever came of it.
+	answered chan struct{}
+}
+
+// startMirror mirrors a scope until the context ends.
+func startMirror[T client.Object, V any](ctx context.Context, c *Client, kind client.ObjectList, s scope, describe func(T) V) *mirror[V] {
+	m := &mirror[V]{answered: make(chan struct{})}
+	m.store = cache.NewStore(cache.MetaNamespaceKeyFunc, cache.WithTransformer(func(object any) (any, error) { return describe(object.(T)), nil }))
+	m.scope.Store(new(s))
+	answer := sync.OnceFunc(func() { close(m.answered) })
+	source := &cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (list runtime.Object, err error) {
+			s.read(func(namespace string) error {
+				list, err = c.source(kind, namespace, metav1.ListOptions{}).ListWithContext(ctx, options)
+				return listed(s.what, err)
+			})
+			m.scope.Store(new(s))
+			if err != nil {
+				answer()
+			}
+			return list, err
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			answer() // The reflector watches once it has stored the list.
+			watcher, err := c.source(kind, s.namespace, metav1.ListOptions{}).WatchWithContext(ctx, options)
+			if s.fault = nil; err != nil {
+				s.fault = fmt.Errorf("watch %s: %w", s.what, err)
+			}
+			m.scope.Store(new(s))
+			return watcher, err
+		},
+	}
+	var example T
+	go cache.NewReflector(cache.ToListWatcherWithWatchListSemantics(source, plainLists{}), example, m.store, 0).RunWithContext(ctx)
+	return m
+}
+
+// plainLists makes a reflector start from a list, which is several times faster than an event for each object.
+type plainLists struct{}
+
+func (plainLists) IsWatchListSemanticsUnSupported() bool { return true }
+
+// wait waits for the first list, and returns what is wrong with the mirror now.
+func (m *mirror[V]) wait(ctx context.Context) error {
+	select {
+	case <-m.answered:
+		return m.scope.Load().fault
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// read returns the items, and adds to gaps what they lack.
+func (m *mirror[V]) read(gaps *[]string) []V {
+	items := describe(m.store.List(), func(item *any) V { return (*item).(V) })
+	*gaps = append(*gaps, m.scope.Load().gaps(len(items))...)
+	return items
 }

@@ -3,6 +3,9 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"sync/atomic"
+	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -39,4 +42,24 @@ func (c *Client) Operator(ctx context.Context) view.Operator {
 		}
 	}
 	return view.Operator{State: view.OperatorUnknown, Message: message}
+}
+
+// serverClock is a transport that learns from the API server's answers how far this machine's clock is from the cluster's.
+type serverClock struct {
+	next http.RoundTripper
+	skew atomic.Int64
+}
+
+// local returns what this machine's clock showed at a time by the cluster's, to within about a second.
+func (c *serverClock) local(t time.Time) time.Time { return t.Add(time.Duration(c.skew.Load())) }
+
+func (c *serverClock) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := c.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
+		c.skew.Store(int64(time.Now().Truncate(time.Second).Sub(date)))
+	}
+	return response, nil
 }
