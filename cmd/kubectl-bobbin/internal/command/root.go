@@ -14,7 +14,6 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/printable"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
-	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/simulate"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
 )
@@ -85,7 +84,7 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 	group("See the cluster", p.queues(), p.apps(), p.top(), p.why(), p.ui())
 	group("Run applications", p.run(), p.logs(), p.wait(), p.kill(), p.move())
 	group("Administer", p.drain(), p.uninstall())
-	group("Plan queues", importer.Command(streams), simulate.Command(p.flags, streams))
+	group("Plan queues", p.importQueues(), simulate.Command(p.flags, streams))
 	return root
 }
 

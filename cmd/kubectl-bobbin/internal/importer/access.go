@@ -74,8 +74,6 @@ func (c *conversion) checkAuthorizer() {
 func (c *conversion) readAccess(q *queue, submit, administer hadoop.Setting) {
 	if q.parent == nil {
 		q.submit, q.administer = acl{everyone: submit.Name == ""}, acl{everyone: administer.Name == ""}
-	} else {
-		q.submit, q.administer = q.parent.submit, q.parent.administer
 	}
 	if !c.enforcesAccess {
 		q.submit, q.administer = acl{everyone: true}, acl{everyone: true}

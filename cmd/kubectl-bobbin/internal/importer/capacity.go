@@ -113,6 +113,7 @@ func (c *capacity) readQueue(q *queue) {
 
 // readInherited reads the settings that bind the queues below too, in YARN as in Bobbin.
 func (c *capacity) readInherited(q *queue, keys hadoop.Scope) {
+	q.inherit()
 	spec := &q.spec
 	spec.MaxRunningApplications = runningLimit(keys.Get("max-parallel-apps").Or(c.global("max-parallel-apps")))
 	if q.parent == nil {
@@ -145,11 +146,10 @@ func (c *capacity) readMaxContainer(q *queue, keys hadoop.Scope) {
 		c.types.addSize(own, "memory", keys.Get("maximum-allocation-mb"))
 		c.types.addSize(own, "vcores", keys.Get("maximum-allocation-vcores"))
 	}
-	q.maxContainer = portions{}
-	if q.parent != nil {
-		maps.Copy(q.maxContainer, q.parent.maxContainer)
-	}
-	maps.Copy(q.maxContainer, own)
+	merged := portions{}
+	maps.Copy(merged, q.maxContainer)
+	maps.Copy(merged, own)
+	q.maxContainer = merged
 }
 
 // readLeaf reads what YARN applies to leaves only. A leaf that states no user limit factor has the given one.

@@ -37,7 +37,7 @@ func (c *capacity) readLabels(queues []*queue) {
 		labels.Insert(keys.Get(labelsKey).List()...).Insert(keys.Get(defaultLabelKey).Text())
 		for _, label := range keys.Between(labelsKey+".", ".capacity") {
 			// Ambari writes -1 for a label named default, which no node has.
-			if capacity := keys.Peek(labelKey(label, "capacity")); !isMinusOne(capacity) {
+			if !isMinusOne(c.properties.Peek(keys.Prefixes[0] + labelKey(label, "capacity"))) {
 				labels.Insert(label)
 			}
 		}

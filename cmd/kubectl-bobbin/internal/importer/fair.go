@@ -121,8 +121,7 @@ func convertFair(base *conversion, allocations *hadoop.Element) {
 func isQueue(e *hadoop.Element) bool { return e.Name == "queue" || e.Name == "pool" }
 
 func (f *fair) readChild(parent *queue, e *hadoop.Element) {
-	name := e.Attribute("name")
-	child, isNew := f.addChild(parent, hadoop.NewSetting(&f.Report, "a queue of "+parent.yarnPath, name).Text())
+	child, isNew := f.addChild(parent, hadoop.NewSetting(&f.Report, "a queue of "+parent.yarnPath, e.Attribute("name")).Text())
 	if isNew {
 		f.options[child] = f.newOptions(child.yarnPath + " ")
 	}
@@ -169,6 +168,7 @@ func ordering(policy hadoop.Setting) v1alpha1.Ordering {
 }
 
 func (f *fair) readQueue(q *queue) {
+	q.inherit()
 	o, spec := f.options[q], &q.spec
 	spec.MaxRunningApplications = runningLimit(o.get("maxRunningApps").Or(f.defaults.get("queueMaxAppsDefault")))
 	if !o.get("allowPreemptionFrom").Bool(true) {
@@ -177,8 +177,6 @@ func (f *fair) readQueue(q *queue) {
 	f.readAccess(q, o.get("aclSubmitApps"), o.get("aclAdministerApps"))
 	if own := o.get("maxContainerAllocation"); own.IsSet() {
 		q.maxContainer = f.limits(own)
-	} else if q.parent != nil {
-		q.maxContainer = q.parent.maxContainer
 	}
 	// A parent's policy orders its children, which Bobbin always does fairly.
 	order := ordering(o.get("schedulingPolicy").Or(o.get("schedulingMode")))

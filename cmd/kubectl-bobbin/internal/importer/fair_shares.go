@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer/hadoop"
-
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer/hadoop"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 

@@ -53,9 +53,7 @@ type Result struct {
 // Import converts one scheduler's configuration. Beside it, files may hold yarn-site.xml and
 // resource-types.xml; where two files set a property, the later wins.
 func Import(files []File, options Options) (Result, error) {
-	c := &conversion{clusterSize: options.ClusterSize}
-	c.properties = hadoop.NewProperties(&c.Report)
-	var configurations []*configurationFile
+	var configurations []*hadoop.Configuration
 	var allocations *hadoop.Element
 	for _, file := range files {
 		document, err := hadoop.ReadDocument(file.Content)
@@ -63,7 +61,7 @@ func Import(files []File, options Options) (Result, error) {
 		case err != nil:
 			return Result{}, fmt.Errorf("read %s: %w", file.Name, err)
 		case document.Name == "configuration":
-			configurations = append(configurations, &configurationFile{name: filepath.Base(file.Name), top: document})
+			configurations = append(configurations, &hadoop.Configuration{Name: filepath.Base(file.Name), Top: document})
 		case document.Name != "allocations":
 			return Result{}, fmt.Errorf("read %s: the top element is <%s>, where YARN's files have <configuration> or <allocations>", file.Name, document.Name)
 		case allocations != nil:
@@ -72,8 +70,8 @@ func Import(files []File, options Options) (Result, error) {
 			allocations = document
 		}
 	}
-	c.loadConfigurations(configurations)
-	c.properties.Seal(options.Overrides)
+	c := &conversion{clusterSize: options.ClusterSize}
+	c.properties = hadoop.ReadProperties(&c.Report, configurations, options.Overrides, isSite)
 	if err := c.Err(); err != nil {
 		return Result{}, err
 	}
@@ -128,9 +126,6 @@ type conversion struct {
 	properties  *hadoop.Properties
 	clusterSize resource.Vector
 	types       resourceTypes
-	// siteGiven says that yarn-site.xml was among the files. Only then does the absence of
-	// one of its properties mean that YARN's default is in force.
-	siteGiven bool
 	// enforcesAccess says that YARN checked the queues' access lists.
 	enforcesAccess bool
 

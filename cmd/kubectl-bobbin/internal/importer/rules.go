@@ -6,7 +6,6 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer/hadoop"
-
 	tree "github.com/bobbin-dev/bobbin/scheduler/queue"
 )
 

@@ -2,6 +2,8 @@ package importer
 
 import (
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer/hadoop"
@@ -11,7 +13,7 @@ import (
 // site reads a property of yarn-site.xml, with YARN's default if that file was given.
 func (c *conversion) site(name, fallback string) hadoop.Setting {
 	s := c.properties.Get(name)
-	if !s.IsSet() && c.siteGiven {
+	if !s.IsSet() && c.properties.SiteGiven {
 		return hadoop.NewSetting(&c.Report, name, fallback)
 	}
 	return s
@@ -43,7 +45,7 @@ func (c *conversion) siteSize(bound, memory, cores string) portions {
 // readSite sets what yarn-site.xml says of the whole cluster. Sizes round to the increment, which
 // is the minimum where that is nil. Only memory rounds unless the scheduler counts every resource.
 func (c *conversion) readSite(increment portions, countsAll bool) {
-	if !c.siteGiven {
+	if !c.properties.SiteGiven {
 		c.Notef(hadoop.Assumed, "yarn-site.xml", "not given, so access lists are enforced, and YARN's default sizes of containers and highest priority do not apply")
 	}
 	c.checkAuthorizer()
@@ -61,4 +63,19 @@ func (c *conversion) readSite(increment portions, countsAll bool) {
 	if len(minimum)+len(increment) > 0 {
 		c.cluster.Rounding = &v1alpha1.Rounding{Minimum: minimum.amounts(), Increment: increment.amounts()}
 	}
+}
+
+// sitePrefixes start the properties by which yarn-site.xml is known under another name.
+var sitePrefixes = []string{
+	"yarn.resourcemanager.", "yarn.nodemanager.", "yarn.acl.",
+	"yarn.scheduler.minimum-", "yarn.scheduler.maximum-", fairPrefix,
+}
+
+// isSite is false for another file that declares queues: capacity-scheduler.xml may hold
+// some of the ResourceManager's properties, such as those of preemption, and says nothing of the rest.
+func isSite(file string, properties []string) bool {
+	has := func(prefix string) bool {
+		return slices.ContainsFunc(properties, func(name string) bool { return strings.HasPrefix(name, prefix) })
+	}
+	return file == "yarn-site.xml" || slices.ContainsFunc(sitePrefixes, has) && !has(capacityPrefix+"root.")
 }

@@ -5,11 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer/hadoop"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/importer/hadoop"
 )
 
 // queue is one of YARN's queues on its way to being a Queue.
@@ -28,13 +27,22 @@ type queue struct {
 	// path is the Queue's name, once nameQueues has run.
 	path string
 	spec v1alpha1.QueueSpec
+	inherited
+}
 
-	// What YARN passes down the tree.
+// inherited is what YARN passes down the tree. A queue starts with its parent's, and lays its own settings over that.
+type inherited struct {
 	submit, administer acl
 	maxContainer       portions
 	lifetimes          lifetimes
 	// unpreempted and unpreemptedWithin say that preemption between and within queues is disabled.
 	unpreempted, unpreemptedWithin bool
+}
+
+func (q *queue) inherit() {
+	if q.parent != nil {
+		q.inherited = q.parent.inherited
+	}
 }
 
 func (q *queue) isLeaf() bool { return len(q.children) == 0 && !q.declaredParent }

@@ -1,8 +1,10 @@
 package hadoop
 
 import (
+	"cmp"
 	"iter"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +13,10 @@ import (
 // Properties are Hadoop's key-value settings. They remember which were read, so that the rest
 // can be reported.
 type Properties struct {
+	// SiteGiven says that yarn-site.xml was among the files. Only then does the absence of
+	// one of its properties mean that YARN's default is in force.
+	SiteGiven bool
+
 	report *Report
 	byName map[string]*property
 	sorted []string
@@ -25,20 +31,39 @@ type property struct {
 	inSite bool
 }
 
-// NewProperties returns an empty set that reports to a report.
-func NewProperties(report *Report) *Properties {
-	return &Properties{report: report, byName: map[string]*property{}, expansion: 4 * MaxFileBytes}
-}
-
-// Load reads <property> elements. As in Hadoop, a later value wins unless the earlier is final.
-func (p *Properties) Load(elements []*Element, inSite bool) {
-	for _, e := range elements {
-		p.set(PropertyName(e), property{value: field(e, "value"), final: strings.TrimSpace(field(e, "final")) == "true", inSite: inSite})
+// ReadProperties reads the files in order. As in Hadoop, a later value wins unless the earlier is final.
+// The overrides win over all, and an empty one unsets its property. isSite tells yarn-site.xml by a file's name and those of its properties.
+func ReadProperties(report *Report, files []*Configuration, overrides map[string]string, isSite func(file string, names []string) bool) *Properties {
+	p := &Properties{report: report, byName: map[string]*property{}, expansion: 4 * MaxFileBytes}
+	contents := make([][]*Element, len(files))
+	for i, file := range files {
+		if !file.included {
+			contents[i] = p.propertiesIn(file.Top, slices.Delete(slices.Clone(files), i, i+1))
+		}
 	}
+	for i, file := range files {
+		if file.included {
+			continue
+		}
+		var names []string
+		for _, e := range contents[i] {
+			names = append(names, strings.TrimSpace(field(e, "name")))
+		}
+		inSite := isSite(file.Name, names)
+		p.SiteGiven = p.SiteGiven || inSite
+		for j, e := range contents[i] {
+			p.set(names[j], property{value: field(e, "value"), final: strings.TrimSpace(field(e, "final")) == "true", inSite: inSite})
+		}
+	}
+	for name, value := range overrides {
+		p.byName[name] = &property{value: value}
+		if value == "" {
+			delete(p.byName, name)
+		}
+	}
+	p.sorted = slices.Sorted(maps.Keys(p.byName))
+	return p
 }
-
-// PropertyName returns the name of a <property> element.
-func PropertyName(property *Element) string { return strings.TrimSpace(field(property, "name")) }
 
 // field reads a part of a property, which Hadoop takes as a child element or as an attribute.
 func field(property *Element, name string) string {
@@ -66,31 +91,8 @@ func (p *Properties) set(name string, later property) {
 	p.byName[name] = &later
 }
 
-// Seal ends loading. An empty override unsets its property.
-func (p *Properties) Seal(overrides map[string]string) {
-	for name, value := range overrides {
-		p.byName[name] = &property{value: value}
-		if value == "" {
-			delete(p.byName, name)
-		}
-	}
-	p.sorted = slices.Sorted(maps.Keys(p.byName))
-}
-
 // Has reports whether a property is set.
 func (p *Properties) Has(name string) bool { return p.byName[name] != nil }
-
-// Under yields what follows the prefix in each name that has it.
-func (p *Properties) Under(prefix string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		first, _ := slices.BinarySearch(p.sorted, prefix)
-		for _, name := range p.sorted[first:] {
-			if rest, ok := strings.CutPrefix(name, prefix); !ok || !yield(rest) {
-				return
-			}
-		}
-	}
-}
 
 // Unread yields, by name, the properties that have a value and were never read, and whether each is from yarn-site.xml.
 func (p *Properties) Unread() iter.Seq2[Setting, bool] {
@@ -106,6 +108,9 @@ func (p *Properties) Unread() iter.Seq2[Setting, bool] {
 
 // WasRead reports whether a property is set and has been read.
 func (p *Properties) WasRead(name string) bool { return p.Has(name) && p.byName[name].read }
+
+// Peek returns a property's value as it is written, and does not count it as read.
+func (p *Properties) Peek(name string) string { return cmp.Or(p.byName[name], &property{}).value }
 
 // Get reads a property, which need not be set.
 func (p *Properties) Get(name string) Setting {
@@ -156,21 +161,16 @@ func (s Scope) Get(key string) Setting {
 	return Setting{Report: s.Properties.report}
 }
 
-// Peek returns a key's value as it is written, and does not count it as read.
-func (s Scope) Peek(key string) string {
-	for _, prefix := range s.Prefixes {
-		if property := s.Properties.byName[prefix+key]; property != nil {
-			return property.value
-		}
-	}
-	return ""
-}
-
 // Between returns, once each, the middles of the keys that start with before and end with after.
 func (s Scope) Between(before, after string) []string {
 	var middles []string
 	for _, prefix := range s.Prefixes {
-		for rest := range s.Properties.Under(prefix + before) {
+		first, _ := slices.BinarySearch(s.Properties.sorted, prefix+before)
+		for _, name := range s.Properties.sorted[first:] {
+			rest, under := strings.CutPrefix(name, prefix+before)
+			if !under {
+				break
+			}
 			if middle, ok := strings.CutSuffix(rest, after); ok && middle != "" {
 				middles = append(middles, middle)
 			}
@@ -178,4 +178,51 @@ func (s Scope) Between(before, after string) []string {
 	}
 	slices.Sort(middles)
 	return slices.Compact(middles)
+}
+
+// Configuration is a file whose top element is <configuration>.
+type Configuration struct {
+	// Name is the file's base name.
+	Name string
+	Top  *Element
+	// included says that another file includes this one, so that it is read at that place only.
+	included bool
+}
+
+// propertiesIn lists the <property> elements of a configuration, with those of the other files that it includes.
+func (p *Properties) propertiesIn(configuration *Element, others []*Configuration) []*Element {
+	var found []*Element
+	for _, e := range configuration.Children {
+		switch e.Name {
+		case "property":
+			found = append(found, e)
+		case "configuration":
+			found = append(found, p.propertiesIn(e, others)...)
+		case "include":
+			found = append(found, p.include(e, others)...)
+		}
+		if len(found) > MaxElements {
+			p.report.Failf("<xi:include>", "the files hold more than %d properties with those that they include", MaxElements)
+			return nil
+		}
+	}
+	return found
+}
+
+// include finds an included file among those given, by its base name. Leaving it out is an error,
+// as in Hadoop, since it may be the one that closes a queue or switches preemption off.
+func (p *Properties) include(e *Element, others []*Configuration) []*Element {
+	href := e.Attribute("href")
+	name := "<xi:include> of " + href
+	i := slices.IndexFunc(others, func(file *Configuration) bool { return file.Name == path.Base(href) })
+	switch fallback := e.Last("fallback"); {
+	case i >= 0:
+		others[i].included = true
+		return p.propertiesIn(others[i].Top, slices.Delete(slices.Clone(others), i, i+1))
+	case fallback != nil:
+		p.report.Notef(Dropped, name, "its fallback is read instead: give that file as another argument")
+		return p.propertiesIn(fallback, others)
+	}
+	p.report.Failf(name, "give a file named %s as another argument", path.Base(href))
+	return nil
 }
