@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -16,7 +17,6 @@ import (
 
 type appsCommand struct {
 	*plugin
-	output        output
 	allNamespaces bool
 	selector      string
 	states        []string
@@ -35,7 +35,7 @@ func (p *plugin) apps() *cobra.Command {
 		ValidArgsFunction: p.completer(applicationNames),
 		RunE:              p.connected(o.execute),
 	}
-	o.output.bind(cmd, formatWide)
+	p.bindOutput(cmd, formatWide)
 	flags := cmd.Flags()
 	flags.BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "List every namespace")
 	flags.StringVarP(&o.selector, "selector", "l", "", "Only Applications and adopted pods with these labels")
@@ -77,13 +77,13 @@ func (o *appsCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	}
 	applications := o.filter.Apply(all)
 	switch {
-	case o.output.structured():
-		return terminal.Encode(o.Out, o.output.value, list[*view.Application]{applications})
+	case o.structured():
+		return terminal.Encode(o.Out, o.format, list[*view.Application]{applications})
 	case len(applications) == 0:
 		o.notef("No applications found%s.", where)
 		return nil
 	}
-	return o.show(applicationTable(applications, o.allNamespaces, o.output.value == formatWide))
+	return applicationTable(applications, o.allNamespaces, o.format == formatWide).Write(o.Out)
 }
 
 func applicationTable(applications []*view.Application, namespaces, wide bool) *terminal.Table {
@@ -100,7 +100,8 @@ func applicationTable(applications []*view.Application, namespaces, wide bool) *
 		if namespaces {
 			row = append(row, terminal.Text(a.Namespace))
 		}
-		row = append(row, terminal.Text(a.Name), terminal.Text(a.Queue), terminal.Text(a.User), stateCell(a.State),
+		row = append(row, terminal.Text(a.Name), terminal.Text(a.Queue), terminal.Text(a.User),
+			terminal.Painted(string(a.State), cmp.Or(stateColours[a.State], terminal.Yellow)),
 			number(a.Containers.Running), number(a.Containers.Pending), terminal.Text(a.Progress()),
 			terminal.Text(a.Amount(corev1.ResourceCPU)), terminal.Text(a.Amount(corev1.ResourceMemory)),
 			terminal.Text(view.Age(a.Created)), terminal.Text(a.Cause().Reason))

@@ -33,7 +33,7 @@ func positional(each ...cobra.CompletionFunc) cobra.CompletionFunc {
 func (p *plugin) completer(names func(context.Context, *cluster.Client) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		var offered []string
-		if c, err := p.connect(); err == nil {
+		if c, err := cluster.Connect(p.flags, p.operatorNamespace); err == nil {
 			offered = view.Where(names(cmd.Context(), c), func(name string) bool {
 				return strings.HasPrefix(name, prefix) && !slices.Contains(args, name)
 			})

@@ -15,8 +15,8 @@ import (
 
 type killCommand struct {
 	*plugin
-	wait, yes bool
-	timeout   time.Duration
+	wait    bool
+	timeout time.Duration
 }
 
 func (p *plugin) kill() *cobra.Command {
@@ -33,7 +33,7 @@ func (p *plugin) kill() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&o.wait, "wait", true, "Wait until everything has stopped and clean-up is over")
 	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "How long to wait; 0 is for ever")
-	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Delete an adopted application's objects without asking")
+	cmd.Flags().BoolVarP(&p.yes, "yes", "y", false, "Delete an adopted application's objects without asking")
 	return cmd
 }
 
@@ -87,10 +87,10 @@ func (o *killCommand) agree(ctx context.Context, c *cluster.Client, applications
 			}
 		}
 	}
-	if len(deletions) == 0 || o.yes {
+	if len(deletions) == 0 {
 		return deletions, nil
 	}
-	return deletions, o.confirm(ctx, "Go ahead?")
+	return deletions, o.confirm(ctx)
 }
 
 func (o *killCommand) await(ctx context.Context, c *cluster.Client, dying []*view.Application) error {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/printable"
@@ -74,24 +73,17 @@ func (o *moveCommand) execute(ctx context.Context, c *cluster.Client, args []str
 
 // moved reads the operator's answer to a move. Conditions from before the request are none.
 func moved(now, asked *v1alpha1.Application) (bool, error) {
-	answer := func(kind string, status metav1.ConditionStatus) *view.Cause {
-		condition := meta.FindStatusCondition(now.Status.Conditions, kind)
-		if condition == nil || condition.Status != status || condition.ObservedGeneration < asked.Generation {
-			return nil
-		}
-		return &view.Cause{Reason: condition.Reason, Message: printable.Line(condition.Message)}
-	}
-	if now.Status.Queue == asked.Spec.Queue {
+	now.Status.Conditions = view.Where(now.Status.Conditions, func(c metav1.Condition) bool { return c.ObservedGeneration >= asked.Generation })
+	switch answer := view.ApplicationOf(now); {
+	case now.Status.Queue == asked.Spec.Queue:
 		return true, nil
-	}
-	if refusal := answer(v1alpha1.ConditionMoved, metav1.ConditionFalse); refusal != nil {
-		return false, fmt.Errorf("%s\nThe request stands. To withdraw it: kubectl bobbin move -n %s %s %s", refusal, now.Namespace, now.Name, now.Status.Queue)
-	}
-	if wait := answer(v1alpha1.ConditionWaiting, metav1.ConditionTrue); wait != nil && now.Status.Queue == "" {
-		return false, errors.New(wait.String())
-	}
-	if now.Status.Outcome != "" {
-		return false, fmt.Errorf("it ended first: %s", now.Status.Outcome)
+	case answer.Unmoved != nil:
+		return false, fmt.Errorf("%s\nThe request stands. To withdraw it: kubectl bobbin move -n %s %s %s",
+			printable.Line(answer.Unmoved.String()), now.Namespace, now.Name, now.Status.Queue)
+	case answer.Waiting != nil && now.Status.Queue == "":
+		return false, errors.New(printable.Line(answer.Waiting.String()))
+	case answer.Outcome != "":
+		return false, fmt.Errorf("it ended first: %s", answer.Outcome)
 	}
 	return false, nil
 }

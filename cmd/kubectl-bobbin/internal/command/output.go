@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bobbin-dev/bobbin/api/printable"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
@@ -27,43 +27,35 @@ const (
 
 // choice is a flag that takes one of a few words.
 type choice struct {
-	value   string
+	value   *string
 	allowed []string
 }
 
-func (c *choice) String() string { return c.value }
+func (c *choice) String() string { return *c.value }
 func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c *choice) Set(value string) error {
 	if !slices.Contains(c.allowed, value) {
 		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
 	}
-	c.value = value
+	*c.value = value
 	return nil
 }
 
-func (c *choice) bind(cmd *cobra.Command, name, shorthand, usage string, allowed ...string) {
-	c.allowed = allowed
-	cmd.Flags().VarP(c, name, shorthand, usage)
+func bindChoice(cmd *cobra.Command, value *string, name, shorthand, usage string, allowed ...string) {
+	cmd.Flags().VarP(&choice{value, allowed}, name, shorthand, usage)
 	complete(cmd, name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// output is the --output flag.
-type output struct{ choice }
-
-func (o *output) bind(cmd *cobra.Command, more ...string) {
-	o.choice.bind(cmd, "output", "o", "The output format", append([]string{formatJSON, formatYAML}, more...)...)
+func (p *plugin) bindOutput(cmd *cobra.Command, more ...string) {
+	bindChoice(cmd, &p.format, "output", "o", "The output format", append([]string{formatJSON, formatYAML}, more...)...)
 }
 
-func (o *output) structured() bool { return o.value == formatJSON || o.value == formatYAML }
+func (p *plugin) structured() bool { return p.format == formatJSON || p.format == formatYAML }
 
 // list is how a listing looks as JSON or YAML.
 type list[T any] struct {
 	Items []T `json:"items"`
-}
-
-func (p *plugin) show(table *terminal.Table) error {
-	return table.Write(p.Out, terminal.Colourful(p.Out))
 }
 
 func (p *plugin) sayf(format string, args ...any)  { terminal.Linef(p.Out, format, args...) }
@@ -77,23 +69,21 @@ func (p *plugin) warnIfDown(ctx context.Context, c *cluster.Client, about ...*vi
 	}
 }
 
-// confirm asks before something that cannot be undone.
-func (p *plugin) confirm(ctx context.Context, question string) error {
-	fmt.Fprintf(p.ErrOut, "%s [y/N] ", question)
-	refusal := make(chan error, 1)
-	go func() { refusal <- readConsent(p.In) }() // A read cannot be interrupted.
+// confirm asks before something that cannot be undone, unless --yes has answered.
+func (p *plugin) confirm(ctx context.Context) error {
+	if p.yes {
+		return nil
+	}
+	fmt.Fprint(p.ErrOut, "Go ahead? [y/N] ")
+	answers, answered := bufio.NewScanner(p.In), make(chan bool, 1)
+	go func() { answered <- answers.Scan() }() // A read cannot be interrupted.
 	select {
-	case err := <-refusal:
-		return err
 	case <-ctx.Done():
 		return context.Cause(ctx)
-	}
-}
-
-func readConsent(in io.Reader) error {
-	answers := bufio.NewScanner(in)
-	if !answers.Scan() {
-		return errors.New("there was no answer, so nothing was changed; --yes answers for you")
+	case ok := <-answered:
+		if !ok {
+			return errors.New("there was no answer, so nothing was changed; --yes answers for you")
+		}
 	}
 	if answer := strings.ToLower(strings.TrimSpace(answers.Text())); answer != "y" && answer != "yes" {
 		return errors.New("nothing was changed")
@@ -103,15 +93,38 @@ func readConsent(in io.Reader) error {
 
 func number(n int32) terminal.Cell { return terminal.Text(strconv.Itoa(int(n))) }
 
-func stateCell(state v1alpha1.ApplicationState) terminal.Cell {
-	colour := terminal.Yellow
-	switch state {
-	case v1alpha1.ApplicationRunning:
-		colour = terminal.Cyan
-	case v1alpha1.ApplicationSucceeded:
-		colour = terminal.Green
-	case v1alpha1.ApplicationFailed, v1alpha1.ApplicationKilled:
-		colour = terminal.Red
+var stateColours = map[v1alpha1.ApplicationState]terminal.Colour{
+	v1alpha1.ApplicationRunning:   terminal.Cyan,
+	v1alpha1.ApplicationSucceeded: terminal.Green,
+	v1alpha1.ApplicationFailed:    terminal.Red,
+	v1alpha1.ApplicationKilled:    terminal.Red,
+}
+
+func aside(cause view.Cause) string {
+	if cause == (view.Cause{}) {
+		return ""
 	}
-	return terminal.Painted(string(state), colour)
+	return " (" + printable.Line(cause.String()) + ")"
+}
+
+// prefixed is empty if the text is.
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+// counts writes the states that have any containers.
+func counts(c v1alpha1.ContainerCounts) string {
+	var parts []string
+	for _, state := range []struct {
+		count int32
+		name  string
+	}{{c.Pending, "pending"}, {c.Starting, "starting"}, {c.Running, "running"}, {c.Succeeded, "succeeded"}, {c.Failed, "failed"}, {c.Released, "released"}} {
+		if state.count > 0 {
+			parts = append(parts, fmt.Sprint(state.count, " ", state.name))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

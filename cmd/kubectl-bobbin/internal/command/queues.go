@@ -17,7 +17,6 @@ import (
 
 type queuesCommand struct {
 	*plugin
-	output              output
 	resource, partition string
 }
 
@@ -34,7 +33,7 @@ func (p *plugin) queues() *cobra.Command {
 		ValidArgsFunction: positional(p.completer(queueNames)),
 		RunE:              p.connected(o.execute),
 	}
-	o.output.bind(cmd, formatWide)
+	p.bindOutput(cmd, formatWide)
 	cmd.Flags().StringVarP(&o.resource, "resource", "r", "", "Show this resource in every row")
 	cmd.Flags().StringVar(&o.partition, "partition", "", "Show one partition, not the totals over all")
 	return cmd
@@ -54,10 +53,10 @@ func (o *queuesCommand) execute(ctx context.Context, c *cluster.Client, args []s
 			return fmt.Errorf("there is no queue %q; a queue's name is its path, such as root.eng.ml", args[0])
 		}
 	}
-	if o.output.structured() {
-		return terminal.Encode(o.Out, o.output.value, list[*view.Queue]{tree})
+	if o.structured() {
+		return terminal.Encode(o.Out, o.format, list[*view.Queue]{tree})
 	}
-	if err := o.show(o.table(tree)); err != nil {
+	if err := o.table(tree).Write(o.Out); err != nil {
 		return err
 	}
 	if unused {
@@ -87,7 +86,7 @@ func (o *queuesCommand) check(root *view.Queue) error {
 
 func (o *queuesCommand) table(tree []*view.Queue) *terminal.Table {
 	headings := slices.Clone(queueHeadings)
-	if o.output.value == formatWide {
+	if o.format == formatWide {
 		headings = append(headings, "ALL USED", "MASTERS", "USERS")
 	}
 	table := terminal.NewTable(headings...)
@@ -99,7 +98,7 @@ func (o *queuesCommand) table(tree []*view.Queue) *terminal.Table {
 		}
 		usage := q.In(o.partition)
 		row := queueRow(name, q, usage.Gauge(corev1.ResourceName(o.resource)))
-		if o.output.value == formatWide {
+		if o.format == formatWide {
 			var users []string
 			for _, user := range q.Users {
 				users = append(users, user.User)

@@ -5,6 +5,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,9 @@ type plugin struct {
 	genericiooptions.IOStreams
 	flags             *genericclioptions.ConfigFlags
 	operatorNamespace string
+	// format and yes are --output and --yes, for the commands that have them.
+	format string
+	yes    bool
 }
 
 // Execute runs a command line and returns its exit code.
@@ -47,11 +51,14 @@ func Execute(ctx context.Context, args []string, streams genericiooptions.IOStre
 		err = exitError{exitUsage, err}
 	}
 	fmt.Fprintln(streams.ErrOut, "error:", printable.Lines(err.Error()))
-	code := exitCode(err)
-	if code == exitUsage {
+	coded, ok := errors.AsType[exitError](err)
+	if !ok {
+		return exitFault
+	}
+	if coded.code == exitUsage {
 		terminal.Linef(streams.ErrOut, "See '%s --help'.", cmd.CommandPath())
 	}
-	return code
+	return coded.code
 }
 
 func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
@@ -88,17 +95,33 @@ func newRoot(streams genericiooptions.IOStreams) *cobra.Command {
 	return root
 }
 
-func (p *plugin) connect() (*cluster.Client, error) {
-	return cluster.Connect(p.flags, p.operatorNamespace)
-}
-
 // connected makes a cobra command of one that needs the cluster.
 func (p *plugin) connected(run func(context.Context, *cluster.Client, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		c, err := p.connect()
+		c, err := cluster.Connect(p.flags, p.operatorNamespace)
 		if err != nil {
 			return err
 		}
 		return run(cmd.Context(), c, args)
 	}
+}
+
+// Exit codes, which scripts depend on.
+const (
+	exitFault       = 1
+	exitUsage       = 2
+	exitFailed      = 3
+	exitKilled      = 4
+	exitTimeout     = 5
+	exitInterrupted = 130
+)
+
+// exitError is an error with an exit code of its own.
+type exitError struct {
+	code int
+	error
+}
+
+func usagef(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }

@@ -2,11 +2,19 @@ package command
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -21,7 +29,6 @@ const progressInterval = 2 * time.Second
 type runCommand struct {
 	*plugin
 	submission                   submission
-	output                       output
 	detach, dryRun, logs, remove bool
 	timeout                      time.Duration
 	// names is how many arguments come before the command.
@@ -53,7 +60,7 @@ func (p *plugin) run() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	o.submission.bind(flags)
-	o.output.bind(cmd)
+	p.bindOutput(cmd)
 	flags.BoolVarP(&o.detach, "detach", "d", false, "Print the application's name and exit")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "Print the Application without submitting it")
 	flags.BoolVar(&o.logs, "logs", true, "Print the containers' logs, unless --output is set")
@@ -74,7 +81,7 @@ func (o *runCommand) execute(ctx context.Context, c *cluster.Client, args []stri
 		return err
 	}
 	if o.dryRun {
-		return terminal.Encode(o.Out, o.output.value, object)
+		return terminal.Encode(o.Out, o.format, object)
 	}
 	if err := c.Submit(ctx, object); err != nil {
 		return err
@@ -82,8 +89,8 @@ func (o *runCommand) execute(ctx context.Context, c *cluster.Client, args []stri
 	a := view.ApplicationOf(object)
 	o.warnIfDown(ctx, c)
 	switch {
-	case o.detach && o.output.structured():
-		return terminal.Encode(o.Out, o.output.value, a)
+	case o.detach && o.structured():
+		return terminal.Encode(o.Out, o.format, a)
 	case o.detach:
 		o.sayf("%s", a.Name)
 		return nil
@@ -94,8 +101,8 @@ func (o *runCommand) execute(ctx context.Context, c *cluster.Client, args []stri
 		return verdict(a, err)
 	}
 	errs := []error{verdict(a, err)}
-	if o.output.structured() {
-		errs = append(errs, terminal.Encode(o.Out, o.output.value, a))
+	if o.structured() {
+		errs = append(errs, terminal.Encode(o.Out, o.format, a))
 	}
 	if o.remove {
 		errs = append(errs, client.IgnoreNotFound(c.Delete(ctx, object, client.Preconditions{UID: &object.UID})))
@@ -105,7 +112,7 @@ func (o *runCommand) execute(ctx context.Context, c *cluster.Client, args []stri
 
 func (o *runCommand) follow(ctx context.Context, c *cluster.Client, a *view.Application) (*view.Application, error) {
 	stopLogs := func(bool) error { return nil }
-	if o.logs && !o.output.structured() {
+	if o.logs && !o.structured() {
 		options := logOptions{tail: -1, streams: defaultStreams, prefix: o.submission.count > 1 || o.submission.cleanup != ""}
 		stopLogs = o.newLogPrinter(c, options, func(*view.Pod) bool { return true }).follow(ctx, a)
 	}
@@ -152,3 +159,138 @@ func (p *progress) show(a *view.Application) {
 		p.step, p.line, p.shownAt = step, line, time.Now()
 	}
 }
+
+// maxRetries leaves maxAttempts within what the API takes.
+const maxRetries = 31
+
+// submission is an Application as run's flags describe it.
+type submission struct {
+	image, queue, partition, serviceAccount string
+	cpu, memory, cleanup                    string
+	resources, labels, nodeSelector         map[string]string
+	env                                     []string
+	count, minCount, retries, priority      int32
+	deadline                                time.Duration
+	flags                                   *pflag.FlagSet
+}
+
+func (s *submission) bind(flags *pflag.FlagSet) {
+	s.flags = flags
+	flags.StringVar(&s.image, "image", "", "The image to run")
+	flags.StringVarP(&s.queue, "queue", "q", "", "The leaf queue; by default the placement rules choose")
+	flags.StringVar(&s.partition, "partition", "", "The pool of nodes; by default the queue's")
+	flags.Int32Var(&s.priority, "priority", 0, "The priority within the queue, higher first; by default the queue's")
+	flags.Int32Var(&s.count, "count", 1, "How many containers to run; each finds its number in $"+v1alpha1.EnvIndex)
+	flags.Int32Var(&s.minCount, "min-count", 0, "Make a gang: this many start together, and one's failure restarts all")
+	flags.Int32Var(&s.retries, "retries", 0, "How many times a failed container, or gang, is run again")
+	flags.StringVar(&s.cpu, "cpu", "1", "The CPU that each container requests")
+	flags.StringVar(&s.memory, "memory", "1Gi", "The memory that each container requests")
+	flags.StringToStringVar(&s.resources, "resource", nil, "Other resources of each container, such as nvidia.com/gpu=1")
+	flags.StringArrayVarP(&s.env, "env", "e", nil, "An environment variable, as NAME=VALUE; may be repeated")
+	flags.StringToStringVarP(&s.labels, "labels", "l", nil, "The application's labels")
+	flags.StringToStringVar(&s.nodeSelector, "node-selector", nil, "Labels that the nodes must have")
+	flags.StringVar(&s.serviceAccount, "service-account", "", "The pods' service account")
+	flags.StringVar(&s.cleanup, "cleanup", "", "A shell command to run last, in the same image, however the application ends")
+	flags.DurationVar(&s.deadline, "deadline", 0, "Kill the application this long after it is submitted")
+}
+
+func (s *submission) check() error {
+	switch {
+	case strings.TrimSpace(s.image) == "":
+		return usagef("--image is required")
+	case s.count < 1:
+		return usagef("--count must be at least 1")
+	case s.minCount < 0 || s.minCount > s.count:
+		return usagef("--min-count must be from 1 to --count, which is %d", s.count)
+	case s.retries < 0 || s.retries > maxRetries:
+		return usagef("--retries must be from 0 to %d", maxRetries)
+	case s.deadline != 0 && (s.deadline < time.Second || s.deadline.Seconds() > math.MaxInt32):
+		return usagef("--deadline must be at least 1s and at most %dh", math.MaxInt32/3600)
+	}
+	return nil
+}
+
+// application builds the object. Without a name the API server chooses one.
+func (s *submission) application(namespace, name string, argv []string) (*v1alpha1.Application, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	size, err := s.size()
+	if err != nil {
+		return nil, err
+	}
+	template, err := s.template(argv, size)
+	if err != nil {
+		return nil, err
+	}
+	app := &v1alpha1.Application{
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Application"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: s.labels},
+		Spec: v1alpha1.ApplicationSpec{
+			Queue: s.queue, Partition: s.partition, MaxAttempts: 1, ActiveDeadlineSeconds: int32(s.deadline.Seconds()),
+			Requests: []v1alpha1.Request{{Name: "workers", Count: s.count, MinCount: s.minCount, MaxAttempts: s.retries + 1, Template: template}},
+		},
+	}
+	if name == "" {
+		app.GenerateName = "run-"
+	}
+	if s.flags.Changed("priority") {
+		app.Spec.Priority = &s.priority
+	}
+	if request := &app.Spec.Requests[0]; s.minCount > 0 {
+		app.Spec.MaxAttempts, request.MaxAttempts, request.OnFailure = s.retries+1, 0, v1alpha1.RestartApplication
+	}
+	if s.cleanup != "" {
+		// Clean-up has no use for the workers' devices, and should not wait for one.
+		size.Limits = nil
+		maps.DeleteFunc(size.Requests, func(name corev1.ResourceName, _ resource.Quantity) bool { return needsLimit(name) })
+		app.Spec.Cleanup = &v1alpha1.Cleanup{}
+		app.Spec.Cleanup.Template, err = s.template([]string{"sh", "-c", s.cleanup}, size)
+	}
+	return app, err
+}
+
+func (s *submission) size() (corev1.ResourceRequirements, error) {
+	size := corev1.ResourceRequirements{Requests: corev1.ResourceList{}, Limits: corev1.ResourceList{}}
+	amounts := map[string]string{string(corev1.ResourceCPU): s.cpu, string(corev1.ResourceMemory): s.memory}
+	maps.Copy(amounts, s.resources)
+	for text, amount := range amounts {
+		quantity, err := resource.ParseQuantity(amount)
+		if err != nil || quantity.Sign() < 0 {
+			return size, usagef("%q is not an amount of %s, such as 2, 500m or 4Gi", amount, text)
+		}
+		name := corev1.ResourceName(text)
+		if size.Requests[name] = quantity; needsLimit(name) {
+			size.Limits[name] = quantity
+		}
+	}
+	return size, nil
+}
+
+// needsLimit reports whether Kubernetes refuses a request for the resource without an equal limit.
+func needsLimit(name corev1.ResourceName) bool {
+	return name != corev1.ResourceCPU && name != corev1.ResourceMemory && name != corev1.ResourceEphemeralStorage
+}
+
+func (s *submission) template(argv []string, size corev1.ResourceRequirements) (v1alpha1.PodTemplate, error) {
+	container := corev1.Container{Name: "main", Image: s.image, Resources: size}
+	for _, argument := range argv {
+		container.Command = append(container.Command, literal(argument))
+	}
+	for _, variable := range s.env {
+		name, value, found := strings.Cut(variable, "=")
+		if !found || name == "" {
+			return v1alpha1.PodTemplate{}, usagef("--env takes NAME=VALUE, not %q", variable)
+		}
+		container.Env = append(container.Env, corev1.EnvVar{Name: name, Value: literal(value)})
+	}
+	var template v1alpha1.PodTemplate
+	var err error
+	template.Raw, err = json.Marshal(struct {
+		Spec corev1.PodSpec `json:"spec"`
+	}{corev1.PodSpec{Containers: []corev1.Container{container}, ServiceAccountName: s.serviceAccount, NodeSelector: s.nodeSelector}})
+	return template, err
+}
+
+// literal keeps the kubelet from expanding $(NAME) and from halving $$.
+func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }

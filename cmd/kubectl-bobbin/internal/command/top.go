@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
@@ -30,8 +28,7 @@ const topQueues = 6
 
 type topCommand struct {
 	*plugin
-	output   output
-	order    choice
+	order    string
 	filter   view.Filter
 	interval time.Duration
 	rows     int
@@ -49,7 +46,7 @@ type topReport struct {
 }
 
 func (p *plugin) top() *cobra.Command {
-	o := &topCommand{plugin: p, order: choice{value: byShare}}
+	o := &topCommand{plugin: p, order: byShare}
 	cmd := &cobra.Command{
 		Use:   "top",
 		Short: "Watch the busiest queues and the largest applications",
@@ -59,8 +56,8 @@ func (p *plugin) top() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              p.connected(o.execute),
 	}
-	o.output.bind(cmd)
-	o.order.bind(cmd, "sort", "", "What orders the applications", byShare, byPending, byAge)
+	p.bindOutput(cmd)
+	bindChoice(cmd, &o.order, "sort", "", "What orders the applications", byShare, byPending, byAge)
 	p.bindFilter(cmd, &o.filter)
 	cmd.Flags().DurationVar(&o.interval, "interval", time.Second, "The time between frames")
 	cmd.Flags().IntVar(&o.rows, "rows", 50, "The most applications to show")
@@ -78,20 +75,14 @@ func (o *topCommand) execute(ctx context.Context, c *cluster.Client, _ []string)
 	if err != nil {
 		return err
 	}
-	if o.output.structured() {
-		return terminal.Encode(o.Out, o.output.value, o.report(live.Snapshot()))
+	if o.structured() {
+		return terminal.Encode(o.Out, o.format, o.report(live.Snapshot()))
 	}
 	if _, _, interactive := terminal.Size(o.Out); o.once || !interactive {
-		return o.draw(o.Out, o.report(live.Snapshot()))
+		_, err := io.WriteString(o.Out, o.draw(o.report(live.Snapshot())))
+		return err
 	}
-	screen := terminal.OpenScreen(o.Out)
-	defer screen.Close()
-	wait.UntilWithContext(ctx, func(context.Context) {
-		var frame strings.Builder
-		_ = o.draw(&frame, o.report(live.Snapshot())) // A builder takes every write.
-		_, height, _ := terminal.Size(o.Out)
-		screen.Draw(frame.String(), height)
-	}, o.interval)
+	terminal.Redraw(ctx, o.Out, o.interval, func() string { return o.draw(o.report(live.Snapshot())) })
 	return nil
 }
 
@@ -109,7 +100,7 @@ func (o *topCommand) report(s *view.Snapshot) topReport {
 	}
 	active := view.Where(applications, func(a *view.Application) bool { return a.Is(view.StateActive) })
 	r.Applications = largest(active, o.rows, func(a *view.Application) float64 {
-		switch o.order.value {
+		switch o.order {
 		case byPending:
 			return float64(a.Containers.Pending)
 		case byAge:
@@ -130,28 +121,23 @@ func largest[T comparable](items []T, count int, measure func(T) float64) []T {
 	return items[:min(count, len(items))]
 }
 
-func (o *topCommand) draw(w io.Writer, r topReport) error {
-	t := r.Totals
-	terminal.Linef(w, "Applications: %d running, %d waiting, %d succeeded, %d failed, %d killed", t.Running, t.Waiting, t.Succeeded, t.Failed, t.Killed)
-	terminal.Linef(w, "Workers:      %d running, %d pending", t.RunningWorkers, t.PendingWorkers)
-	terminal.Linef(w, "Operator:     %s", operatorLine(r.Operator))
+func (o *topCommand) draw(r topReport) string {
+	frame, t, colourful := &strings.Builder{}, r.Totals, terminal.Colourful(o.Out)
+	terminal.Linef(frame, "Applications: %d running, %d waiting, %d succeeded, %d failed, %d killed", t.Running, t.Waiting, t.Succeeded, t.Failed, t.Killed)
+	terminal.Linef(frame, "Workers:      %d running, %d pending", t.RunningWorkers, t.PendingWorkers)
+	terminal.Linef(frame, "Operator:     %s", operatorLine(r.Operator))
 	for _, gap := range r.Gaps {
-		terminal.Linef(w, "%s", gap)
+		terminal.Linef(frame, "%s", gap)
 	}
-	queues := terminal.NewTable(queueHeadings...)
-	for _, q := range r.Queues {
-		queues.Add(queueRow(q.Name, q, q.In("").Gauge(""))...)
+	if len(r.Queues) > 0 {
+		queues := terminal.NewTable(queueHeadings...)
+		for _, q := range r.Queues {
+			queues.Add(queueRow(q.Name, q, q.In("").Gauge(""))...)
+		}
+		frame.WriteString("\n" + queues.Render(colourful))
 	}
-	tables := []*terminal.Table{queues, applicationTable(r.Applications, true, false)}
-	if len(r.Queues) == 0 {
-		tables = tables[1:]
-	}
-	var errs []error
-	for _, table := range tables {
-		terminal.Linef(w, "")
-		errs = append(errs, table.Write(w, terminal.Colourful(o.Out)))
-	}
-	return errors.Join(errs...)
+	frame.WriteString("\n" + applicationTable(r.Applications, true, false).Render(colourful))
+	return frame.String()
 }
 
 func operatorLine(o view.Operator) string { return strings.ToLower(string(o.State)) + ": " + o.Message }

@@ -14,8 +14,7 @@ import (
 
 type uninstallCommand struct {
 	*plugin
-	output      output
-	yes, dryRun bool
+	dryRun bool
 }
 
 func (p *plugin) uninstall() *cobra.Command {
@@ -32,8 +31,8 @@ func (p *plugin) uninstall() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              p.connected(o.execute),
 	}
-	o.output.bind(cmd)
-	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Do not ask")
+	p.bindOutput(cmd)
+	cmd.Flags().BoolVarP(&p.yes, "yes", "y", false, "Do not ask")
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "Only list")
 	return cmd
 }
@@ -59,10 +58,8 @@ func (o *uninstallCommand) execute(ctx context.Context, c *cluster.Client, _ []s
 	case operator.State != view.OperatorDown:
 		o.warnf("make sure that the operator is stopped: %s", operator.Message)
 	}
-	if !o.yes {
-		if err := o.confirm(ctx, "Go ahead?"); err != nil {
-			return err
-		}
+	if err := o.confirm(ctx); err != nil {
+		return err
 	}
 	if err := errors.Join(cluster.Perform(ctx, held.Admission), cluster.Perform(ctx, held.Objects)); err != nil {
 		return fmt.Errorf("%w\nThe other steps were taken, and it is safe to run this again", err)
@@ -77,8 +74,8 @@ func (o *uninstallCommand) execute(ctx context.Context, c *cluster.Client, _ []s
 }
 
 func (o *uninstallCommand) list(held *cluster.Holdings) error {
-	if o.output.structured() {
-		return terminal.Encode(o.Out, o.output.value, held)
+	if o.structured() {
+		return terminal.Encode(o.Out, o.format, held)
 	}
 	for _, step := range held.Steps() {
 		o.sayf("%s", step)

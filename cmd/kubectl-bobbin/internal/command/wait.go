@@ -18,7 +18,6 @@ import (
 
 type waitCommand struct {
 	*plugin
-	output  output
 	timeout time.Duration
 }
 
@@ -34,7 +33,7 @@ func (p *plugin) wait() *cobra.Command {
 		ValidArgsFunction: p.completer(applicationNames),
 		RunE:              p.connected(o.execute),
 	}
-	o.output.bind(cmd)
+	p.bindOutput(cmd)
 	cmd.Flags().DurationVar(&o.timeout, "timeout", 0, "How long to wait; 0 is for ever")
 	return cmd
 }
@@ -62,8 +61,8 @@ func (o *waitCommand) execute(ctx context.Context, c *cluster.Client, args []str
 		})
 	}
 	waits.Wait()
-	if o.output.structured() {
-		return errors.Join(append(verdicts, terminal.Encode(o.Out, o.output.value, list[*view.Application]{applications}))...)
+	if o.structured() {
+		return errors.Join(append(verdicts, terminal.Encode(o.Out, o.format, list[*view.Application]{applications}))...)
 	}
 	for i, a := range applications {
 		if verdicts[i] == nil {
@@ -100,6 +99,29 @@ func checkVerdictIsKnown(ctx context.Context, c *cluster.Client, a *view.Applica
 		if p.Owner != nil {
 			return fmt.Errorf("application %s has no master, so only %s %s knows its verdict: use kubectl wait on that", a.Name, p.Owner.Kind, p.Owner.Name)
 		}
+	}
+	return nil
+}
+
+// within bounds a wait. Zero is no bound.
+func within(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, timeout, exitError{exitTimeout, fmt.Errorf("timed out after %s", timeout)})
+}
+
+// verdict is nil for an application that succeeded, and otherwise says how it ended.
+func verdict(a *view.Application, err error) error {
+	switch {
+	case errors.Is(err, cluster.ErrDeleted):
+		return exitError{exitKilled, fmt.Errorf("application %s was deleted before it had a verdict", a.Name)}
+	case err != nil:
+		return fmt.Errorf("application %s is %s%s: %w", a.Name, a.State, aside(a.Cause()), err)
+	case a.Outcome == v1alpha1.ApplicationFailed:
+		return exitError{exitFailed, fmt.Errorf("application %s failed%s", a.Name, aside(a.Cause()))}
+	case a.Outcome == v1alpha1.ApplicationKilled:
+		return exitError{exitKilled, fmt.Errorf("application %s was killed%s", a.Name, aside(a.Cause()))}
 	}
 	return nil
 }

@@ -17,11 +17,6 @@ import (
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
 )
 
-type whyCommand struct {
-	*plugin
-	output output
-}
-
 // explanation is all that the operator has said about an application or a pod.
 type explanation struct {
 	// Pod is set if the question was about one.
@@ -35,7 +30,6 @@ type explanation struct {
 }
 
 func (p *plugin) why() *cobra.Command {
-	o := &whyCommand{plugin: p}
 	cmd := &cobra.Command{
 		Use:   "why (APPLICATION | pod/POD)",
 		Short: "Say why an application or a pod waits, or how it ended",
@@ -44,13 +38,13 @@ func (p *plugin) why() *cobra.Command {
 		Example:           "  kubectl bobbin why etl\n  kubectl bobbin why pod/spark-pi-driver",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: positional(p.completer(applicationNames)),
-		RunE:              p.connected(o.execute),
+		RunE:              p.connected(p.explain),
 	}
-	o.output.bind(cmd)
+	p.bindOutput(cmd)
 	return cmd
 }
 
-func (o *whyCommand) execute(ctx context.Context, c *cluster.Client, args []string) error {
+func (p *plugin) explain(ctx context.Context, c *cluster.Client, args []string) error {
 	e := &explanation{}
 	if err := e.find(ctx, c, args[0]); err != nil {
 		return err
@@ -60,11 +54,11 @@ func (o *whyCommand) execute(ctx context.Context, c *cluster.Client, args []stri
 		e.Operator = e.Operator.Given(e.Application)
 		e.surround(ctx, c)
 	}
-	if o.output.structured() {
-		return terminal.Encode(o.Out, o.output.value, e)
+	if p.structured() {
+		return terminal.Encode(p.Out, p.format, e)
 	}
-	width, _, _ := terminal.Size(o.Out)
-	return o.show(e.sheet(width).Table)
+	width, _, _ := terminal.Size(p.Out)
+	return e.sheet(width).Write(p.Out)
 }
 
 func (e *explanation) find(ctx context.Context, c *cluster.Client, argument string) (err error) {
@@ -193,26 +187,4 @@ func describeQueue(s terminal.Sheet, q *view.Queue, partition string) {
 	for _, user := range q.Users[:min(len(q.Users), 3)] {
 		s.Field("  User", prefixed(user.User+" holds ", view.Amounts(user.Used)), terminal.Plain)
 	}
-}
-
-// prefixed is empty if the text is.
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
-	}
-	return prefix + text
-}
-
-// counts writes the states that have any containers.
-func counts(c v1alpha1.ContainerCounts) string {
-	var parts []string
-	for _, state := range []struct {
-		count int32
-		name  string
-	}{{c.Pending, "pending"}, {c.Starting, "starting"}, {c.Running, "running"}, {c.Succeeded, "succeeded"}, {c.Failed, "failed"}, {c.Released, "released"}} {
-		if state.count > 0 {
-			parts = append(parts, fmt.Sprint(state.count, " ", state.name))
-		}
-	}
-	return strings.Join(parts, ", ")
 }

@@ -60,7 +60,7 @@ func printRuns(out io.Writer, runs []Run, name corev1.ResourceName) error {
 		}
 		table.Add(cells...)
 	}
-	if err := table.Write(out, terminal.Colourful(out)); err != nil {
+	if err := table.Write(out); err != nil {
 		return err
 	}
 	for _, run := range runs {

@@ -1,7 +1,7 @@
 package terminal
 
 import (
-	"bufio"
+	"fmt"
 	"io"
 	"math"
 	"strings"
@@ -78,8 +78,14 @@ func NewTable(headings ...string) *Table {
 // Add appends a row.
 func (t *Table) Add(cells ...Cell) { t.rows = append(t.rows, cells) }
 
-// Write writes the table.
-func (t *Table) Write(w io.Writer, colourful bool) error {
+// Write writes the table, in colour if that is wanted on the writer.
+func (t *Table) Write(w io.Writer) error {
+	_, err := io.WriteString(w, t.Render(Colourful(w)))
+	return err
+}
+
+// Render returns the table's lines.
+func (t *Table) Render(colourful bool) string {
 	const gap = 3
 	var widths []int
 	for _, row := range t.rows {
@@ -90,23 +96,55 @@ func (t *Table) Write(w io.Writer, colourful bool) error {
 			widths[i] = max(widths[i], cell.width())
 		}
 	}
-	out := bufio.NewWriter(w)
+	var out strings.Builder
 	for _, row := range t.rows {
-		var line strings.Builder
 		for i, cell := range row {
 			for _, span := range cell {
 				if colourful && span.Colour != Plain && span.Text != "" {
 					span.Text = "\x1b[" + string(span.Colour) + "m" + span.Text + "\x1b[0m"
 				}
-				line.WriteString(span.Text)
+				out.WriteString(span.Text)
 			}
 			if i < len(row)-1 {
-				line.WriteString(strings.Repeat(" ", widths[i]-cell.width()+gap))
+				out.WriteString(strings.Repeat(" ", widths[i]-cell.width()+gap))
 			}
 		}
-		if _, err := out.WriteString(line.String() + "\n"); err != nil {
-			return err
-		}
+		out.WriteString("\n")
 	}
-	return out.Flush()
+	return out.String()
+}
+
+// labelRoom is what a sheet's labels and the gap after them take at most.
+const labelRoom = 16
+
+// Sheet is a table of labels and their texts.
+type Sheet struct {
+	*Table
+	width int
+}
+
+// NewSheet starts a sheet whose texts wrap at a terminal's width. At zero they do not.
+func NewSheet(width int) Sheet { return Sheet{NewTable(), width} }
+
+// Field adds a text, unless it is empty.
+func (s Sheet) Field(label, text string, colour Colour) {
+	line := ""
+	flush := func() {
+		if line != "" {
+			s.Add(Cell{{printable.Line(label), Bold}}, Painted(line, colour))
+		}
+		label, line = "", ""
+	}
+	for word := range strings.FieldsSeq(printable.Line(text)) {
+		if line != "" && s.width > 0 && labelRoom+utf8.RuneCountInString(line+word) >= s.width {
+			flush()
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	flush()
+}
+
+// Fieldf adds a formatted text.
+func (s Sheet) Fieldf(label, format string, args ...any) {
+	s.Field(label, fmt.Sprintf(format, args...), Plain)
 }

@@ -7,15 +7,6 @@ import (
 	"github.com/bobbin-dev/bobbin/api/printable"
 )
 
-func written(t *testing.T, table *Table, colourful bool) string {
-	t.Helper()
-	var out strings.Builder
-	if err := table.Write(&out, colourful); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
 func TestColourTakesNoRoomInATable(t *testing.T) {
 	table := NewTable("USE", "NAME")
 	table.Add(Bar(0.001, 0.1), Text(""))
@@ -23,10 +14,10 @@ func TestColourTakesNoRoomInATable(t *testing.T) {
 	const want = "USE                    NAME\n" +
 		"█░··················   -\n" +
 		"██████████▓▓▓▓▓▓▓▓▓▓   full\n"
-	if got := written(t, table, false); got != want {
+	if got := table.Render(false); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
-	if got := written(t, table, true); got == want || printable.Lines(got) != want {
+	if got := table.Render(true); got == want || printable.Lines(got) != want {
 		t.Errorf("in colour got %q", got)
 	}
 }
@@ -35,7 +26,7 @@ func TestSheetWrapsUnderItsLabel(t *testing.T) {
 	sheet := NewSheet(labelRoom + 10)
 	sheet.Field("Waiting", "one two three four", Plain)
 	sheet.Field("Nothing", "", Plain)
-	if got, want := written(t, sheet.Table, false), "Waiting   one two\n          three four\n"; got != want {
+	if got, want := sheet.Table.Render(false), "Waiting   one two\n          three four\n"; got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }

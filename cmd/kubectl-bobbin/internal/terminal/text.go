@@ -3,12 +3,18 @@
 package terminal
 
 import (
+	"bytes"
+	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/yaml"
 
 	"github.com/bobbin-dev/bobbin/api/printable"
 )
@@ -51,20 +57,38 @@ const (
 	Cyan   Colour = "36"
 )
 
-// Screen redraws a whole terminal, and leaves it as it was found.
-type Screen struct{ out io.Writer }
-
-// OpenScreen switches to the alternate screen, with no cursor and no wrapping.
-func OpenScreen(out io.Writer) Screen {
-	fmt.Fprint(out, "\x1b[?1049h\x1b[?25l\x1b[?7l")
-	return Screen{out}
+// Redraw fills a terminal with as many lines of a new frame as fit, at every interval
+// until the context ends. It leaves the terminal as it was found.
+func Redraw(ctx context.Context, out io.Writer, interval time.Duration, frame func() string) {
+	fmt.Fprint(out, "\x1b[?1049h\x1b[?25l\x1b[?7l") // The alternate screen, with no cursor and no wrapping.
+	defer fmt.Fprint(out, "\x1b[?7h\x1b[?25h\x1b[?1049l")
+	wait.UntilWithContext(ctx, func(context.Context) {
+		lines := strings.Split(frame(), "\n")
+		_, height, _ := Size(out)
+		fmt.Fprint(out, "\x1b[H"+strings.Join(lines[:min(len(lines), height)], "\x1b[K\n")+"\x1b[J")
+	}, interval)
 }
 
-// Draw replaces what is shown with as many lines of a frame as fit.
-func (s Screen) Draw(frame string, height int) {
-	lines := strings.Split(frame, "\n")
-	fmt.Fprint(s.out, "\x1b[H"+strings.Join(lines[:min(len(lines), height)], "\x1b[K\n")+"\x1b[J")
+// Encode writes a value as JSON if the format is "json", and otherwise as YAML.
+func Encode[T any](w io.Writer, format string, value T) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	// JSON lets some controls stand as they are. Escaped, they mean the same and do nothing.
+	var text bytes.Buffer
+	for _, r := range string(data) + "\n" {
+		if r >= '\x7f' && printable.Unsafe(r) {
+			fmt.Fprintf(&text, `\u%04x`, r)
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	if data = text.Bytes(); format != "json" {
+		if data, err = yaml.JSONToYAML(data); err != nil {
+			return err
+		}
+	}
+	_, err = w.Write(data)
+	return err
 }
-
-// Close returns to the ordinary screen.
-func (s Screen) Close() { fmt.Fprint(s.out, "\x1b[?7h\x1b[?25h\x1b[?1049l") }
