@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"html/template"
-	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -49,7 +48,7 @@ type frame struct {
 }
 
 func (s *site) frame(snapshot *view.Snapshot, tab, title string) frame {
-	return frame{Title: title, Tab: tab, Cluster: s.cluster, Operator: snapshot.Operator, Gaps: snapshot.Gaps}
+	return frame{Title: title, Tab: tab, Cluster: s.server, Operator: snapshot.Operator, Gaps: snapshot.Gaps}
 }
 
 func render[T any](w http.ResponseWriter, status int, name string, data T) {
@@ -79,18 +78,15 @@ func paginate[T any](items []T, r *http.Request) paged[T] {
 	number = min(max(number, 1), pages)
 	start, end := (number-1)*pageSize, min(number*pageSize, len(items))
 	p := paged[T]{Items: items[start:end], First: start + 1, Last: end, Total: len(items)}
+	address := func(page int) string {
+		query.Set("page", strconv.Itoa(page))
+		return "?" + query.Encode()
+	}
 	if number > 1 {
-		p.Previous = with(query, "page", strconv.Itoa(number-1))
+		p.Previous = address(number - 1)
 	}
 	if number < pages {
-		p.Next = with(query, "page", strconv.Itoa(number+1))
+		p.Next = address(number + 1)
 	}
 	return p
-}
-
-// with is the address of the same view with one parameter changed.
-func with(query url.Values, key, value string) string {
-	query = maps.Clone(query)
-	query.Set(key, value)
-	return "?" + query.Encode()
 }

@@ -5,16 +5,20 @@ package page
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
 	"embed"
 	"errors"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
 )
 
 //go:embed static templates
@@ -24,25 +28,19 @@ var files embed.FS
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// Source is the cluster as the page sees it.
-type Source interface {
-	Snapshot() *view.Snapshot
-	Allocations(context.Context, *view.Application) (allocations []*view.Allocation, gaps []string)
-}
-
-// Serve serves the page until the context ends. It names the cluster in its header.
-func Serve(ctx context.Context, listener net.Listener, source Source, cluster string, access Access) error {
-	server := &http.Server{Handler: Handler(source, cluster, access), ReadHeaderTimeout: 10 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Nothing is lost with a connection.
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+// Serve serves the page until the context ends. It names the API server in its header.
+func Serve(ctx context.Context, listener net.Listener, source *cluster.Live, server string, access Access) error {
+	web := &http.Server{Handler: Handler(source, server, access), ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = web.Close() })() // Nothing is lost with a connection.
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
 }
 
 // Handler answers requests for the page.
-func Handler(source Source, cluster string, access Access) http.Handler {
-	s := &site{source: source, cluster: cluster}
+func Handler(source *cluster.Live, server string, access Access) http.Handler {
+	s := &site{source: source, server: server}
 	routes := http.NewServeMux()
 	routes.Handle("GET /static/{file}", http.FileServerFS(files))
 	routes.HandleFunc("GET /{$}", s.queue)
@@ -77,4 +75,46 @@ func guard(next http.Handler, access Access) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+const tokenName = "token"
+
+// Access keeps the page from the machine's other users, since it shows whatever the credentials of the user who
+// started it can read. It admits that user's own connections, where the system says whose they are, and holders of a token.
+type Access struct {
+	// UID is the user whose connections need no token.
+	UID   int
+	Token string
+}
+
+// NewAccess admits the current user, and holders of a new token.
+func NewAccess() Access { return Access{UID: os.Geteuid(), Token: rand.Text()} }
+
+// Query returns what must follow the page's address for someone who needs the token.
+func (a Access) Query() string { return "?" + tokenName + "=" + a.Token }
+
+// KnowsOwners reports whether the system says whose sockets are, judging by the listener's own.
+func (a Access) KnowsOwners(listener net.Listener) bool {
+	return ownsSocket(a.UID, listener.Addr().(*net.TCPAddr).AddrPort(), netip.AddrPortFrom(netip.IPv4Unspecified(), 0))
+}
+
+// admit reports whether a request may be answered. A token in the address is kept in a cookie, for the links that follow.
+func (a Access) admit(w http.ResponseWriter, r *http.Request) bool {
+	server := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr).AddrPort()
+	// Browsers share cookies among ports, so each page has a name of its own.
+	_, port, _ := net.SplitHostPort(server.String())
+	cookieName := "bobbin-" + port
+	if a.isToken(r.URL.Query().Get(tokenName)) {
+		http.SetCookie(w, &http.Cookie{Name: cookieName, Value: a.Token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		return true
+	}
+	if cookie, err := r.Cookie(cookieName); err == nil && a.isToken(cookie.Value) {
+		return true
+	}
+	caller, err := netip.ParseAddrPort(r.RemoteAddr)
+	return err == nil && ownsSocket(a.UID, caller, server)
+}
+
+func (a Access) isToken(text string) bool {
+	return subtle.ConstantTimeCompare([]byte(text), []byte(a.Token)) == 1
 }

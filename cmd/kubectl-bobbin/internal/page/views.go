@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
 )
 
@@ -19,8 +20,8 @@ const (
 )
 
 type site struct {
-	source  Source
-	cluster string
+	source *cluster.Live
+	server string
 }
 
 type queueView struct {
@@ -61,10 +62,12 @@ func (s *site) queue(w http.ResponseWriter, r *http.Request) {
 	}
 	usage := v.Queue.In(v.Partition)
 	v.Resources = usage.Resources()
-	v.Gauges = view.Where(usage.Gauges(), func(g view.Gauge) bool {
+	for _, name := range v.Resources {
 		// Every node offers these two, and they seldom bind.
-		return g.Resource != corev1.ResourcePods && g.Resource != corev1.ResourceEphemeralStorage || g.UsedPart > 0.5
-	})
+		if g := usage.Gauge(name); name != corev1.ResourcePods && name != corev1.ResourceEphemeralStorage || g.UsedPart > 0.5 {
+			v.Gauges = append(v.Gauges, g)
+		}
+	}
 
 	matches := view.Matcher(v.Search)
 	var rows []queueRow

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/bobbin-dev/bobbin/api/printable"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
 	"github.com/bobbin-dev/bobbin/simulation"
@@ -165,4 +168,33 @@ func create[T any, P simulation.Object[T]](p *player, store *simulation.Store[T,
 			p.errs = append(p.errs, err)
 		}
 	})
+}
+
+func newProblem(object metav1.Object, state, reason, message string) Problem {
+	return Problem{printable.Line(simulation.KeyOf(object).String()), state, reason, printable.Line(message)}
+}
+
+func problemOf(app *v1alpha1.Application, status *v1alpha1.ApplicationStatus) Problem {
+	return newProblem(app, string(status.State), string(status.Reason), status.Message)
+}
+
+func (p *player) result() Run {
+	end := p.Now()
+	if root := p.meter.queue(v1alpha1.RootQueue); root.used.IsZero() {
+		end = root.since
+	}
+	m := p.Model()
+	for _, app := range p.Applications.List() {
+		if view := m.View(simulation.KeyOf(app)); p.unfinished.Has(app.UID) && view.Application != nil {
+			step := lifecycle.Advance(&view.Observed, p.Now())
+			p.problems = append(p.problems, problemOf(app, &step.Status))
+		}
+	}
+	for _, object := range p.Pods.List() {
+		if p.unfinished.Has(object.UID) {
+			why, _ := m.Explain(simulation.KeyOf(object))
+			p.problems = append(p.problems, newProblem(object, string(cmp.Or(object.Status.Phase, corev1.PodPending)), why.Reason, why.Message))
+		}
+	}
+	return Run{Name: p.name, Seconds: end.Sub(p.start).Seconds(), Queues: p.meter.results(end), Problems: p.problems, NotArrived: p.arriving}
 }

@@ -1,15 +1,17 @@
 package simulate
 
 import (
-	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/bobbin-dev/bobbin/api/printable"
-	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
-	"github.com/bobbin-dev/bobbin/simulation"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
 )
 
 // Result is what -o json and -o yaml print.
@@ -68,31 +70,106 @@ type Problem struct {
 	Message string `json:"message,omitempty"`
 }
 
-func newProblem(object metav1.Object, state, reason, message string) Problem {
-	return Problem{printable.Line(simulation.KeyOf(object).String()), state, reason, printable.Line(message)}
+// shownProblems is how many of a run's problems the table is followed by.
+const shownProblems = 10
+
+type column struct {
+	heading string
+	text    func(*QueueResult) string
 }
 
-func problemOf(app *v1alpha1.Application, status *v1alpha1.ApplicationStatus) Problem {
-	return newProblem(app, string(status.State), string(status.Reason), status.Message)
+func columns(name corev1.ResourceName) []column {
+	unit := strings.ToUpper(string(name))
+	return []column{
+		{"APPS", func(q *QueueResult) string { return strconv.Itoa(q.Applications) }},
+		{"APP WAIT", func(q *QueueResult) string { return elapsed(q.ApplicationWait.MeanSeconds) }},
+		{"CONTAINERS", func(q *QueueResult) string { return strconv.Itoa(q.Containers) }},
+		{"WAIT", func(q *QueueResult) string { return elapsed(q.ContainerWait.MeanSeconds) }},
+		{"WAIT P95", func(q *QueueResult) string { return elapsed(q.ContainerWait.P95Seconds) }},
+		{"PREEMPTED", func(q *QueueResult) string { return strconv.Itoa(q.Preemptions) }},
+		{unit + " USED", func(q *QueueResult) string { return amount(q.MeanUsed, name) }},
+		{"GUARANTEED", func(q *QueueResult) string { return amount(q.Guaranteed, name) }},
+		{"BUSY UNTIL", func(q *QueueResult) string { return elapsed(q.BusyUntilSeconds) }},
+	}
 }
 
-func (p *player) result() Run {
-	end := p.Now()
-	if root := p.meter.queue(v1alpha1.RootQueue); root.used.IsZero() {
-		end = root.since
-	}
-	m := p.Model()
-	for _, app := range p.Applications.List() {
-		if view := m.View(simulation.KeyOf(app)); p.unfinished.Has(app.UID) && view.Application != nil {
-			step := lifecycle.Advance(&view.Observed, p.Now())
-			p.problems = append(p.problems, problemOf(app, &step.Status))
+// printRuns shows a row for each queue. A figure that differs between two runs reads "first → second".
+func printRuns(out io.Writer, runs []Run, name corev1.ResourceName) error {
+	rows := map[string][]*QueueResult{}
+	for i, run := range runs {
+		for j, q := range run.Queues {
+			if rows[q.Name] == nil {
+				rows[q.Name] = make([]*QueueResult, len(runs))
+			}
+			rows[q.Name][i] = &run.Queues[j]
 		}
 	}
-	for _, object := range p.Pods.List() {
-		if p.unfinished.Has(object.UID) {
-			why, _ := m.Explain(simulation.KeyOf(object))
-			p.problems = append(p.problems, newProblem(object, string(cmp.Or(object.Status.Phase, corev1.PodPending)), why.Reason, why.Message))
+	all, headings := columns(name), []string{"QUEUE"}
+	for _, c := range all {
+		headings = append(headings, c.heading)
+	}
+	table := terminal.NewTable(headings...)
+	for _, queue := range slices.SortedFunc(maps.Keys(rows), byPath) {
+		cells := []terminal.Cell{terminal.Text(queue)}
+		for _, c := range all {
+			cells = append(cells, c.cell(rows[queue]))
+		}
+		table.Add(cells...)
+	}
+	if err := table.Write(out); err != nil {
+		return err
+	}
+	for _, run := range runs {
+		printSummary(out, run)
+	}
+	return nil
+}
+
+func (c column) cell(results []*QueueResult) terminal.Cell {
+	texts := make([]string, len(results))
+	for i, q := range results {
+		if texts[i] = "-"; q != nil {
+			texts[i] = c.text(q)
 		}
 	}
-	return Run{Name: p.name, Seconds: end.Sub(p.start).Seconds(), Queues: p.meter.results(end), Problems: p.problems, NotArrived: p.arriving}
+	if texts = slices.Compact(texts); len(texts) == 1 {
+		return terminal.Text(texts[0])
+	}
+	return terminal.Painted(strings.Join(texts, " → "), terminal.Bold)
+}
+
+func printSummary(out io.Writer, run Run) {
+	fmt.Fprintln(out)
+	if len(run.Problems)+run.NotArrived == 0 {
+		terminal.Linef(out, "%s: all work succeeded in %s.", run.Name, elapsed(run.Seconds))
+	} else {
+		terminal.Linef(out, "%s: after %s, %d had failed or not ended, and %d had yet to arrive.", run.Name, elapsed(run.Seconds), len(run.Problems), run.NotArrived)
+	}
+	for _, p := range run.Problems[:min(len(run.Problems), shownProblems)] {
+		terminal.Linef(out, "  %s is %s. %s", p.Name, p.State, p.Message)
+	}
+	if len(run.Problems) > shownProblems {
+		terminal.Linef(out, "  -o yaml lists the other %d.", len(run.Problems)-shownProblems)
+	}
+	for _, q := range run.Queues {
+		if q.Fault != "" {
+			terminal.Linef(out, "  Queue %s: %s", q.Name, q.Fault)
+		}
+	}
+}
+
+// elapsed writes a time without its trailing zeroes, such as 5m or 1h30m.
+func elapsed(seconds float64) string {
+	text := time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
+	return strings.Replace(strings.Replace(text, "m0s", "m", 1), "h0m", "h", 1)
+}
+
+// amount writes a quantity to one decimal place: bytes in GiB, and anything else in whole units.
+func amount(list corev1.ResourceList, name corev1.ResourceName) string {
+	quantity, suffix := list[name], ""
+	value := quantity.AsApproximateFloat64()
+	if name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage {
+		value, suffix = value/(1<<30), "Gi"
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(value, 'f', 1, 64), ".0") + suffix
 }

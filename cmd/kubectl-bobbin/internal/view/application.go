@@ -27,15 +27,12 @@ func (c Cause) String() string {
 	return c.Reason + ": " + c.Message
 }
 
-func causeOf(condition *metav1.Condition, when metav1.ConditionStatus) *Cause {
-	if condition == nil || condition.Status != when {
-		return nil
+// causeOf returns the cause that a condition gives, if it has the status.
+func causeOf(conditions []metav1.Condition, kind string, status metav1.ConditionStatus) *Cause {
+	if condition := meta.FindStatusCondition(conditions, kind); condition != nil && condition.Status == status {
+		return &Cause{Reason: condition.Reason, Message: condition.Message}
 	}
-	return &Cause{Reason: condition.Reason, Message: condition.Message}
-}
-
-func waitOf(conditions []metav1.Condition) *Cause {
-	return causeOf(meta.FindStatusCondition(conditions, v1alpha1.ConditionWaiting), metav1.ConditionTrue)
+	return nil
 }
 
 // Application is an Application, or a group of adopted pods.
@@ -88,9 +85,9 @@ func ApplicationOf(object *v1alpha1.Application) *Application {
 		Priority:   object.Spec.Priority,
 		State:      cmp.Or(status.State, v1alpha1.ApplicationSubmitted),
 		Outcome:    status.Outcome,
-		Waiting:    waitOf(status.Conditions),
-		Unmoved:    causeOf(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionMoved), metav1.ConditionFalse),
-		Lost:       causeOf(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionContainersLost), metav1.ConditionTrue),
+		Waiting:    causeOf(status.Conditions, v1alpha1.ConditionWaiting, metav1.ConditionTrue),
+		Unmoved:    causeOf(status.Conditions, v1alpha1.ConditionMoved, metav1.ConditionFalse),
+		Lost:       causeOf(status.Conditions, v1alpha1.ConditionContainersLost, metav1.ConditionTrue),
 		Unanswered: status.State == "",
 		Attempt:    status.Attempt,
 		Attempts:   status.Attempts,
@@ -152,7 +149,7 @@ func AllocationOf(object *v1alpha1.ContainerAllocation) *Allocation {
 		Count:       object.Spec.Count,
 		Containers:  object.Status.ContainerCounts,
 		Size:        object.Status.Size,
-		Waiting:     waitOf(object.Status.Conditions),
+		Waiting:     causeOf(object.Status.Conditions, v1alpha1.ConditionWaiting, metav1.ConditionTrue),
 		Preemption:  object.Status.Preemption,
 		RecentExits: object.Status.RecentExits,
 	}

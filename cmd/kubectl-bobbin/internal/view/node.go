@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -79,9 +80,13 @@ func Occupy(nodes []*Node, pods []*Pod, applications []*Application) []*Node {
 		}
 	}
 	for _, a := range applications {
-		for name, hold := range a.holds() {
+		var cleanupNode string
+		if a.Cleanup != nil && a.Cleanup.State == v1alpha1.CleanupOwed {
+			cleanupNode = a.Cleanup.Node
+		}
+		for name := range sets.New(a.HeldNodes...).Insert(cleanupNode) {
 			if n := byName[name]; n != nil {
-				n.Holds = append(n.Holds, hold)
+				n.Holds = append(n.Holds, Hold{Application: a, Cleanup: name == cleanupNode})
 			}
 		}
 	}
@@ -91,33 +96,15 @@ func Occupy(nodes []*Node, pods []*Pod, applications []*Application) []*Node {
 	return occupied
 }
 
-// holds returns the application's holds by node.
-func (a *Application) holds() map[string]Hold {
-	cleanup := a.Cleanup != nil && a.Cleanup.State == v1alpha1.CleanupOwed && a.Cleanup.Node != ""
-	if !cleanup && len(a.HeldNodes) == 0 {
-		return nil
-	}
-	holds := map[string]Hold{}
-	for _, name := range a.HeldNodes {
-		holds[name] = Hold{Application: a}
-	}
-	if cleanup {
-		holds[a.Cleanup.Node] = Hold{Application: a, Cleanup: true}
-	}
-	return holds
-}
-
-// gauge measures what is requested of one resource against what the node offers.
-func (n *Node) gauge(name corev1.ResourceName) Gauge {
-	return gauge(name, n.Requested, n.Allocatable, n.Allocatable, nil)
-}
-
-// Gauges measures cpu and memory, and then each device that the node offers.
+// Gauges measures what is requested against what the node offers: of cpu and memory, and then of each device.
 func (n *Node) Gauges() []Gauge {
-	gauges := []Gauge{n.gauge(corev1.ResourceCPU), n.gauge(corev1.ResourceMemory)}
+	measure := func(name corev1.ResourceName) Gauge {
+		return gauge(name, n.Requested, n.Allocatable, n.Allocatable, nil)
+	}
+	gauges := []Gauge{measure(corev1.ResourceCPU), measure(corev1.ResourceMemory)}
 	for _, name := range resourceNames(n.Allocatable) {
 		if quantity := n.Allocatable[name]; strings.Contains(string(name), "/") && !quantity.IsZero() {
-			gauges = append(gauges, n.gauge(name))
+			gauges = append(gauges, measure(name))
 		}
 	}
 	return gauges

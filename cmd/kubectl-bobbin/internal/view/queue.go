@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -33,7 +32,7 @@ func QueueOf(object *v1alpha1.Queue) *Queue {
 	q := &Queue{
 		Name:        object.Name,
 		Declared:    object.Declared(),
-		Fault:       causeOf(meta.FindStatusCondition(object.Status.Conditions, v1alpha1.ConditionValid), metav1.ConditionFalse),
+		Fault:       causeOf(object.Status.Conditions, v1alpha1.ConditionValid, metav1.ConditionFalse),
 		QueueStatus: object.Status,
 	}
 	q.Conditions = nil
@@ -172,13 +171,4 @@ func (u Usage) Gauge(name corev1.ResourceName) Gauge {
 // Resources lists what the queue has any figure for.
 func (u Usage) Resources() []corev1.ResourceName {
 	return resourceNames(u.Guaranteed, u.Limit, u.Used, u.Pending)
-}
-
-// Gauges measures every resource.
-func (u Usage) Gauges() []Gauge {
-	var gauges []Gauge
-	for _, name := range u.Resources() {
-		gauges = append(gauges, u.Gauge(name))
-	}
-	return gauges
 }
