@@ -104,9 +104,7 @@ func (c *Client) heldApplications(ctx context.Context, h *Holdings) error {
 		if !controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer) {
 			continue
 		}
-		h.Objects = append(h.Objects, edit(c, "remove the finalizer from", "Application", object, func(object *v1alpha1.Application) {
-			controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
-		}))
+		h.Objects = append(h.Objects, c.release("the finalizer", "Application", client.ObjectKeyFromObject(object), &v1alpha1.Application{}))
 		if object.Spec.Cleanup != nil && object.Status.StartTime != nil && !object.Status.State.Final() {
 			h.Uncleaned = append(h.Uncleaned, client.ObjectKeyFromObject(object).String())
 		}
@@ -115,11 +113,8 @@ func (c *Client) heldApplications(ctx context.Context, h *Holdings) error {
 }
 
 func (c *Client) heldPods(ctx context.Context, h *Holdings) error {
-	gated := func(name string) func(corev1.PodSchedulingGate) bool {
-		return func(gate corev1.PodSchedulingGate) bool { return gate.Name == name }
-	}
 	return c.EachPod(ctx, metav1.NamespaceAll, metav1.ListOptions{}, func(object *corev1.Pod) {
-		if slices.ContainsFunc(object.Spec.SchedulingGates, gated(v1alpha1.GatePlaceholder)) {
+		if slices.Contains(object.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: v1alpha1.GatePlaceholder}) {
 			h.Objects = append(h.Objects, c.podDeletion(object.Namespace, object.Name, object.UID))
 			return
 		}
@@ -127,14 +122,11 @@ func (c *Client) heldPods(ctx context.Context, h *Holdings) error {
 		if controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer) {
 			held = append(held, "the finalizer")
 		}
-		if slices.ContainsFunc(object.Spec.SchedulingGates, gated(v1alpha1.GateQuota)) {
+		if slices.Contains(object.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: v1alpha1.GateQuota}) {
 			held = append(held, "the quota gate")
 		}
 		if len(held) > 0 {
-			h.Objects = append(h.Objects, edit(c, "remove "+strings.Join(held, " and ")+" from", "Pod", object, func(object *corev1.Pod) {
-				controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
-				object.Spec.SchedulingGates = slices.DeleteFunc(object.Spec.SchedulingGates, gated(v1alpha1.GateQuota))
-			}))
+			h.Objects = append(h.Objects, c.release(strings.Join(held, " and "), "Pod", client.ObjectKeyFromObject(object), &corev1.Pod{}))
 		}
 		scheduler := object.Spec.SchedulerName
 		if object.Spec.NodeName == "" && object.DeletionTimestamp == nil && (scheduler == v1alpha1.SchedulerName || scheduler == v1alpha1.DelegateSchedulerName) {
@@ -162,20 +154,19 @@ func (c *Client) heldNodes(ctx context.Context, h *Holdings) error {
 	return nil
 }
 
-// edit changes an object as it is when the step is taken, so that nobody else's change is undone.
-func edit[T any, P interface {
-	*T
-	client.Object
-}](c *Client, action, kind string, object P, change func(P)) Step {
-	key := client.ObjectKeyFromObject(object)
-	return Step{Action: action, Kind: kind, Namespace: key.Namespace, Name: key.Name, do: func(ctx context.Context) error {
+// release takes Bobbin's finalizer and quota gate off an object as it is when the step is taken, so that
+// nobody else's change is undone. current is an empty object of its kind.
+func (c *Client) release(what, kind string, key client.ObjectKey, current client.Object) Step {
+	return Step{Action: "remove " + what + " from", Kind: kind, Namespace: key.Namespace, Name: key.Name, do: func(ctx context.Context) error {
 		return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-			current := P(new(T))
 			if err := c.Get(ctx, key, current); err != nil {
 				return err
 			}
 			patch := lockedPatch(current)
-			change(current)
+			controllerutil.RemoveFinalizer(current, v1alpha1.Finalizer)
+			if p, isPod := current.(*corev1.Pod); isPod {
+				p.Spec.SchedulingGates = slices.DeleteFunc(p.Spec.SchedulingGates, func(gate corev1.PodSchedulingGate) bool { return gate.Name == v1alpha1.GateQuota })
+			}
 			return c.Patch(ctx, current, patch)
 		})
 	}}

@@ -27,10 +27,8 @@ import (
 
 type logsCommand struct {
 	*plugin
-	role, request  string
-	index, attempt int
-	follow         bool
-	options        logOptions
+	follow  bool
+	options logOptions
 }
 
 func (p *plugin) logs() *cobra.Command {
@@ -45,11 +43,11 @@ func (p *plugin) logs() *cobra.Command {
 		ValidArgsFunction: positional(p.completer(applicationNames)),
 		RunE:              p.connected(o.execute),
 	}
-	bindChoice(cmd, &o.role, "role", "", "Only pods with this role", string(v1alpha1.RoleMaster), string(v1alpha1.RoleWorker), string(v1alpha1.RoleCleanup))
+	bindChoice(cmd, &o.options.role, "role", "", "Only pods with this role", string(v1alpha1.RoleMaster), string(v1alpha1.RoleWorker), string(v1alpha1.RoleCleanup))
 	flags := cmd.Flags()
-	flags.StringVar(&o.request, "request", "", "Only the workers of this request")
-	flags.IntVar(&o.index, "index", -1, "Only the workers with this index")
-	flags.IntVar(&o.attempt, "attempt", 0, "Only the pods of this attempt")
+	flags.StringVar(&o.options.request, "request", "", "Only the workers of this request")
+	flags.IntVar(&o.options.index, "index", -1, "Only the workers with this index")
+	flags.IntVar(&o.options.attempt, "attempt", 0, "Only the pods of this attempt")
 	flags.BoolVarP(&o.follow, "follow", "f", false, "Stream the logs until the application ends")
 	flags.StringVarP(&o.options.container, "container", "c", "", "Only this container of each pod")
 	flags.Int64Var(&o.options.tail, "tail", -1, "How many of each log's last lines to print; -1 is all")
@@ -57,13 +55,6 @@ func (p *plugin) logs() *cobra.Command {
 	flags.BoolVar(&o.options.prefix, "prefix", true, "Start each line with the container that wrote it")
 	flags.IntVar(&o.options.streams, "max-log-requests", defaultStreams, "How many logs to follow at once; the others take their turn")
 	return cmd
-}
-
-func (o *logsCommand) wants(p *view.Pod) bool {
-	return (o.role == "" || string(p.Role) == o.role) &&
-		(o.request == "" || p.Request == o.request) &&
-		(o.index < 0 || p.Index != nil && *p.Index == o.index) &&
-		(o.attempt == 0 || p.Attempt == o.attempt)
 }
 
 func (o *logsCommand) execute(ctx context.Context, c *cluster.Client, args []string) error {
@@ -74,7 +65,7 @@ func (o *logsCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	if err != nil {
 		return err
 	}
-	printer := o.newLogPrinter(c, o.options, o.wants)
+	printer := o.newLogPrinter(c, o.options)
 	if o.follow && !a.State.Final() {
 		stop := printer.follow(ctx, a)
 		_, err := c.AwaitEnd(ctx, a, func(*view.Application) {})
@@ -109,10 +100,18 @@ const (
 )
 
 type logOptions struct {
-	container          string
-	tail               int64
-	timestamps, prefix bool
-	streams            int
+	role, request, container string
+	index, attempt           int
+	tail                     int64
+	timestamps, prefix       bool
+	streams                  int
+}
+
+func (o logOptions) wants(p *view.Pod) bool {
+	return (o.role == "" || string(p.Role) == o.role) &&
+		(o.request == "" || p.Request == o.request) &&
+		(o.index < 0 || p.Index != nil && *p.Index == o.index) &&
+		(o.attempt == 0 || p.Attempt == o.attempt)
 }
 
 // containerLog is what one run of one container wrote.
@@ -131,7 +130,6 @@ type logPrinter struct {
 	*plugin
 	logOptions
 	client *cluster.Client
-	wants  func(*view.Pod) bool
 	seen   map[logKey]bool
 	// clean is set for a terminal. A pipe or a file gets the bytes as they were written.
 	clean   bool
@@ -139,9 +137,9 @@ type logPrinter struct {
 	writes  int
 }
 
-func (p *plugin) newLogPrinter(c *cluster.Client, options logOptions, wants func(*view.Pod) bool) *logPrinter {
+func (p *plugin) newLogPrinter(c *cluster.Client, options logOptions) *logPrinter {
 	_, _, clean := terminal.Size(p.Out)
-	return &logPrinter{plugin: p, logOptions: options, client: c, wants: wants, seen: map[logKey]bool{}, clean: clean}
+	return &logPrinter{plugin: p, logOptions: options, client: c, seen: map[logKey]bool{}, clean: clean}
 }
 
 // unseen returns the wanted logs of some pods that it has not returned before.

@@ -113,8 +113,8 @@ func (o *runCommand) execute(ctx context.Context, c *cluster.Client, args []stri
 func (o *runCommand) follow(ctx context.Context, c *cluster.Client, a *view.Application) (*view.Application, error) {
 	stopLogs := func(bool) error { return nil }
 	if o.logs && !o.structured() {
-		options := logOptions{tail: -1, streams: defaultStreams, prefix: o.submission.count > 1 || o.submission.cleanup != ""}
-		stopLogs = o.newLogPrinter(c, options, func(*view.Pod) bool { return true }).follow(ctx, a)
+		options := logOptions{index: -1, tail: -1, streams: defaultStreams, prefix: o.submission.count > 1 || o.submission.cleanup != ""}
+		stopLogs = o.newLogPrinter(c, options).follow(ctx, a)
 	}
 	waiting, cancel := within(ctx, o.timeout)
 	defer cancel()

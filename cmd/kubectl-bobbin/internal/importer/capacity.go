@@ -175,10 +175,7 @@ func (c *capacity) readLeaf(q *queue, keys hadoop.Scope, defaultFactor hadoop.Se
 		userShare = 100
 	}
 	stated := keys.Get("user-limit-factor").Or(defaultFactor)
-	factor, ok := stated.Number(-1, math.MaxFloat32)
-	if !ok {
-		factor = 1
-	}
+	factor := stated.NumberOr(1, -1, math.MaxFloat32)
 	perUser := 1.0
 	if factor >= 0 {
 		perUser = userShare / 100 * factor

@@ -101,7 +101,7 @@ func (c *capacity) readGrants(q *queue, keys hadoop.Scope, fallback portion) {
 		shares := v1alpha1.Shares{MaxCapacity: "0%"}
 		g.guarantee[label] = everyResource(portion{ofPercent, 0})
 		if label == "" || g.accessible == nil || g.accessible.Has(label) {
-			g.guarantee[label] = c.guaranteeOf(keys.Get(labelKey(label, "capacity")), fallback)
+			g.guarantee[label] = c.readCapacity(keys.Get(labelKey(label, "capacity")), everyResource(fallback))
 			shares.MaxCapacity = ""
 			if label != "" {
 				// Left out, it would be the default partition's.
@@ -111,7 +111,7 @@ func (c *capacity) readGrants(q *queue, keys hadoop.Scope, fallback portion) {
 		setGuarantee(&shares, g.guarantee[label])
 		if shares.MaxCapacity != "0%" {
 			limit := keys.Get(labelKey(label, "maximum-capacity"))
-			setLimit(&shares, c.limitOf(limit), limit)
+			setLimit(&shares, c.readCapacity(limit, nil), limit)
 		}
 		c.setShares(q, label, shares)
 	}
@@ -161,11 +161,11 @@ func (c *capacity) readDefaultPartition(q *queue, keys hadoop.Scope) {
 	}
 }
 
-// guaranteeOf reads a capacity: "12.5", "2w" or a vector.
-func (c *capacity) guaranteeOf(s hadoop.Setting, fallback portion) portions {
+// readCapacity reads a capacity or a maximum-capacity: "12.5", "2w" or a vector. Unset or -1, it is the fallback.
+func (c *capacity) readCapacity(s hadoop.Setting, fallback portions) portions {
 	text := s.Text()
 	if text == "" || isMinusOne(text) {
-		return everyResource(fallback)
+		return fallback
 	}
 	if strings.HasPrefix(text, "[") {
 		return c.types.vector(s)
@@ -184,14 +184,6 @@ func (c *capacity) guaranteeOf(s hadoop.Setting, fallback portion) portions {
 func isMinusOne(text string) bool {
 	_, is := hadoop.ParseNumber(text, -1, -1)
 	return is
-}
-
-// limitOf reads a maximum-capacity, where -1 is no limit.
-func (c *capacity) limitOf(s hadoop.Setting) portions {
-	if isMinusOne(s.Text()) || !s.IsSet() {
-		return nil
-	}
-	return c.guaranteeOf(s, portion{})
 }
 
 // divide settles what depends on a parent's children together.

@@ -28,19 +28,18 @@ type options struct {
 	elements []*hadoop.Element
 	last     map[string]*hadoop.Element
 	read     map[string]bool
-	// onDemand marks a queue that the file does not declare.
-	onDemand bool
 }
 
-func (f *fair) newOptions(owner string) *options {
-	return &options{report: &f.Report, owner: owner, last: map[string]*hadoop.Element{}, read: map[string]bool{}}
+// optionsOf returns a queue's options, which are empty unless the file declares it.
+func (f *fair) optionsOf(q *queue) *options {
+	if f.options[q] == nil {
+		f.options[q] = newOptions(&f.Report, q.yarnPath+" ")
+	}
+	return f.options[q]
 }
 
-// onDemandOptions returns the options of a queue that YARN makes on demand.
-func (f *fair) onDemandOptions() *options {
-	o := f.newOptions("")
-	o.onDemand = true
-	return o
+func newOptions(report *hadoop.Report, owner string) *options {
+	return &options{report: report, owner: owner, last: map[string]*hadoop.Element{}, read: map[string]bool{}}
 }
 
 func (o *options) add(e *hadoop.Element) {
@@ -76,15 +75,13 @@ func (o *options) reportUnread() {
 }
 
 func convertFair(base *conversion, allocations *hadoop.Element) {
-	f := &fair{conversion: base, options: map[*queue]*options{}, shares: map[*queue]*fairShares{}}
+	f := &fair{conversion: base, defaults: newOptions(&base.Report, ""), options: map[*queue]*options{}, shares: map[*queue]*fairShares{}}
 	// Unlike the CapacityScheduler, the fair scheduler checks a submitter whatever yarn.acl.enable says.
 	f.enforcesAccess = true
 	if s := f.properties.Get("yarn.acl.enable"); !s.Bool(true) {
 		s.Notef(hadoop.Changed, "the fair scheduler checks submitters all the same, and aclAdministerApps now also says who may kill another user's application")
 	}
-	f.defaults = f.newOptions("")
 	root := f.addRoot()
-	f.options[root] = f.newOptions("root ")
 	for _, e := range allocations.Children {
 		switch name := e.Attribute("name"); {
 		case !isQueue(e):
@@ -113,7 +110,7 @@ func convertFair(base *conversion, allocations *hadoop.Element) {
 	f.readPreemption()
 	f.defaults.reportUnread()
 	for _, q := range f.queues {
-		f.options[q].reportUnread()
+		f.optionsOf(q).reportUnread()
 	}
 }
 
@@ -121,11 +118,8 @@ func convertFair(base *conversion, allocations *hadoop.Element) {
 func isQueue(e *hadoop.Element) bool { return e.Name == "queue" || e.Name == "pool" }
 
 func (f *fair) readChild(parent *queue, e *hadoop.Element) {
-	child, isNew := f.addChild(parent, hadoop.NewSetting(&f.Report, "a queue of "+parent.yarnPath, e.Attribute("name")).Text())
-	if isNew {
-		f.options[child] = f.newOptions(child.yarnPath + " ")
-	}
-	if child != nil {
+	name := hadoop.NewSetting(&f.Report, "a queue of "+parent.yarnPath, e.Attribute("name"))
+	if child, _ := f.addChild(parent, name.Text()); child != nil {
 		f.readElement(child, e)
 	}
 }
@@ -138,7 +132,7 @@ func (f *fair) readElement(q *queue, e *hadoop.Element) {
 		if isQueue(child) {
 			f.readChild(q, child)
 		} else {
-			f.options[q].add(child)
+			f.optionsOf(q).add(child)
 		}
 	}
 }
@@ -169,7 +163,7 @@ func ordering(policy hadoop.Setting) v1alpha1.Ordering {
 
 func (f *fair) readQueue(q *queue) {
 	q.inherit()
-	o, spec := f.options[q], &q.spec
+	o, spec := f.optionsOf(q), &q.spec
 	spec.MaxRunningApplications = runningLimit(o.get("maxRunningApps").Or(f.defaults.get("queueMaxAppsDefault")))
 	if !o.get("allowPreemptionFrom").Bool(true) {
 		spec.Preemptible = new(false)
@@ -200,7 +194,6 @@ func (f *fair) makeLeaves(parent *queue) {
 	}
 	leaf := parent.newTemplate()
 	parent.makesParents = true
-	f.options[leaf] = f.onDemandOptions()
 	f.readShares(leaf)
 	f.readQueue(leaf)
 	parent.spec.ChildTemplate = &leaf.spec.QueuePolicy

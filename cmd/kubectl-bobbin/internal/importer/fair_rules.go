@@ -106,9 +106,7 @@ func (f *fair) declareTargets(rules []fairRule) {
 			f.declare(names[:variable], true)
 		}
 	}
-	if q := f.closeDefault(); q != nil {
-		f.options[q] = f.newOptions("")
-	}
+	f.closeDefault()
 }
 
 // declare adds the missing queues of a path from root, unless it runs through a leaf.
@@ -120,8 +118,7 @@ func (f *fair) declare(names []string, endsInParent bool) {
 		}
 		var isNew bool
 		if q, isNew = f.addChild(q, name); isNew {
-			q.declaredParent = endsInParent || i < len(names)-1
-			f.options[q] = f.onDemandOptions()
+			q.onDemand, q.declaredParent = true, endsInParent || i < len(names)-1
 			f.Notef(hadoop.Assumed, "queue "+q.yarnPath, "exists with a weight of 1, as the fair scheduler makes it")
 		}
 	}

@@ -56,7 +56,7 @@ func (f *fair) limits(s hadoop.Setting) portions {
 }
 
 func (f *fair) readShares(q *queue) {
-	o := f.options[q]
+	o := f.optionsOf(q)
 	shares := &fairShares{weight: 1, limit: portions{}, steady: map[corev1.ResourceName]float64{}}
 	f.shares[q] = shares
 	if q.standIn {
@@ -64,8 +64,8 @@ func (f *fair) readShares(q *queue) {
 		return
 	}
 	weight, maximum := o.get("weight"), o.get("maxResources")
-	if o.onDemand {
-		maximum = f.options[q.parent].get("maxChildResources")
+	if q.onDemand {
+		maximum = f.optionsOf(q.parent).get("maxChildResources")
 	}
 	if !maximum.IsSet() {
 		maximum = f.defaults.get("queueMaxResourcesDefault")
@@ -75,9 +75,7 @@ func (f *fair) readShares(q *queue) {
 	}
 	if q.parent != nil {
 		maps.Copy(shares.limit, f.shares[q.parent].limit)
-		if value, ok := weight.Number(0, math.MaxFloat32); ok {
-			shares.weight = within(weight, value, 0, maxCount)
-		}
+		shares.weight = within(weight, weight.NumberOr(1, 0, math.MaxFloat32), 0, maxCount)
 		q.spec.Weight = new(shares.weight)
 		shares.minimumSetting = o.get("minResources")
 		shares.minimum = f.resources(shares.minimumSetting)

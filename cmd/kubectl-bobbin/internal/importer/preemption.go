@@ -35,10 +35,7 @@ func neverKills(s hadoop.Setting, holds bool) bool {
 
 // readNotice reads the milliseconds from a container's notice to its end, and returns seconds.
 func readNotice(s hadoop.Setting) float64 {
-	if millis, ok := s.Number(math.MinInt64, math.MaxInt64); ok {
-		return math.Ceil(max(millis, 0) / 1000)
-	}
-	return defaultNoticeSeconds
+	return math.Ceil(max(s.NumberOr(defaultNoticeSeconds*1000, math.MinInt64, math.MaxInt64), 0) / 1000)
 }
 
 // setPreemption writes whether queues are preempted, and after what notice.
@@ -57,10 +54,7 @@ const capacityPreemptionPrefix = "yarn.resourcemanager.monitor.capacity.preempti
 // Its monitors also run for other ends, such as to manage the queues made on demand.
 func (c *capacity) readPreemption() {
 	get := func(key string) hadoop.Setting { return c.properties.Get(capacityPreemptionPrefix + key) }
-	isZero := func(s hadoop.Setting) bool {
-		value, ok := s.Number(0, math.MaxFloat32)
-		return ok && value == 0
-	}
+	isZero := func(s hadoop.Setting) bool { return s.NumberOr(1, 0, math.MaxFloat32) == 0 }
 	wait := get("max_wait_before_kill")
 	notice := readNotice(wait)
 	if c.preemptionEnabled("yarn.resourcemanager.scheduler.monitor.enable") {
@@ -122,15 +116,10 @@ type starvation struct {
 
 // with lays a queue's own settings over those that it inherits.
 func (s starvation) with(minShareTimeout, fairShareTimeout, threshold hadoop.Setting) starvation {
-	read := func(into *float64, own hadoop.Setting) {
-		if value, ok := own.Number(math.MinInt64, math.MaxInt64); ok {
-			*into = max(value, 0)
-		}
+	read := func(own hadoop.Setting, inherited float64) float64 {
+		return max(own.NumberOr(inherited, math.MinInt64, math.MaxInt64), 0)
 	}
-	read(&s.minShareTimeout, minShareTimeout)
-	read(&s.fairShareTimeout, fairShareTimeout)
-	read(&s.threshold, threshold)
-	return s
+	return starvation{read(minShareTimeout, s.minShareTimeout), read(fairShareTimeout, s.fairShareTimeout), read(threshold, s.threshold)}
 }
 
 // timeout returns how long a leaf with that minimum is starved before YARN preempts for it.
@@ -153,7 +142,7 @@ func (f *fair) preemptors() (preemptors, others []*queue, longest float64) {
 		f.defaults.get("defaultFairSharePreemptionTimeout").Or(f.defaults.get("fairSharePreemptionTimeout")),
 		f.defaults.get("defaultFairSharePreemptionThreshold"))}
 	for _, q := range f.queues {
-		o := f.options[q]
+		o := f.optionsOf(q)
 		inherited[q] = inherited[q.parent].with(o.get("minSharePreemptionTimeout"), o.get("fairSharePreemptionTimeout"), o.get("fairSharePreemptionThreshold"))
 		var minimum portions
 		if q.isLeaf() {

@@ -21,6 +21,8 @@ type queue struct {
 	declaredParent bool
 	// makesParents says that YARN makes parents below the queue on demand, and not only leaves.
 	makesParents bool
+	// onDemand marks a queue that the file does not declare, and YARN makes when it is needed.
+	onDemand bool
 	// standIn marks a root.default that YARN lacks.
 	standIn bool
 
@@ -48,7 +50,9 @@ func (q *queue) inherit() {
 func (q *queue) isLeaf() bool { return len(q.children) == 0 && !q.declaredParent }
 
 // newTemplate returns a queue that stands for the leaves that q makes on demand.
-func (q *queue) newTemplate() *queue { return &queue{yarnPath: q.yarnPath + ".*", parent: q} }
+func (q *queue) newTemplate() *queue {
+	return &queue{yarnPath: q.yarnPath + ".*", parent: q, onDemand: true}
+}
 
 func (q *queue) isTemplate() bool { return q.yarnName == "" }
 

@@ -14,9 +14,12 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/prometheus/procfs"
 
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
 )
@@ -117,4 +120,27 @@ func (a Access) admit(w http.ResponseWriter, r *http.Request) bool {
 
 func (a Access) isToken(text string) bool {
 	return subtle.ConstantTimeCompare([]byte(text), []byte(a.Token)) == 1
+}
+
+// ownsSocket reports whether a user has the TCP socket with these two ends open.
+// Only Linux can tell, so elsewhere everyone needs the token.
+func ownsSocket(uid int, local, remote netip.AddrPort) bool {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil || runtime.GOOS != "linux" {
+		return false
+	}
+	is := func(end netip.AddrPort, address net.IP, port uint64) bool {
+		return port == uint64(end.Port()) && address.Equal(end.Addr().AsSlice())
+	}
+	// An IPv6 socket can reach an IPv4 address too.
+	for _, table := range []func() (procfs.NetTCP, error){proc.NetTCP, proc.NetTCP6} { //nolint:staticcheck // Its replacement is a netlink client, which is much code for one look-up.
+		sockets, _ := table() // A table that cannot be read shows no owner.
+		for _, socket := range sockets {
+			// A closed socket has no inode, and shows as root's.
+			if is(local, socket.LocalAddr, socket.LocalPort) && is(remote, socket.RemAddr, socket.RemPort) && socket.Inode != 0 {
+				return socket.UID == uint64(uid)
+			}
+		}
+	}
+	return false
 }

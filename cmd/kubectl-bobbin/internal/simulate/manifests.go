@@ -40,12 +40,8 @@ func (s *scenario) read(paths []string, stdin io.Reader, warn func(string)) erro
 				return err
 			}
 			object := info.Object.(*unstructured.Unstructured)
-			known, err := s.add(object)
-			if err != nil {
+			if err := s.add(object, skipped); err != nil {
 				return fmt.Errorf("%s: %s %s: %w", info.Source, object.GetKind(), object.GetName(), err)
-			}
-			if !known {
-				skipped.Insert(object.GetKind())
 			}
 			return nil
 		})
@@ -59,20 +55,22 @@ func (s *scenario) read(paths []string, stdin io.Reader, warn func(string)) erro
 	return nil
 }
 
-func (s *scenario) add(object *unstructured.Unstructured) (known bool, err error) {
+// add takes in an object, or puts its kind among the skipped.
+func (s *scenario) add(object *unstructured.Unstructured, skipped sets.Set[string]) error {
 	switch object.GroupVersionKind() {
 	case v1alpha1.GroupVersion.WithKind("Queue"):
-		return true, decode(object, s.addQueue)
+		return decode(object, s.addQueue)
 	case v1alpha1.GroupVersion.WithKind("Application"):
-		return true, decode(object, func(app *v1alpha1.Application) error { return s.addApplication(app, object) })
+		return decode(object, func(app *v1alpha1.Application) error { return s.addApplication(app, object) })
 	case v1alpha1.GroupVersion.WithKind("ContainerAllocation"):
-		return true, decode(object, s.addAllocation)
+		return decode(object, s.addAllocation)
 	case corev1.SchemeGroupVersion.WithKind("Node"):
-		return true, decode(object, s.addNode)
+		return decode(object, s.addNode)
 	case corev1.SchemeGroupVersion.WithKind("Pod"):
-		return true, decode(object, s.addPod)
+		return decode(object, s.addPod)
 	}
-	return false, nil
+	skipped.Insert(object.GetKind())
+	return nil
 }
 
 // decode refuses an unknown field in Bobbin's own kinds, where it is a slip and would skew the answer unseen.

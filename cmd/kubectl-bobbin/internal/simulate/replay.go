@@ -27,7 +27,10 @@ type player struct {
 	*scenario
 	meter    *meter
 	duration span
-	masters  masters
+	// masters holds each application's latest master.
+	masters map[types.UID]types.UID
+	// asking names the applications that have allocations besides those of their requests.
+	asking sets.Set[types.NamespacedName]
 
 	// firstCreated is the earliest creationTimestamp in the manifests, which arrivals count from.
 	firstCreated time.Time
@@ -40,7 +43,7 @@ type player struct {
 
 // replay runs a scenario to its end, or to the horizon.
 func replay(ctx context.Context, s *scenario, duration span, horizon time.Duration) (Run, error) {
-	p := &player{scenario: s, duration: duration, unfinished: sets.New[types.UID]()}
+	p := &player{scenario: s, duration: duration, masters: map[types.UID]types.UID{}, asking: sets.New[types.NamespacedName](), unfinished: sets.New[types.UID]()}
 	p.meter = newMeter(p)
 	options := scheduler.DefaultOptions()
 	options.MaxSurfaced, options.KeepFinishedPerApp, options.KeepFinished = 0, 0, 0

@@ -1,7 +1,11 @@
 package simulate
 
 import (
+	"fmt"
+	"hash/crc64"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,7 +27,7 @@ func (p *player) script(object *corev1.Pod) simulation.Script {
 	case app == nil && !adopted:
 		return simulation.Script{Duration: simulation.Forever}
 	case app != nil && object.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster) && p.hasWorkers(app):
-		p.masters.pods[app.UID] = object.UID
+		p.masters[app.UID] = object.UID
 		p.After(0, func() { p.endMasterIfDone(simulation.KeyOf(app)) })
 		return simulation.Script{Duration: simulation.Forever}
 	}
@@ -73,22 +77,14 @@ func (p *player) ownerOf(object *corev1.Pod) *v1alpha1.Application {
 	return p.Applications.Get(types.NamespacedName{Namespace: object.Namespace, Name: object.Labels[v1alpha1.LabelApplication]})
 }
 
-// masters are those that last until their application's workers are done.
-type masters struct {
-	// pods holds each application's latest master.
-	pods map[types.UID]types.UID
-	// asks names the applications that have allocations besides those of their requests.
-	asks map[types.NamespacedName]bool
-}
-
 func (p *player) hasWorkers(app *v1alpha1.Application) bool {
-	return p.masters.asks[simulation.KeyOf(app)] || slices.ContainsFunc(app.Spec.Requests, func(r v1alpha1.Request) bool { return r.Count > 0 })
+	return p.asking.Has(simulation.KeyOf(app)) || slices.ContainsFunc(app.Spec.Requests, func(r v1alpha1.Request) bool { return r.Count > 0 })
 }
 
+// playMasters has a master last until its application's workers are done.
 func (p *player) playMasters() {
-	p.masters = masters{pods: map[types.UID]types.UID{}, asks: map[types.NamespacedName]bool{}}
 	for _, e := range p.allocations {
-		p.masters.asks[applicationOf(e.object)] = true
+		p.asking.Insert(applicationOf(e.object))
 	}
 	p.Allocations.Watch(func(change simulation.Change[*v1alpha1.ContainerAllocation]) {
 		if meta.IsStatusConditionTrue(change.After.Status.Conditions, v1alpha1.ConditionDone) {
@@ -127,7 +123,7 @@ func (p *player) endMasterIfDone(key types.NamespacedName) {
 		return
 	}
 	if app.Spec.ExternalMaster() == nil {
-		p.Kubelets.Exit(p.masters.pods[app.UID], 0)
+		p.Kubelets.Exit(p.masters[app.UID], 0)
 		return
 	}
 	_, err := p.Applications.EditSpec(simulation.Same(app), func(app *v1alpha1.Application) {
@@ -135,4 +131,64 @@ func (p *player) endMasterIfDone(key types.NamespacedName) {
 		app.Spec.Master.External.Outcome = v1alpha1.ApplicationSucceeded
 	})
 	p.errs = append(p.errs, err)
+}
+
+// The annotations that say when work arrives and how long it runs.
+const (
+	annotationDuration = "simulate.bobbin.dev/duration"
+	annotationArrival  = "simulate.bobbin.dev/arrival"
+)
+
+// longestTime keeps every sum of times far from overflowing.
+const longestTime = 10 * 365 * 24 * time.Hour
+
+// span is a time, or a range that each container draws its own from.
+type span struct{ least, most time.Duration }
+
+// parseSpan reads "10m" or "1m-1h".
+func parseSpan(text string) (span, error) {
+	from, to, isRange := strings.Cut(text, "-")
+	if !isRange {
+		to = from
+	}
+	least, errLeast := time.ParseDuration(strings.TrimSpace(from))
+	most, errMost := time.ParseDuration(strings.TrimSpace(to))
+	if errLeast != nil || errMost != nil || most < least || most > longestTime {
+		return span{}, fmt.Errorf("expected a time such as 90s or a range such as 1m-1h, of at most ten years, and found %q", text)
+	}
+	return span{least, most}, nil
+}
+
+var checksum = crc64.MakeTable(crc64.ISO)
+
+// series picks, for each index, a whole number of seconds into the range. The picks depend
+// on the identity alone, so a container runs equally long under every configuration.
+func (s span) series(identity string) func(index int32) time.Duration {
+	seed, choices := crc64.Checksum([]byte(identity), checksum), uint64((s.most-s.least)/time.Second+1)
+	return func(index int32) time.Duration {
+		return s.least + time.Duration(rand.NewPCG(seed, uint64(index)).Uint64()%choices)*time.Second
+	}
+}
+
+func (s span) draw(identity string) time.Duration { return s.series(identity)(0) }
+
+// annotated reads a time from annotations, if they state one that can be read.
+func annotated(annotations map[string]string, key string) (span, bool) {
+	text, stated := annotations[key]
+	if !stated {
+		return span{}, false
+	}
+	s, err := parseSpan(text)
+	return s, err == nil
+}
+
+func checkTimes(annotations map[string]string) error {
+	for _, key := range []string{annotationDuration, annotationArrival} {
+		if text, stated := annotations[key]; stated {
+			if _, err := parseSpan(text); err != nil {
+				return fmt.Errorf("%s: %w", key, err)
+			}
+		}
+	}
+	return nil
 }

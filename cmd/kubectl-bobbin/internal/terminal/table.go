@@ -62,17 +62,13 @@ func Bar(used, guaranteed float64) Cell {
 // Table lines cells up in columns. Unlike a tabwriter it does not count colour as width.
 type Table struct{ rows [][]Cell }
 
-// NewTable starts a table, with a row of headings if there are any.
+// NewTable starts a table with a row of headings.
 func NewTable(headings ...string) *Table {
-	t := &Table{}
-	if len(headings) > 0 {
-		row := make([]Cell, len(headings))
-		for i, heading := range headings {
-			row[i] = Painted(heading, Bold)
-		}
-		t.Add(row...)
+	row := make([]Cell, len(headings))
+	for i, heading := range headings {
+		row[i] = Painted(heading, Bold)
 	}
-	return t
+	return &Table{rows: [][]Cell{row}}
 }
 
 // Add appends a row.
@@ -124,7 +120,7 @@ type Sheet struct {
 }
 
 // NewSheet starts a sheet whose texts wrap at a terminal's width. At zero they do not.
-func NewSheet(width int) Sheet { return Sheet{NewTable(), width} }
+func NewSheet(width int) Sheet { return Sheet{&Table{}, width} }
 
 // Field adds a text, unless it is empty.
 func (s Sheet) Field(label, text string, colour Colour) {

@@ -1,10 +1,13 @@
 package hadoop
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Setting is one value of either file, with the name that errors and notes call it by.
@@ -97,6 +100,14 @@ func (s Setting) Number(low, high float64) (float64, bool) {
 	return value, ok
 }
 
+// NumberOr is Number for a setting that has a default.
+func (s Setting) NumberOr(fallback, low, high float64) float64 {
+	if value, ok := s.Number(low, high); ok {
+		return value
+	}
+	return fallback
+}
+
 // ParseNumber takes what Java's parseFloat does, such as 1.0f.
 func ParseNumber(text string, low, high float64) (float64, bool) {
 	value, err := strconv.ParseFloat(strings.TrimRight(strings.TrimSpace(text), "fFdD"), 64)
@@ -130,4 +141,84 @@ func (s Setting) Limit(most int64) *int32 {
 // Decimal writes a number with at most six decimal places.
 func Decimal(value float64) string {
 	return strconv.FormatFloat(math.Round(value*1e6)/1e6, 'f', -1, 64)
+}
+
+// Fate says what became of a setting.
+type Fate string
+
+// The fates, in the order in which they are printed.
+const (
+	// Dropped settings reach no Queue.
+	Dropped Fate = "Dropped"
+	// Changed settings reach a Queue, with a difference.
+	Changed Fate = "Changed"
+	// Assumed settings were not in the files.
+	Assumed Fate = "Assumed"
+)
+
+// Note tells of a setting that did not carry over as it was.
+type Note struct {
+	Fate    Fate
+	Setting string
+	Reason  string
+}
+
+// maxErrors bounds the errors that one run lists.
+const maxErrors = 20
+
+// Report gathers notes and errors, so that one run names every mistake in a file.
+type Report struct {
+	Notes  []Note
+	errors []error
+	seen   map[Note]bool
+}
+
+// Notef says what became of a setting.
+func (r *Report) Notef(fate Fate, setting, format string, args ...any) {
+	if note := (Note{fate, printable(setting), printable(fmt.Sprintf(format, args...))}); r.isNew(note) {
+		r.Notes = append(r.Notes, note)
+	}
+}
+
+// Failf records why a setting cannot be converted.
+func (r *Report) Failf(setting, format string, args ...any) {
+	note := Note{Setting: printable(setting), Reason: printable(fmt.Sprintf(format, args...))}
+	if len(r.errors) < maxErrors && r.isNew(note) {
+		r.errors = append(r.errors, errors.New(note.Setting+": "+note.Reason))
+	}
+}
+
+// isNew keeps a default that many queues read from being reported for each.
+func (r *Report) isNew(note Note) bool {
+	if r.seen[note] {
+		return false
+	}
+	if r.seen == nil {
+		r.seen = map[Note]bool{}
+	}
+	r.seen[note] = true
+	return true
+}
+
+// Failed reports whether there are errors.
+func (r *Report) Failed() bool { return len(r.errors) > 0 }
+
+// Err returns the errors so far, joined.
+func (r *Report) Err() error { return errors.Join(r.errors...) }
+
+// printable keeps text from a file to one line of reasonable length that cannot steer a terminal.
+func printable(text string) string {
+	const longest = 400
+	var out strings.Builder
+	for at, r := range text {
+		switch {
+		case at > longest:
+			return out.String() + "..."
+		case unicode.IsPrint(r):
+			out.WriteRune(r)
+		default:
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
 }
