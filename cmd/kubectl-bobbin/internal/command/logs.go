@@ -181,7 +181,7 @@ func (l *logPrinter) follow(ctx context.Context, a *view.Application) (stop func
 	stream := func(log containerLog) error {
 		if !turns.TryAcquire(1) {
 			if crowded(); turns.Acquire(streaming, 1) != nil {
-				return nil //nolint:nilerr // A stream that is abandoned has no fault.
+				return nil
 			}
 		}
 		defer turns.Release(1)

@@ -26,7 +26,7 @@ func TestSheetWrapsUnderItsLabel(t *testing.T) {
 	sheet := NewSheet(labelRoom + 10)
 	sheet.Field("Waiting", "one two three four", Plain)
 	sheet.Field("Nothing", "", Plain)
-	if got, want := sheet.Table.Render(false), "Waiting   one two\n          three four\n"; got != want {
+	if got, want := sheet.Render(false), "Waiting   one two\n          three four\n"; got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
