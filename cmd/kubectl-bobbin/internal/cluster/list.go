@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/pager"
@@ -176,7 +177,7 @@ func describe[T, V any](objects []T, of func(*T) V) []V {
 	return views
 }
 
-// source lists and watches the objects of a list's kind that the selectors match.
+// source lists and watches the objects of a list's kind that the selectors match. Applications are listed as summaries.
 func (c *Client) source(kind client.ObjectList, namespace string, selectors metav1.ListOptions) *cache.ListWatch {
 	options := func(raw metav1.ListOptions) *client.ListOptions {
 		raw.LabelSelector, raw.FieldSelector = selectors.LabelSelector, selectors.FieldSelector
@@ -184,7 +185,7 @@ func (c *Client) source(kind client.ObjectList, namespace string, selectors meta
 	}
 	return &cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, raw metav1.ListOptions) (runtime.Object, error) {
-			if _, streamed := kind.(*v1alpha1.ApplicationList); streamed {
+			if _, summarized := kind.(*v1alpha1.ApplicationList); summarized {
 				return c.listApplications(ctx, namespace, *options(raw).Raw)
 			}
 			list := kind.DeepCopyObject().(client.ObjectList)
@@ -196,15 +197,42 @@ func (c *Client) source(kind client.ObjectList, namespace string, selectors meta
 	}
 }
 
-// listApplications decodes the list while the server is still writing it, which the usual client does not.
-// It returns a list even with an error.
+// summary is the part of an Application that is shown. Templates, managed fields
+// and kubectl's copy of the manifest are most of the bytes, and are passed over.
+type summary struct {
+	Metadata struct {
+		Namespace, Name   string
+		UID               types.UID
+		CreationTimestamp metav1.Time
+	}
+	Spec struct {
+		Queue    string
+		Priority *int32
+	}
+	Status v1alpha1.ApplicationStatus
+}
+
+func (s *summary) application() v1alpha1.Application {
+	return v1alpha1.Application{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: s.Metadata.Namespace, Name: s.Metadata.Name, UID: s.Metadata.UID, CreationTimestamp: s.Metadata.CreationTimestamp,
+		},
+		Spec:   v1alpha1.ApplicationSpec{Queue: s.Spec.Queue, Priority: s.Spec.Priority},
+		Status: s.Status,
+	}
+}
+
+// listApplications decodes summaries while the server is still writing the list.
 func (c *Client) listApplications(ctx context.Context, namespace string, options metav1.ListOptions) (*v1alpha1.ApplicationList, error) {
-	list := &v1alpha1.ApplicationList{}
+	var summaries struct {
+		Metadata metav1.ListMeta
+		Items    []summary
+	}
 	body, err := c.bobbin.Get().NamespaceIfScoped(namespace, namespace != "").Resource("applications").
 		VersionedParams(&options, metav1.ParameterCodec).Stream(ctx)
-	if err != nil {
-		return list, err
+	if err == nil {
+		defer body.Close()
+		err = jsonv2.UnmarshalRead(body, &summaries, jsonv2.MatchCaseInsensitiveNames(true))
 	}
-	defer body.Close()
-	return list, jsonv2.UnmarshalRead(body, list)
+	return &v1alpha1.ApplicationList{ListMeta: summaries.Metadata, Items: describe(summaries.Items, (*summary).application)}, err
 }
