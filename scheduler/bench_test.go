@@ -27,7 +27,7 @@ func newBench(nodes, queues int, nodeCPUs int64, kinds int) *bench {
 	l := &bench{Scheduler: New(DefaultOptions())}
 	l.SetTime(epoch)
 	setQueue := func(name string, policy v1alpha1.QueuePolicy) {
-		l.SetQueue(&v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.QueueSpec{QueuePolicy: policy}})
+		l.SetObject(&v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.QueueSpec{QueuePolicy: policy}})
 	}
 	setQueue(v1alpha1.RootQueue, v1alpha1.QueuePolicy{MinUserShare: "25%", UserLimitFactor: new(100.0), PreemptWithin: v1alpha1.PreemptPriorityAndUserShare})
 	for i := range queues {
@@ -37,7 +37,7 @@ func newBench(nodes, queues int, nodeCPUs int64, kinds int) *bench {
 		setQueue(l.leaves[i], v1alpha1.QueuePolicy{Ordering: []v1alpha1.Ordering{v1alpha1.OrderingFIFO, v1alpha1.OrderingFair}[i%2], MaxRunningApplicationsPerUser: new(int32(1000))})
 	}
 	for i := range nodes {
-		l.SetNode(newNode(fmt.Sprint("n", i), cpus(nodeCPUs).With(resource.Memory, nodeCPUs<<33), nil))
+		l.SetObject(newNode(fmt.Sprint("n", i), cpus(nodeCPUs).With(resource.Memory, nodeCPUs<<33), nil))
 	}
 	for i := range kinds {
 		l.shapes = append(l.shapes, shapeOf(cpus(1).With(resource.Memory, 1<<30+int64(i)<<20), corev1.PodSpec{}))

@@ -234,7 +234,7 @@ func (c command) budget() {
 	budget.Spec.Selector = &metav1.LabelSelector{MatchLabels: map[string]string{"app": c.subject}}
 	budget.Status.DisruptionsAllowed = c.number("allowed", 0)
 	c.budgets = append(c.budgets, budget)
-	c.scheduler.SetBudget(budget)
+	c.scheduler.SetObject(budget)
 }
 
 // eachPod visits the pods that have not stopped of "ask", "ask/indexes" or a foreign pod's name.

@@ -3,6 +3,7 @@ package scheduler
 import (
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -12,40 +13,25 @@ import (
 // Stating a fact only records it. Schedule works out what follows. The scheduler shares
 // what a fact refers to, so the caller must not change that afterwards.
 
-// SetQueue declares a queue, or changes its settings.
-func (s *Scheduler) SetQueue(object *v1alpha1.Queue) { s.quotas.SetQueue(object) }
+// SetObject adds or updates a Queue, Node, Namespace, PodDisruptionBudget or ResourceQuota.
+func (s *Scheduler) SetObject(object runtime.Object) { s.observe(object, true) }
 
-// RemoveQueue records that a queue was deleted. If it is busy it drains.
-func (s *Scheduler) RemoveQueue(name string) { s.quotas.RemoveQueue(name) }
+// RemoveObject records that such an object is gone. A busy queue drains, and a node's containers are lost unless it is soon back.
+func (s *Scheduler) RemoveObject(object runtime.Object) { s.observe(object, false) }
 
-// SetNode adds or updates a node.
-func (s *Scheduler) SetNode(object *corev1.Node) { s.cluster.SetNode(object) }
-
-// RemoveNode records that a Node object is gone. Its containers are lost unless it is soon back.
-func (s *Scheduler) RemoveNode(name string) { s.cluster.RemoveNode(name) }
-
-// SetNamespace records the labels that the namespace selectors of anti-affinity terms look at.
-func (s *Scheduler) SetNamespace(name string, labels map[string]string) {
-	s.cluster.SetNamespace(name, labels)
-}
-
-// RemoveNamespace forgets a namespace.
-func (s *Scheduler) RemoveNamespace(name string) { s.cluster.RemoveNamespace(name) }
-
-// SetBudget adds or updates a disruption budget.
-func (s *Scheduler) SetBudget(object *policyv1.PodDisruptionBudget) { s.budgets.Set(object) }
-
-// RemoveBudget forgets a disruption budget.
-func (s *Scheduler) RemoveBudget(namespace, name string) { s.budgets.Remove(namespace, name) }
-
-// SetResourceQuota adds or updates a ResourceQuota.
-func (s *Scheduler) SetResourceQuota(object *corev1.ResourceQuota) {
-	s.workloads.SetResourceQuota(object, true)
-}
-
-// RemoveResourceQuota forgets a ResourceQuota.
-func (s *Scheduler) RemoveResourceQuota(object *corev1.ResourceQuota) {
-	s.workloads.SetResourceQuota(object, false)
+func (s *Scheduler) observe(object runtime.Object, exists bool) {
+	switch object := object.(type) {
+	case *v1alpha1.Queue:
+		s.quotas.SetQueue(object, exists)
+	case *corev1.Node:
+		s.cluster.SetNode(object, exists)
+	case *corev1.Namespace:
+		s.cluster.SetNamespace(object, exists)
+	case *policyv1.PodDisruptionBudget:
+		s.budgets.Set(object, exists)
+	case *corev1.ResourceQuota:
+		s.workloads.SetResourceQuota(object, exists)
+	}
 }
 
 // SetApplication adds or updates an application.

@@ -99,17 +99,17 @@ func sorted[K cmp.Ordered, V any](m map[K]V) []V {
 // calls returns all that a new scheduler must be told.
 func (w *world) calls() (calls []func(*Scheduler)) {
 	for _, q := range sorted(w.queues) {
-		calls = append(calls, func(l *Scheduler) { l.SetQueue(q) })
+		calls = append(calls, func(l *Scheduler) { l.SetObject(q) })
 	}
 	for _, n := range sorted(w.nodes) {
 		if since, shown := w.setAsideSince[n.Name]; shown {
 			n = n.DeepCopy()
 			n.Status.Conditions = append(n.Status.Conditions, corev1.NodeCondition{Type: v1alpha1.NodeConditionSetAside, LastTransitionTime: metav1.NewTime(since)})
 		}
-		calls = append(calls, func(l *Scheduler) { l.SetNode(n) })
+		calls = append(calls, func(l *Scheduler) { l.SetObject(n) })
 	}
 	for _, b := range w.budgets {
-		calls = append(calls, func(l *Scheduler) { l.SetBudget(b) })
+		calls = append(calls, func(l *Scheduler) { l.SetObject(b) })
 	}
 	for _, app := range sorted(w.apps) {
 		calls = append(calls, func(l *Scheduler) { l.SetApplication(app) })
@@ -142,22 +142,22 @@ func (w *world) restart(backwards bool) {
 
 func (w *world) setNode(n *corev1.Node) {
 	w.nodes[n.Name] = n
-	w.scheduler.SetNode(n)
+	w.scheduler.SetObject(n)
 }
 
 func (w *world) removeNode(name string) {
 	delete(w.nodes, name)
-	w.scheduler.RemoveNode(name)
+	w.scheduler.RemoveObject(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})
 }
 
 func (w *world) setQueue(name string, spec v1alpha1.QueueSpec) {
 	w.queues[name] = &v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
-	w.scheduler.SetQueue(w.queues[name])
+	w.scheduler.SetObject(w.queues[name])
 }
 
 func (w *world) removeQueue(name string) {
 	delete(w.queues, name)
-	w.scheduler.RemoveQueue(name)
+	w.scheduler.RemoveObject(&v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}})
 }
 
 func (w *world) setApp(app facts.Application) {

@@ -34,7 +34,7 @@ type namespace struct {
 func (m *Model) namespace(name string) *namespace { return cmp.Or(m.namespaces[name], &namespace{}) }
 
 func (m *Model) setNamespace(object *corev1.Namespace) {
-	m.Scheduler.SetNamespace(object.Name, object.Labels)
+	m.Scheduler.SetObject(object)
 	n := m.namespaces[object.Name]
 	if n == nil || n.uid != object.UID {
 		n = &namespace{uid: object.UID}
@@ -57,16 +57,16 @@ func (m *Model) setQueue(queue *v1alpha1.Queue) {
 		return
 	}
 	if queue.Declared() {
-		m.Scheduler.SetQueue(queue)
+		m.Scheduler.SetObject(queue)
 	} else if before != nil && before.Declared() {
-		m.Scheduler.RemoveQueue(queue.Name)
+		m.Scheduler.RemoveObject(queue)
 	}
 	m.stale(Queue, types.NamespacedName{Name: queue.Name})
 }
 
 func (m *Model) removeQueue(queue *v1alpha1.Queue) {
 	if before := m.queues[queue.Name]; before != nil && before.Declared() {
-		m.Scheduler.RemoveQueue(queue.Name)
+		m.Scheduler.RemoveObject(queue)
 	}
 	delete(m.queues, queue.Name)
 	m.stale(Queue, types.NamespacedName{Name: queue.Name})

@@ -5,7 +5,6 @@ package model
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -105,12 +104,8 @@ func (m *Model) Set(object runtime.Object) {
 		m.setQueue(object)
 	case *corev1.Namespace:
 		m.setNamespace(object)
-	case *corev1.Node:
-		m.Scheduler.SetNode(object)
-	case *corev1.ResourceQuota:
-		m.Scheduler.SetResourceQuota(object)
-	case *policyv1.PodDisruptionBudget:
-		m.Scheduler.SetBudget(object)
+	default:
+		m.Scheduler.SetObject(object)
 	}
 }
 
@@ -127,14 +122,10 @@ func (m *Model) Remove(object runtime.Object) {
 	case *v1alpha1.Queue:
 		m.removeQueue(object)
 	case *corev1.Namespace:
-		m.Scheduler.RemoveNamespace(object.Name)
+		m.Scheduler.RemoveObject(object)
 		delete(m.namespaces, object.Name)
-	case *corev1.Node:
-		m.Scheduler.RemoveNode(object.Name)
-	case *corev1.ResourceQuota:
-		m.Scheduler.RemoveResourceQuota(object)
-	case *policyv1.PodDisruptionBudget:
-		m.Scheduler.RemoveBudget(object.Namespace, object.Name)
+	default:
+		m.Scheduler.RemoveObject(object)
 	}
 }
 

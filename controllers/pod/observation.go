@@ -193,7 +193,7 @@ func initProgress(pod *corev1.Pod) (running bool, endedAt time.Time) {
 		}
 		running = running || status.State.Running != nil
 		if ended := status.State.Terminated; ended != nil {
-			endedAt = ended.FinishedAt.Time // They run in builder.
+			endedAt = ended.FinishedAt.Time // They run in order.
 		}
 	}
 	return running, endedAt

@@ -32,7 +32,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// order returns a worker's builder, as if admission changed nothing.
+// order returns the builder of a worker, as if admission changed nothing.
 func order(text string) *Builder {
 	template := must(parse(text))
 	app := &v1alpha1.Application{

@@ -80,21 +80,18 @@ func (c *Cluster) Ensure(name string) *Node {
 	return n
 }
 
-// SetNode adds or updates a node.
-func (c *Cluster) SetNode(object *corev1.Node) {
-	n := c.Ensure(object.Name)
-	if !n.Present() {
-		n.restoreSetAside(object)
-	}
-	if c.index.Set(object) {
-		n.refresh()
-	}
-}
-
-// RemoveNode records that a Node object is gone. The node is lost unless it is soon back.
-func (c *Cluster) RemoveNode(name string) {
-	if c.index.Remove(name) {
-		n := c.Ensure(name)
+// SetNode adds or updates a node, or with exists false records that its Node object is gone. The node is then lost unless it is soon back.
+func (c *Cluster) SetNode(object *corev1.Node, exists bool) {
+	if exists {
+		n := c.Ensure(object.Name)
+		if !n.Present() {
+			n.restoreSetAside(object)
+		}
+		if c.index.Set(object) {
+			n.refresh()
+		}
+	} else if c.index.Remove(object.Name) {
+		n := c.Ensure(object.Name)
 		n.missingAt = c.clock.Now()
 		n.refresh()
 	}
@@ -107,14 +104,15 @@ func (c *Cluster) Configure(choice v1alpha1.NodeChoice, partitionOf func(map[str
 	}
 }
 
-// SetNamespace records the labels that the namespace selectors of anti-affinity terms look at.
-func (c *Cluster) SetNamespace(name string, namespaceLabels map[string]string) {
-	c.index.SetNamespace(name, namespaceLabels)
+// SetNamespace records the labels that namespace selectors look at, or with exists false forgets them.
+func (c *Cluster) SetNamespace(object *corev1.Namespace, exists bool) {
+	if !exists {
+		c.index.RemoveNamespace(object.Name)
+		return
+	}
+	c.index.SetNamespace(object.Name, object.Labels)
 	c.listener.ConstraintsChanged()
 }
-
-// RemoveNamespace forgets a namespace.
-func (c *Cluster) RemoveNamespace(name string) { c.index.RemoveNamespace(name) }
 
 // TakeChanged returns the nodes whose conditions may have changed since the last call.
 func (c *Cluster) TakeChanged() (names []string) {

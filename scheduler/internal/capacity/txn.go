@@ -13,24 +13,26 @@ type Txn struct{ undo []func() }
 
 // Add takes resources on a node.
 func (t *Txn) Add(c Charge) {
-	c.addToIndex()
-	c.count(resource.Vector.Add)
-	t.OnRollback(func() {
-		c.removeFromIndex()
-		c.count(resource.Vector.Sub)
-	})
+	c.add()
+	t.OnRollback(c.remove)
 }
 
 // Remove takes existing charges off their nodes.
-func (t *Txn) Remove(charges []Charge) {
+func (t *Txn) Remove(charges ...Charge) {
 	for _, c := range charges {
-		c.removeFromIndex()
-		c.count(resource.Vector.Sub)
-		t.OnRollback(func() {
-			c.addToIndex()
-			c.count(resource.Vector.Add)
-		})
+		c.remove()
+		t.OnRollback(c.add)
 	}
+}
+
+func (c *Charge) add() {
+	c.addToIndex()
+	c.count(resource.Vector.Add)
+}
+
+func (c *Charge) remove() {
+	c.removeFromIndex()
+	c.count(resource.Vector.Sub)
 }
 
 // OnRollback makes another package's change part of the transaction.

@@ -35,7 +35,7 @@ func (p *Partition) nodeWait(unit *workload.Unit) *reports.Wait {
 
 	var tx capacity.Txn
 	defer tx.Rollback()
-	if tx.Remove(p.Reservations.Oldest(a).Holds()); unit.Count > 1 {
+	if tx.Remove(p.Reservations.Oldest(a).Holds()...); unit.Count > 1 {
 		return p.gangWait(unit)
 	}
 	return reports.Waitf(v1alpha1.ReasonNoRoom, "no node has room for a container of %s: %s%s%s"+untilRoom,

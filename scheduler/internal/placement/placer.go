@@ -70,7 +70,7 @@ func (p *Placer) Place(unit *workload.Unit, own []capacity.Charge) (result Resul
 	}
 	var tx capacity.Txn
 	defer tx.Rollback()
-	tx.Remove(own)
+	tx.Remove(own...)
 	for _, set := range unit.Members {
 		filter := p.Filter(set.Ask)
 		for member := range filter.Each(0, set.Count) {

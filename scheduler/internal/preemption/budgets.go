@@ -1,6 +1,8 @@
 package preemption
 
 import (
+	"slices"
+
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -10,33 +12,27 @@ import (
 
 // Budgets holds the PodDisruptionBudgets. Preemption respects them wherever another victim will do. The zero value is empty.
 type Budgets struct {
-	byNamespace map[string]map[string]*budget
+	byNamespace map[string][]*budget
 }
 
 type budget struct {
+	name     string
 	selector labels.Selector
 	allowed  int32
 }
 
-// Set adds or updates a budget.
-func (b *Budgets) Set(object *policyv1.PodDisruptionBudget) {
-	selector, err := metav1.LabelSelectorAsSelector(object.Spec.Selector)
-	if err != nil {
-		selector = labels.Nothing() // The API server stores no such selector.
+// Set adds or updates a budget, or with exists false forgets it.
+func (b *Budgets) Set(object *policyv1.PodDisruptionBudget, exists bool) {
+	list := slices.DeleteFunc(b.byNamespace[object.Namespace], func(other *budget) bool { return other.name == object.Name })
+	// The API server stores no selector that does not parse.
+	if selector, err := metav1.LabelSelectorAsSelector(object.Spec.Selector); exists && err == nil {
+		list = append(list, &budget{object.Name, selector, object.Status.DisruptionsAllowed})
 	}
 	if b.byNamespace == nil {
-		b.byNamespace = map[string]map[string]*budget{}
+		b.byNamespace = map[string][]*budget{}
 	}
-	if b.byNamespace[object.Namespace] == nil {
-		b.byNamespace[object.Namespace] = map[string]*budget{}
-	}
-	b.byNamespace[object.Namespace][object.Name] = &budget{selector, object.Status.DisruptionsAllowed}
-}
-
-// Remove forgets a budget.
-func (b *Budgets) Remove(namespace, name string) {
-	if delete(b.byNamespace[namespace], name); len(b.byNamespace[namespace]) == 0 {
-		delete(b.byNamespace, namespace)
+	if b.byNamespace[object.Namespace] = list; len(list) == 0 {
+		delete(b.byNamespace, object.Namespace)
 	}
 }
 

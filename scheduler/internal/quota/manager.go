@@ -54,17 +54,12 @@ func New(c *clock.Clock, idleAfter time.Duration, cluster *capacity.Cluster, lis
 	}
 }
 
-// SetQueue declares a queue, or changes its settings. It takes effect with the next Rebuild.
-func (m *Manager) SetQueue(object *v1alpha1.Queue) {
-	if !reflect.DeepEqual(m.declared[object.Name], &object.Spec) {
+// SetQueue declares a queue, changes its settings, or with exists false deletes it. It takes effect with the next Rebuild.
+func (m *Manager) SetQueue(object *v1alpha1.Queue, exists bool) {
+	if exists && !reflect.DeepEqual(m.declared[object.Name], &object.Spec) {
 		m.declared[object.Name], m.stale = &object.Spec, true
-	}
-}
-
-// RemoveQueue records that a queue was deleted. If it has applications it drains.
-func (m *Manager) RemoveQueue(name string) {
-	if m.declared[name] != nil {
-		delete(m.declared, name)
+	} else if !exists && m.declared[object.Name] != nil {
+		delete(m.declared, object.Name)
 		m.stale = true
 	}
 }

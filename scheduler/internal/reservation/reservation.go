@@ -237,7 +237,7 @@ func (s *Set) Place(r *Reservation, placer *placement.Placer) (assignments []pla
 	filter := placer.Filter(a)
 	var tx capacity.Txn
 	defer tx.Rollback()
-	tx.Remove(r.holds)
+	tx.Remove(r.holds...)
 	for index := range a.Candidates {
 		if f := filter.ForIndex(index); f.Fits(n, room) {
 			return []placement.Assignment{{Ask: a, Index: index, Node: n}}, true
