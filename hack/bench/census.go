@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/metadata/metadatainformer"
-	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -27,25 +26,25 @@ type headcount struct {
 	pods   int
 }
 
-func startCensus(ctx context.Context, config *rest.Config) (*census, error) {
-	client, err := metadata.NewForConfig(config)
+func startCensus(ctx context.Context, t *trial) error {
+	client, err := metadata.NewForConfig(t.Config)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	informer := metadatainformer.NewFilteredMetadataInformer(client, corev1.SchemeGroupVersion.WithResource("pods"), namespace, 0, nil,
 		func(options *metav1.ListOptions) { options.FieldSelector = "spec.nodeName!=" }).Informer()
-	c := &census{live: map[string]int{}, removed: map[string]int{}, waiting: map[headcount]chan struct{}{}}
+	t.placed = &census{live: map[string]int{}, removed: map[string]int{}, waiting: map[headcount]chan struct{}{}}
 	if _, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    func(pod any) { c.count(pod, 1) },
-		DeleteFunc: func(pod any) { c.count(pod, -1) },
+		AddFunc:    func(pod any) { t.placed.count(pod, 1) },
+		DeleteFunc: func(pod any) { t.placed.count(pod, -1) },
 	}); err != nil {
-		return nil, err
+		return err
 	}
 	go informer.RunWithContext(ctx)
 	if !cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
-		return nil, fmt.Errorf("watch pods: %w", context.Cause(ctx))
+		return fmt.Errorf("watch pods: %w", context.Cause(ctx))
 	}
-	return c, nil
+	return nil
 }
 
 func (c *census) count(pod any, change int) {

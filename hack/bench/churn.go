@@ -12,31 +12,29 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 // cleaners delete finished Jobs, and whatever a deleted object owned.
 var cleaners = []string{"ttl-after-finished-controller", "garbage-collector-controller"}
 
-// runToCompletion submits many times more pods than fit. The clock stops when
+// warmUpToCompletion is warmUp with a pod that ends and is deleted.
+func warmUpToCompletion(ctx context.Context, t *trial) error {
+	app := single("warm-up", 1)
+	app.lifetime = t.shape.lifetime
+	if err := t.contestant.submit(ctx, t, app); err != nil {
+		return err
+	}
+	return process.Guard(ctx, t.awaitEmpty, t.processes...)
+}
+
+// runToCompletion submits many times more pods than fit. It returns when
 // all have run, and they and their applications have been deleted.
 func runToCompletion(ctx context.Context, t *trial) error {
-	warmUp := single("warm-up", 1)
-	warmUp.lifetime = t.shape.lifetime
-	if err := t.contestant.submit(ctx, t, warmUp); err != nil {
+	if err := t.submit(ctx, t.shape.applications, t.shape.application); err != nil {
 		return err
 	}
-	if err := t.guard(ctx, t.awaitEmpty); err != nil {
-		return err
-	}
-	if err := t.throughput(ctx, finishRate, func(ctx context.Context) error {
-		if err := t.submitAll(ctx); err != nil {
-			return err
-		}
-		return t.guard(ctx, t.awaitEmpty)
-	}); err != nil {
-		return err
-	}
-	return t.checkJournal()
+	return process.Guard(ctx, t.awaitEmpty, t.processes...)
 }
 
 func (t *trial) awaitEmpty(ctx context.Context) error {
@@ -52,7 +50,7 @@ func (t *trial) awaitEmpty(ctx context.Context) error {
 }
 
 // checkJournal asks the nodes whether every pod ran, once and to its end.
-func (t *trial) checkJournal() error {
+func checkJournal(_ context.Context, t *trial) error {
 	var succeeded, other int
 	for _, entry := range t.Nodes.Journal() {
 		switch {

@@ -8,10 +8,12 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+	schedulerconfig "k8s.io/kube-scheduler/config/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+	"github.com/bobbin-dev/bobbin/hack/sandbox"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/install"
 )
 
 // contestant is one way of getting pods onto nodes. It may leave out the
@@ -20,8 +22,8 @@ type contestant struct {
 	name string
 	// needs is the part of Kubernetes that works for it, and counts as its own.
 	needs components
-	// start returns the further processes whose CPU and memory count as the contestant's.
-	start func(context.Context, *trial) ([]*process.Process, error)
+	// start adds to the trial's processes, whose CPU and memory count as the contestant's.
+	start []step
 	// submit hands over a whole application, and submitPod one of its pods.
 	submit    func(context.Context, *trial, application) error
 	submitPod func(context.Context, *trial, *corev1.Pod) error
@@ -36,7 +38,7 @@ var contestants = append([]*contestant{bobbin, hookless, stock, floor, twin, ext
 // bobbin is the operator as the chart installs it.
 var bobbin = &contestant{
 	name:  "bobbin",
-	start: startInstalled,
+	start: []step{installBobbin, startOperator},
 	submit: func(ctx context.Context, t *trial, app application) error {
 		_, err := createApplication(ctx, t, app)
 		return err
@@ -49,21 +51,19 @@ var bobbin = &contestant{
 }
 
 // hookless is the operator without its webhook and policies, which shows what they cost.
-var hookless = &contestant{name: "hookless", start: startHookless, submit: bobbin.submit, submitPod: bobbin.submitPod}
+var hookless = &contestant{name: "hookless", start: []step{installBobbin, startHookless}, submit: bobbin.submit, submitPod: bobbin.submitPod}
 
 // stock is the Job controller with kube-scheduler, their rate limits lifted.
 var stock = &contestant{
 	name:      "stock",
 	needs:     components{scheduler: true, controllers: []string{jobController}},
-	start:     func(context.Context, *trial) ([]*process.Process, error) { return nil, nil },
 	submit:    func(ctx context.Context, t *trial, app application) error { return t.Client.Create(ctx, app.job()) },
 	submitPod: submitPodTo(corev1.DefaultSchedulerName),
 }
 
 // floor makes Bobbin's unavoidable writes from this process, taking nodes in turn.
 var floor = &contestant{
-	name:  "floor",
-	start: stock.start,
+	name: "floor",
 	submit: func(ctx context.Context, t *trial, app application) error {
 		return createPods(ctx, t, app, barePod, t.onNextNode)
 	},
@@ -81,16 +81,67 @@ var floor = &contestant{
 
 // twin is the floor with the pods that Bobbin makes, whose labels, owner and variables the API server must store.
 var twin = &contestant{
-	name:  "twin",
-	start: floor.start,
+	name: "twin",
 	submit: func(ctx context.Context, t *trial, app application) error {
 		return createPods(ctx, t, app, podOfBobbin, t.onNextNode)
 	},
 	release: floor.release,
 }
 
+// extended is Bobbin and its delegate, with applications that only the delegate can place.
+var extended = &contestant{name: "extended", start: []step{installBobbin, startOperator, startDelegate}, submit: bobbin.submit}
+
+// unextended is the same kube-scheduler without the extender, given the same pods by a bare client.
+var unextended = &contestant{
+	name:  "unextended",
+	start: []step{startUnextended},
+	submit: func(ctx context.Context, t *trial, app application) error {
+		return createPods(ctx, t, app, podOfBobbin, func(pod *corev1.Pod) { pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName })
+	},
+}
+
+func installBobbin(ctx context.Context, t *trial) (err error) {
+	t.installation, err = install.Apply(ctx, t.Cluster)
+	return err
+}
+
+func startOperator(ctx context.Context, t *trial) error {
+	return t.adoptOperator(t.installation.StartOperator(ctx, t.operatorArgs...))
+}
+
+func startHookless(ctx context.Context, t *trial) error {
+	for _, base := range []string{"config/webhook", "config/policy"} {
+		if _, err := t.Kubectl(ctx, "delete", "--kustomize="+base); err != nil {
+			return err
+		}
+	}
+	options := t.installation.ShippedOptions(append([]string{"--webhook-bind-address="}, t.operatorArgs...)...)
+	return t.adoptOperator(t.StartOperator(ctx, options))
+}
+
+// adoptOperator counts an operator, if it has started, among the contestant's processes.
+func (t *trial) adoptOperator(operator *sandbox.Operator, err error) error {
+	if err == nil {
+		t.processes = append(t.processes, operator.Process)
+	}
+	return err
+}
+
+func startDelegate(ctx context.Context, t *trial) error {
+	delegate, err := t.installation.StartScheduler(ctx, nil)
+	t.processes = append(t.processes, delegate)
+	return err
+}
+
+func startUnextended(ctx context.Context, t *trial) error {
+	delegate, err := install.StartScheduler(ctx, t.Cluster, func(config *schedulerconfig.KubeSchedulerConfiguration) { config.Extenders = nil })
+	t.processes = append(t.processes, delegate)
+	return err
+}
+
 const (
-	requestName = "workers"
+	jobController = "job-controller"
+	requestName   = "workers"
 	// neverSeconds keeps Bobbin from giving up on pods that no kubelet will start.
 	neverSeconds = 1_000_000
 )

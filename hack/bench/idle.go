@@ -45,15 +45,10 @@ func holdBacklog(ctx context.Context, t *trial) error {
 	}); err != nil {
 		return err
 	}
-	if err := t.submitters.each(ctx, t.shape.applications, func(ctx context.Context, i int) error {
-		return t.contestant.submit(ctx, t, waiter(i))
-	}); err != nil {
+	if err := t.submit(ctx, t.shape.applications, waiter); err != nil {
 		return err
 	}
-	if err := t.awaitPending(ctx, waiter(last)); err != nil {
-		return err
-	}
-	return t.measureIdle(ctx)
+	return t.awaitPending(ctx, waiter(last))
 }
 
 // awaitPending waits until Bobbin reports the application's containers as
@@ -75,7 +70,7 @@ func (t *trial) awaitPending(ctx context.Context, app application) error {
 }
 
 // measureIdle records what the contestant costs while nothing changes.
-func (t *trial) measureIdle(ctx context.Context) error {
+func measureIdle(ctx context.Context, t *trial) error {
 	writesBefore, writesErr := t.writesSince(ctx, nil)
 	before, usageErr := t.usage()
 	if err := errors.Join(writesErr, usageErr, pause(ctx, idleWindow)); err != nil {

@@ -75,8 +75,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 
 	var (
-		board    scoreboard
-		failures error
+		scoreboard string
+		failures   error
 	)
 	for _, w := range chosen {
 		w.shape = w.shape.scaled(s.scale)
@@ -86,9 +86,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		}
 		all, err := contest(ctx, w, *runs, s, out)
 		failures = errors.Join(failures, err, all.print(out, w))
-		board.add(w, all)
+		scoreboard += all.scoreboardRows(w)
 	}
-	board.print(out)
+	if scoreboard != "" {
+		fmt.Fprint(out, scoreboardHeader, scoreboard)
+	}
 	return failures
 }
 

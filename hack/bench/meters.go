@@ -139,14 +139,14 @@ func (t *trial) peakMemory(ctx context.Context) func() float64 {
 
 // throughput times work on the workload's pods and records its rate. The costs
 // run on until the writes cease, so that putting work off does not hide it.
-func (t *trial) throughput(ctx context.Context, rate figure, work func(context.Context) error) error {
+func (t *trial) throughput(ctx context.Context, rate figure, work step) error {
 	writesBefore, writesErr := t.settle(ctx)
 	cpuBefore, cpuErr := t.cpuTimes()
 	if err := errors.Join(writesErr, cpuErr); err != nil {
 		return err
 	}
 	peak, began := t.peakMemory(ctx), time.Now()
-	if err := work(ctx); err != nil {
+	if err := work(ctx, t); err != nil {
 		return err
 	}
 	pods, seconds := float64(t.shape.total()), time.Since(began).Seconds()
@@ -164,6 +164,11 @@ func (t *trial) throughput(ctx context.Context, rate figure, work func(context.C
 	}
 	t.record(peakMemory, peak())
 	return errors.Join(writesErr, cpuErr)
+}
+
+// timed returns a step that measures the throughput of work.
+func timed(rate figure, work step) step {
+	return func(ctx context.Context, t *trial) error { return t.throughput(ctx, rate, work) }
 }
 
 func (t *trial) record(f figure, value float64) {

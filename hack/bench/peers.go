@@ -14,8 +14,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 // peers are other batch schedulers. The benchmark knows only the form in which
@@ -28,7 +26,7 @@ const peerQueue = "default"
 var yunikorn = &contestant{
 	name:  "yunikorn",
 	needs: components{controllers: []string{jobController}},
-	start: startPeer,
+	start: []step{startPeer},
 	submit: func(ctx context.Context, t *trial, app application) error {
 		job := app.job()
 		template := &job.Spec.Template
@@ -42,7 +40,7 @@ var yunikorn = &contestant{
 var kueue = &contestant{
 	name:  "kueue",
 	needs: stock.needs,
-	start: startPeer,
+	start: []step{startPeer},
 	submit: func(ctx context.Context, t *trial, app application) error {
 		job := app.job()
 		job.Labels = map[string]string{"kueue.x-k8s.io/queue-name": peerQueue}
@@ -53,7 +51,7 @@ var kueue = &contestant{
 
 var volcano = &contestant{
 	name:  "volcano",
-	start: startPeer,
+	start: []step{startPeer},
 	submit: func(ctx context.Context, t *trial, app application) error {
 		const apiVersion = "batch.volcano.sh/v1alpha1"
 		body, err := json.Marshal(volcanoJob{
@@ -93,13 +91,14 @@ type volcanoTask struct {
 }
 
 // startPeer runs the user's command and waits until the peer has placed a pod.
-func startPeer(ctx context.Context, t *trial) ([]*process.Process, error) {
+func startPeer(ctx context.Context, t *trial) error {
 	path := strings.Join(append(t.Path(), os.Getenv("PATH")), string(os.PathListSeparator))
 	peer, err := t.Run("env", "KUBECONFIG="+t.account.Kubeconfig, "PATH="+path, "KUBECACHEDIR="+filepath.Join(t.Dir, "kubectl"), "TMPDIR="+t.Dir,
 		"sh", "-c", t.peerCommands[t.contestant])
 	if err != nil {
-		return nil, err
+		return err
 	}
+	t.processes = append(t.processes, peer)
 	probe := single("started", 1)
 	var submitErr error
 	waitErr := peer.WaitFor(ctx, func() bool {
@@ -107,16 +106,16 @@ func startPeer(ctx context.Context, t *trial) ([]*process.Process, error) {
 		return !apierrors.IsNotFound(submitErr) // Its kinds may not be installed yet.
 	})
 	if err := errors.Join(submitErr, waitErr); err != nil {
-		return nil, err
+		return err
 	}
-	if err := peer.Guard(ctx, func(ctx context.Context) error { return t.placed.await(ctx, probe.cohort, probe.pods) }); err != nil {
-		return nil, err
+	if err := t.await(ctx, probe.cohort, probe.pods); err != nil {
+		return err
 	}
 	if _, err := t.settle(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	t.descendants, err = descendantsOf(&gopsutil.Process{Pid: int32(peer.PID())})
-	return []*process.Process{peer}, err
+	return err
 }
 
 func descendantsOf(parent *gopsutil.Process) (pids []int, err error) {

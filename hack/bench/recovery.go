@@ -19,18 +19,12 @@ const waitingContainers = 1_000_000
 
 var spareNode = nodeOf("spare", 1)
 
-// recoverOperator fills the cluster, leaves one more pod waiting and kills the
+// recoverOperator leaves one more pod waiting on a full cluster and kills the
 // operator. While it is down there comes a node with room for one pod, so that
 // exactly one decision is correct.
 func recoverOperator(ctx context.Context, t *trial) error {
-	if err := t.placeAll(ctx); err != nil {
-		return err
-	}
 	probe := single("probe", 1)
-	if err := t.contestant.submit(ctx, t, probe); err != nil {
-		return err
-	}
-	if err := t.awaitPending(ctx, probe); err != nil {
+	if err := t.leaveWaiting(ctx, probe); err != nil {
 		return err
 	}
 	for _, p := range t.processes {
@@ -66,11 +60,14 @@ func recoverOperator(ctx context.Context, t *trial) error {
 	t.record(listTime, list.Seconds())
 	t.record(restartOverList, restart.Seconds()/list.Seconds())
 	t.record(recoveredMemory, peak())
+	return nil
+}
 
-	if err := t.addWaiting(ctx); err != nil {
+func (t *trial) leaveWaiting(ctx context.Context, app application) error {
+	if err := t.contestant.submit(ctx, t, app); err != nil {
 		return err
 	}
-	return t.measureIdle(ctx)
+	return t.awaitPending(ctx, app)
 }
 
 func (t *trial) checkRecovery(ctx context.Context, probe application) error {
@@ -93,16 +90,12 @@ func (t *trial) checkRecovery(ctx context.Context, probe application) error {
 }
 
 // addWaiting records what a huge request on the full cluster adds to memory.
-func (t *trial) addWaiting(ctx context.Context) error {
+func addWaiting(ctx context.Context, t *trial) error {
 	before, err := t.usage()
 	if err != nil {
 		return err
 	}
-	app := single("waiting", waitingContainers)
-	if err := t.contestant.submit(ctx, t, app); err != nil {
-		return err
-	}
-	if err := t.awaitPending(ctx, app); err != nil {
+	if err := t.leaveWaiting(ctx, single("waiting", waitingContainers)); err != nil {
 		return err
 	}
 	after, err := t.usage()

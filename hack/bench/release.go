@@ -12,11 +12,8 @@ import (
 const probeInterval = 100 * time.Millisecond
 
 func releaseAll(ctx context.Context, t *trial) error {
-	if err := t.placeAll(ctx); err != nil {
-		return err
-	}
 	var latencies func() ([]float64, error)
-	if err := t.throughput(ctx, releaseRate, func(ctx context.Context) error {
+	if err := t.throughput(ctx, releaseRate, func(ctx context.Context, t *trial) error {
 		released := make(chan struct{})
 		defer close(released)
 		latencies = t.probe(ctx, released)

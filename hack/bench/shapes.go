@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -150,4 +151,14 @@ func crowdNodes(ctx context.Context, t *trial) error {
 		pod.Spec.NodeName = t.nodeNames[i]
 		return t.Client.Create(ctx, pod)
 	})
+}
+
+// spreadBy asks for applications' pods to be spread over the nodes, as a wish or as a rule.
+func spreadBy(action corev1.UnsatisfiableConstraintAction) func(int, *application) {
+	return func(_ int, app *application) {
+		app.spread = []corev1.TopologySpreadConstraint{{
+			MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: action,
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{cohortLabel: app.cohort}},
+		}}
+	}
 }

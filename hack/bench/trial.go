@@ -3,13 +3,17 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
+	schedulerconfig "k8s.io/kube-scheduler/config/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -22,12 +26,23 @@ import (
 // concurrency is how many requests the submitters, or the floor's writers, have in flight.
 const concurrency = 32
 
+// components is a choice of what Kubernetes runs beside its API server.
+type components struct {
+	scheduler bool
+	// controllers are named as in kube-controller-manager's flag.
+	controllers []string
+}
+
+// wholeControlPlane spares the nodes, which send no heartbeats.
+var wholeControlPlane = components{scheduler: true, controllers: []string{"*", "-node-lifecycle-controller"}}
+
 // trial is one run of one workload for one contestant.
 type trial struct {
 	*sandbox.Cluster
 	settings
 	shape      shape
 	contestant *contestant
+	own        components
 	nodeNames  []string
 	placed     *census
 	result     result
@@ -45,13 +60,22 @@ type trial struct {
 	nodesTaken          atomic.Int64
 }
 
+// step is one part of a trial.
+type step func(context.Context, *trial) error
+
 func runTrial(ctx context.Context, w workload, c *contestant, s settings) (_ result, err error) {
-	own := c.needs.with(w.controllers...)
+	own := components{scheduler: c.needs.scheduler, controllers: slices.Concat(c.needs.controllers, w.controllers)}
 	running := own
 	if s.wholeControlPlane {
 		running = wholeControlPlane
 	}
-	cluster, err := sandbox.Start(ctx, running.options())
+	// The scheduler is started below, because its token needs a running cluster.
+	cluster, err := sandbox.Start(ctx, sandbox.Options{
+		// Taking that taint off again would double the cost of registering nodes.
+		APIServerArgs:         []string{"--disable-admission-plugins=TaintNodesByCondition"},
+		ControllerManager:     len(running.controllers) > 0,
+		ControllerManagerArgs: []string{"--use-service-account-credentials", "--controllers=" + strings.Join(running.controllers, ",")},
+	})
 	if err != nil {
 		return result{}, err
 	}
@@ -60,34 +84,53 @@ func runTrial(ctx context.Context, w workload, c *contestant, s settings) (_ res
 	defer cancel()
 
 	t := &trial{
-		Cluster: cluster, settings: s, shape: w.shape, contestant: c, result: result{contestant: c},
+		Cluster: cluster, settings: s, shape: w.shape, contestant: c, own: own, result: result{contestant: c},
 		submitters: make(pool, concurrency), writers: make(pool, concurrency),
 	}
-	if err := errors.Join(t.createAccount(ctx), t.addNodes(ctx)); err != nil {
-		return result{}, err
-	}
-	if t.placed, err = startCensus(ctx, t.Config); err != nil {
-		return result{}, err
-	}
-	if running.scheduler {
-		if err := t.startScheduler(ctx); err != nil {
+	for _, step := range slices.Concat([]step{createAccount, addNodes, startCensus, startComponents}, c.start, w.steps) {
+		if err := step(ctx, t); err != nil {
 			return result{}, err
 		}
 	}
-	if t.processes, err = c.start(ctx, t); err != nil {
-		return result{}, err
-	}
-	t.processes = append(t.processes, own.processes(cluster)...)
-	if w.prepare != nil {
-		if err := w.prepare(ctx, t); err != nil {
-			return result{}, err
-		}
-	}
-	err = w.measure(ctx, t)
-	return t.result, err
+	return t.result, nil
 }
 
-func (t *trial) addNodes(ctx context.Context) error {
+// createAccount makes the identity of contestants that bring none. An
+// administrator's would skip the token check, RBAC and API Priority and
+// Fairness, all of which Bobbin pays for.
+func createAccount(ctx context.Context, t *trial) (err error) {
+	const name = "contestant"
+	if err := t.Client.Create(ctx, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: name}},
+	}); err != nil {
+		return err
+	}
+	if t.account, err = t.ServiceAccount(ctx, namespace, name); err != nil {
+		return err
+	}
+	t.writer, err = t.account.NewClient()
+	return err
+}
+
+// startComponents starts kube-scheduler if it is to run, and counts the components that work for the contestant as its own.
+func startComponents(ctx context.Context, t *trial) (err error) {
+	if t.own.scheduler || t.wholeControlPlane {
+		var config schedulerconfig.KubeSchedulerConfiguration
+		config.ClientConnection.Kubeconfig = t.account.Kubeconfig
+		t.Scheduler, err = t.StartScheduler(ctx, &config)
+	}
+	if t.own.scheduler {
+		t.processes = append(t.processes, t.Scheduler)
+	}
+	if len(t.own.controllers) > 0 {
+		t.processes = append(t.processes, t.ControllerManager)
+	}
+	return err
+}
+
+func addNodes(ctx context.Context, t *trial) error {
 	t.nodeNames = make([]string, t.shape.nodes)
 	return t.writers.each(ctx, t.shape.nodes, func(ctx context.Context, i int) error {
 		spec := t.shape.node(i)
@@ -116,18 +159,9 @@ func (t *trial) declare(ctx context.Context, name string, spec v1alpha1.QueueSpe
 	})
 }
 
-// guard calls work, and ends it if one of the contestant's processes exits.
-func (t *trial) guard(ctx context.Context, work func(context.Context) error) error {
-	for _, p := range t.processes {
-		inner := work
-		work = func(ctx context.Context) error { return p.Guard(ctx, inner) }
-	}
-	return work(ctx)
-}
-
 // await waits until exactly count of the cohort's pods have a node.
 func (t *trial) await(ctx context.Context, cohort string, count int) error {
-	return t.guard(ctx, func(ctx context.Context) error { return t.placed.await(ctx, cohort, count) })
+	return process.Guard(ctx, func(ctx context.Context) error { return t.placed.await(ctx, cohort, count) }, t.processes...)
 }
 
 // place submits an application with a cohort of its own, and times its placement.
@@ -140,18 +174,9 @@ func (t *trial) place(ctx context.Context, app application) (time.Duration, erro
 	return time.Since(began), err
 }
 
-func (t *trial) submitAll(ctx context.Context) error {
-	return t.submitters.each(ctx, t.shape.applications, func(ctx context.Context, i int) error {
-		return t.contestant.submit(ctx, t, t.shape.application(i))
-	})
-}
-
-// placeAll submits the workload's applications and waits for their placement.
-func (t *trial) placeAll(ctx context.Context) error {
-	if err := t.submitAll(ctx); err != nil {
-		return err
-	}
-	return t.await(ctx, mainCohort, t.shape.total())
+// submit hands the contestant count applications at once.
+func (t *trial) submit(ctx context.Context, count int, app func(i int) application) error {
+	return t.submitters.each(ctx, count, func(ctx context.Context, i int) error { return t.contestant.submit(ctx, t, app(i)) })
 }
 
 // pool bounds the calls in flight, across all who share it.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -15,9 +14,9 @@ type workload struct {
 	contestants []*contestant
 	// controllers are needed by every contestant, and count as its own.
 	controllers []string
-	// prepare, if set, and then measure run on a cluster that has its nodes and a started contestant.
-	prepare, measure func(context.Context, *trial) error
-	targets          []target
+	// steps run on a cluster that has its nodes and a started contestant.
+	steps   []step
+	targets []target
 }
 
 func (w workload) String() string { return w.name }
@@ -27,7 +26,7 @@ var workloads = []workload{
 		name: "burst", about: "applications submitted at once",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
 		contestants: everyone,
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets: []target{
 			{of: podRate, relativeTo: rivals, bound: atLeast(2.5)},
 			{of: podRate, relativeTo: against(floor), bound: atLeast(0.85)},
@@ -39,21 +38,21 @@ var workloads = []workload{
 		name: "wide", about: "large applications on a large cluster",
 		shape:       shape{applications: 20, pods: 500, nodes: 5000, nodeSlots: 16},
 		contestants: everyone,
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     []target{{of: podRate, relativeTo: rivals, bound: atLeast(2.5)}},
 	},
 	{
 		name: "small", about: "many one-pod applications",
 		shape:       shape{applications: 1000, pods: 1, nodes: 500, nodeSlots: 16},
 		contestants: everyone,
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     []target{{of: podRate, relativeTo: rivals, bound: atLeast(1.5)}},
 	},
 	{
 		name: "bare", about: "pods created one by one, as Spark does",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
 		contestants: []*contestant{bobbin, hookless, stock, yunikorn, volcano, floor},
-		measure:     placeBarePods,
+		steps:       []step{warmUp, timed(podRate, placeBarePods)},
 		targets: []target{
 			{subject: hookless, of: podRate, relativeTo: against(stock), bound: atLeast(1.6)},
 			{of: podRate, relativeTo: against(stock), bound: atLeast(1.6)},
@@ -65,35 +64,35 @@ var workloads = []workload{
 		name: "delegated", about: "pods that a kube-scheduler must place, and score nodes for",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: spreadBy(corev1.ScheduleAnyway)},
 		contestants: []*contestant{extended, unextended},
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     besideUnextended,
 	},
 	{
 		name: "constrained", about: "pods that a kube-scheduler must place, with rules but no preferences",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: spreadBy(corev1.DoNotSchedule)},
 		contestants: []*contestant{extended, unextended},
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     besideUnextended,
 	},
 	{
 		name: "latency", about: "one application at a time on an idle cluster",
 		shape:       shape{applications: 21, pods: 10, nodes: 500, nodeSlots: 16},
 		contestants: everyone,
-		measure:     placeOneByOne,
+		steps:       []step{warmUp, placeOneByOne},
 		targets:     []target{{of: medianLatency, relativeTo: rivals, bound: atMost(0.5)}},
 	},
 	{
 		name: "release", about: "every application killed while one-pod applications arrive",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
 		contestants: []*contestant{bobbin, twin},
-		measure:     releaseAll,
+		steps:       []step{placeAll, releaseAll},
 		targets:     []target{{of: releaseRate, relativeTo: against(twin), bound: atLeast(0.8)}, {of: tailLatency, bound: atMost(250)}},
 	},
 	{
 		name: "recovery", about: "the operator killed and restarted on a full cluster",
 		shape:       shape{applications: 100, pods: 500, nodes: 5000, nodeSlots: 10},
 		contestants: []*contestant{bobbin},
-		measure:     recoverOperator,
+		steps:       []step{placeAll, recoverOperator, addWaiting, measureIdle},
 		targets: append([]target{
 			{of: restartOverList, bound: atMost(1.5)}, {of: recoveredMemory, bound: atMost(500)}, {of: waitingMemory, bound: atMost(50)},
 		}, idleTargets...),
@@ -102,7 +101,7 @@ var workloads = []workload{
 		name: "backlog", about: "applications waiting on a full cluster, ten to a queue",
 		shape:       shape{applications: 20_000, pods: 1, nodes: 500, nodeSlots: 10},
 		contestants: []*contestant{bobbin},
-		measure:     holdBacklog,
+		steps:       []step{holdBacklog, measureIdle},
 		targets:     idleTargets,
 	},
 	{
@@ -110,51 +109,49 @@ var workloads = []workload{
 		shape:       shape{applications: 30, pods: 100, nodes: 30, nodeSlots: 8, lifetime: 200 * time.Millisecond},
 		contestants: []*contestant{bobbin, stock},
 		controllers: cleaners,
-		measure:     runToCompletion,
+		steps:       []step{warmUpToCompletion, timed(finishRate, runToCompletion), checkJournal},
 		targets:     []target{{of: finishRate, relativeTo: against(stock)}},
 	},
 	{
 		name: "mixed", about: "a different pod size for every application, and many selectors",
 		shape:       shape{applications: 500, pods: 10, nodes: 500, nodeSlots: 16, varyApplication: ofItsOwnSize, varyNode: inRacks},
 		contestants: []*contestant{bobbin, floor},
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     besideFloor,
 	},
 	{
 		name: "gpu", about: "GPUs on a few nodes, every one wanted",
 		shape:       shape{applications: 100, pods: 40, nodes: 1000, nodeSlots: 16, varyApplication: fewWantingGPUs, varyNode: fewWithGPUs},
 		contestants: []*contestant{bobbin, floor},
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     besideFloor,
 	},
 	{
 		name: "deep", about: "a leaf for every application, twelve levels down",
 		shape:       shape{applications: 200, pods: 25, nodes: 500, nodeSlots: 16, varyApplication: inDeepLeaf},
 		contestants: []*contestant{bobbin, floor},
-		prepare:     declareTree,
-		measure:     placeApplications,
+		steps:       []step{declareTree, warmUp, timed(podRate, placeAll)},
 		targets:     besideFloor,
 	},
 	{
 		name: "huge", about: "one application with all the pods",
 		shape:       shape{applications: 1, pods: 5000, nodes: 500, nodeSlots: 16},
 		contestants: []*contestant{bobbin, floor},
-		measure:     placeApplications,
+		steps:       []step{warmUp, timed(podRate, placeAll)},
 		targets:     besideFloor,
 	},
 	{
 		name: "crowded", about: "a nearly full cluster, with room on one node in ten",
 		shape:       shape{applications: 20, pods: 100, nodes: 2000, nodeSlots: 64},
 		contestants: []*contestant{bobbin, floor},
-		prepare:     crowdNodes,
-		measure:     placeApplications,
+		steps:       []step{crowdNodes, warmUp, timed(podRate, placeAll)},
 		targets:     besideFloor,
 	},
 	{
 		name: "preemption", about: "a queue takes back half of a full cluster",
 		shape:       shape{applications: 20, pods: 100, nodes: 400, nodeSlots: 10, varyApplication: owned},
 		contestants: []*contestant{bobbin, floor},
-		measure:     reclaimGuarantee,
+		steps:       []step{borrowCluster, timed(podRate, reclaimGuarantee), countVictims},
 		targets:     []target{{of: elapsed, relativeTo: against(floor)}, {of: needlessVictims, bound: atMost(0)}},
 	},
 }

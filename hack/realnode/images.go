@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bobbin-dev/bobbin/hack/image"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 const (
@@ -29,16 +30,13 @@ const (
 func Busybox(ctx context.Context, files map[string]string) (image.Contents, error) {
 	contents := image.Contents{Files: map[string]string{busybox: busybox}, Links: map[string]string{}, Scratch: []string{"/tmp"}}
 	maps.Copy(contents.Files, files)
-	commands, err := exec.CommandContext(ctx, busybox, "--list").Output()
-	if err != nil {
-		return contents, fmt.Errorf("list the commands of %s: %w", busybox, err)
-	}
-	for command := range strings.FieldsSeq(string(commands)) {
+	commands, err := process.Output(exec.CommandContext(ctx, busybox, "--list"))
+	for command := range strings.FieldsSeq(commands) {
 		if path := "/bin/" + command; contents.Files[path] == "" {
 			contents.Links[path] = busybox
 		}
 	}
-	return contents, nil
+	return contents, err
 }
 
 func (c *Cluster) loadBasics(ctx context.Context) error {
@@ -82,9 +80,6 @@ func (c *Cluster) Signal(ctx context.Context, container corev1.ContainerStatus, 
 }
 
 func ctr(ctx context.Context, args ...string) error {
-	out, err := exec.CommandContext(ctx, "ctr", append([]string{"--address=" + socket, "--namespace=k8s.io"}, args...)...).CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("ctr %q: %w: %s", args, err, out)
-	}
-	return nil
+	_, err := process.Output(exec.CommandContext(ctx, "ctr", append([]string{"--address=" + socket, "--namespace=k8s.io"}, args...)...))
+	return err
 }

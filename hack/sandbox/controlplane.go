@@ -8,11 +8,12 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -36,11 +37,6 @@ const (
 	unlimitedQPS = 100_000
 )
 
-// address is a TCP port on loopback.
-type address int
-
-func (a address) String() string { return net.JoinHostPort(loopback, strconv.Itoa(int(a))) }
-
 // Ports are taken in turn from below those that the kernel hands out. One of its own could go
 // to another socket before a program has bound it, or while that program is being restarted.
 const firstPort, portCount = 20_000, 10_000
@@ -50,22 +46,17 @@ var (
 	portsTried atomic.Int64
 )
 
-func freeAddress() (_ address, err error) {
-	for range portCount {
-		next := address(firstPort + (portOffset+portsTried.Add(1))%portCount)
-		var listener net.Listener
-		if listener, err = net.Listen("tcp", next.String()); err == nil {
-			return next, listener.Close()
-		}
-	}
-	return 0, fmt.Errorf("find a free port: %w", err)
-}
-
 // FreeAddress returns a host:port on loopback where nothing listens, for a
 // program's metrics, webhook or extender.
-func FreeAddress() (string, error) {
-	free, err := freeAddress()
-	return free.String(), err
+func FreeAddress() (_ string, err error) {
+	for range portCount {
+		address := fmt.Sprint(loopback, ":", firstPort+(portOffset+portsTried.Add(1))%portCount)
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", address); err == nil {
+			return address, listener.Close()
+		}
+	}
+	return "", fmt.Errorf("find a free port: %w", err)
 }
 
 func (c *Cluster) startEtcd(ctx context.Context) error {
@@ -73,13 +64,13 @@ func (c *Cluster) startEtcd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clients, clientsErr := freeAddress()
-	peers, peersErr := freeAddress()
+	clients, clientsErr := FreeAddress()
+	peers, peersErr := FreeAddress()
 	if err := errors.Join(clientsErr, peersErr); err != nil {
 		return err
 	}
-	clientURL, peerURL := "http://"+clients.String(), "http://"+peers.String()
-	c.apiServerArgs = []string{"--etcd-servers=" + clientURL}
+	c.etcdURL = url.URL{Scheme: "http", Host: clients}
+	clientURL, peerURL := c.etcdURL.String(), "http://"+peers
 	c.Etcd, err = c.serve(ctx, clientURL+"/readyz", program,
 		"--data-dir="+filepath.Join(c.Dir, "etcd"),
 		"--listen-client-urls="+clientURL, "--advertise-client-urls="+clientURL,
@@ -94,14 +85,15 @@ func (c *Cluster) startAPIServer(ctx context.Context) error {
 	if _, _, err := keyutil.LoadOrGenerateKeyFile(tokenKey); err != nil {
 		return err
 	}
-	c.apiServerArgs = slices.Concat(c.apiServerArgs, c.servingArgs(c.apiAddress), []string{
+	args := slices.Concat(c.servingArgs(c.apiAddress), []string{
+		"--etcd-servers=" + c.etcdURL.String(),
 		"--advertise-address=" + loopback,
 		"--endpoint-reconciler-type=none", // Endpoints may not hold a loopback address.
 		"--client-ca-file=" + c.serving.CAFile,
 		"--authorization-mode=RBAC",
 		"--allow-privileged",
 		"--service-cluster-ip-range=10.0.0.0/16",
-		"--service-account-issuer=https://" + c.apiAddress.String(),
+		"--service-account-issuer=https://" + c.apiAddress,
 		"--service-account-key-file=" + tokenKey,
 		"--service-account-signing-key-file=" + tokenKey,
 		"--kubelet-preferred-address-types=InternalIP",
@@ -109,24 +101,25 @@ func (c *Cluster) startAPIServer(ctx context.Context) error {
 		"--kubelet-client-certificate=" + c.serving.CertFile,
 		"--kubelet-client-key=" + c.serving.KeyFile,
 	}, c.options.APIServerArgs)
-	return c.runAPIServer(ctx)
+	server, err := c.serve(ctx, "https://"+c.apiAddress+"/readyz", filepath.Join(c.kubernetesDir, "kube-apiserver"), args...)
+	if err != nil {
+		return err
+	}
+	c.APIServer = server
+	return nil
 }
 
 // RestartAPIServer kills the API server, unless it is dead already, and starts
 // it again with the same address, credentials and data.
 func (c *Cluster) RestartAPIServer(ctx context.Context) error {
 	c.APIServer.Kill()
-	return c.runAPIServer(ctx)
+	return c.startAPIServer(ctx)
 }
 
-func (c *Cluster) runAPIServer(ctx context.Context) error {
-	server, err := c.serve(ctx, "https://"+c.apiAddress.String()+"/readyz",
-		filepath.Join(c.kubernetesDir, "kube-apiserver"), c.apiServerArgs...)
-	if err != nil {
-		return err
-	}
-	c.APIServer = server
-	return nil
+// StartControllers adds kube-controller-manager and kube-scheduler to a sandbox that was started without them.
+func (c *Cluster) StartControllers(ctx context.Context) error {
+	c.options.ControllerManager, c.options.Scheduler = true, true
+	return c.startComponents(ctx)
 }
 
 func (c *Cluster) startComponents(ctx context.Context) (err error) {
@@ -191,21 +184,22 @@ func (c *Cluster) writeSchedulerConfig(config schedulerconfig.KubeSchedulerConfi
 // emptyField finds what encoding adds for every extension point, even those that an older kube-scheduler refuses to read.
 var emptyField = regexp.MustCompile(`(?m)^ *\w+: \{\}\n`)
 
-func (c *Cluster) servingArgs(at address) []string {
+func (c *Cluster) servingArgs(address string) []string {
+	_, port, _ := strings.Cut(address, ":")
 	return []string{
 		"--bind-address=" + loopback,
-		fmt.Sprint("--secure-port=", int(at)),
+		"--secure-port=" + port,
 		"--tls-cert-file=" + c.serving.CertFile,
 		"--tls-private-key-file=" + c.serving.KeyFile,
 	}
 }
 
 func (c *Cluster) serveComponent(ctx context.Context, healthPath, program string, args ...string) (*process.Process, error) {
-	at, err := freeAddress()
+	at, err := FreeAddress()
 	if err != nil {
 		return nil, err
 	}
-	return c.serve(ctx, "https://"+at.String()+healthPath, program, append(c.servingArgs(at), args...)...)
+	return c.serve(ctx, "https://"+at+healthPath, program, append(c.servingArgs(at), args...)...)
 }
 
 // serve starts a program and waits until healthURL answers 200.

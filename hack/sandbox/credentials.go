@@ -144,7 +144,7 @@ func (c *Cluster) tokenIdentity(ctx context.Context, namespace, name string, bou
 func (c *Cluster) identity(namespace string, credentials *clientcmdapi.AuthInfo) (Identity, error) {
 	const name = "sandbox"
 	kubeconfig := clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: "https://" + c.apiAddress.String(), CertificateAuthorityData: c.authority.pem}},
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: "https://" + c.apiAddress, CertificateAuthorityData: c.authority.pem}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: credentials},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name, Namespace: namespace}},
 		CurrentContext: name,

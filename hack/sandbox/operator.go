@@ -34,30 +34,24 @@ func (o *Operator) WaitRecovered(ctx context.Context) error {
 	return o.WaitForLog(ctx, recoveredMessage)
 }
 
-type operatorBuild struct {
-	mu                  sync.Mutex
-	program, kubeconfig string
-	launched            []*process.Process
+// operators is what a sandbox's runs of the operator share.
+type operators struct {
+	identity Identity
+
+	mu       sync.Mutex
+	program  string
+	launched []*process.Process
 }
 
 // BuildOperator builds the checkout's operator, once per sandbox. Starting one
 // does so too; call this first to keep the build out of a deadline or a timing.
-func (c *Cluster) BuildOperator(ctx context.Context) error {
-	c.operator.mu.Lock()
-	defer c.operator.mu.Unlock()
-	if c.operator.program != "" {
-		return nil
+func (c *Cluster) BuildOperator(ctx context.Context) (err error) {
+	c.operators.mu.Lock()
+	defer c.operators.mu.Unlock()
+	if c.operators.program == "" {
+		c.operators.program, err = c.cache.Operator(ctx)
 	}
-	program, err := c.cache.Operator(ctx)
-	if err != nil {
-		return err
-	}
-	identity, err := c.User("bobbin", "system:masters")
-	if err != nil {
-		return err
-	}
-	c.operator.program, c.operator.kubeconfig = program, identity.Kubeconfig
-	return nil
+	return err
 }
 
 // LaunchOperator starts the operator and returns at once, as a standby needs.
@@ -65,14 +59,14 @@ func (c *Cluster) LaunchOperator(ctx context.Context, options OperatorOptions) (
 	if err := c.BuildOperator(ctx); err != nil {
 		return nil, err
 	}
-	args := append([]string{"--kubeconfig", cmp.Or(options.Kubeconfig, c.operator.kubeconfig)}, options.Args...)
-	child, err := c.Run(c.operator.program, args...)
+	args := append([]string{"--kubeconfig", cmp.Or(options.Kubeconfig, c.operators.identity.Kubeconfig)}, options.Args...)
+	child, err := c.Run(c.operators.program, args...)
 	if err != nil {
 		return nil, err
 	}
-	c.operator.mu.Lock()
-	defer c.operator.mu.Unlock()
-	c.operator.launched = append(c.operator.launched, child)
+	c.operators.mu.Lock()
+	defer c.operators.mu.Unlock()
+	c.operators.launched = append(c.operators.launched, child)
 	return &Operator{child}, nil
 }
 
@@ -80,9 +74,9 @@ func (c *Cluster) LaunchOperator(ctx context.Context, options OperatorOptions) (
 // has run. Only one built with -race reports any. Its exit code would not do, since it may be killed.
 func (c *Cluster) OperatorRaces() (err error) {
 	const reportStart, reportEnd = "WARNING: DATA RACE", "=================="
-	c.operator.mu.Lock()
-	defer c.operator.mu.Unlock()
-	for _, operator := range c.operator.launched {
+	c.operators.mu.Lock()
+	defer c.operators.mu.Unlock()
+	for _, operator := range c.operators.launched {
 		if _, rest, raced := strings.Cut(operator.Log(), reportStart); raced {
 			report, _, _ := strings.Cut(rest, reportEnd)
 			err = errors.Join(err, fmt.Errorf("the operator with PID %d had a data race:%s", operator.PID(), report))

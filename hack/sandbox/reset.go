@@ -2,8 +2,8 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
@@ -40,37 +40,29 @@ func (c *Cluster) Reset(ctx context.Context) error {
 	c.Nodes.Reset()
 	// Controllers may replace what goes, so sweep until a sweep finds nothing.
 	for {
-		var found atomic.Int64
-		sweep, ctx := errgroup.WithContext(ctx)
-		for _, kind := range resetKinds {
-			sweep.Go(func() error {
-				count, err := c.removeAll(ctx, kind)
-				found.Add(int64(count))
-				if err != nil {
-					return fmt.Errorf("remove every %s: %w", kind.Kind, err)
-				}
-				return nil
-			})
-		}
-		if err := sweep.Wait(); err != nil || found.Load() == 0 {
+		if found, err := c.sweep(ctx); err != nil || !found {
 			return err
 		}
 	}
 }
 
-func (c *Cluster) removeAll(ctx context.Context, kind schema.GroupVersionKind) (int, error) {
-	var list metav1.PartialObjectMetadataList
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := c.Client.List(ctx, &list); err != nil {
-		return 0, err
-	}
+// sweep removes the objects of the resetKinds, and reports whether there were any.
+func (c *Cluster) sweep(ctx context.Context) (found bool, err error) {
 	var removals errgroup.Group
 	removals.SetLimit(resetWorkers)
-	for _, object := range list.Items {
-		object.SetGroupVersionKind(kind)
-		removals.Go(func() error { return client.IgnoreNotFound(c.remove(ctx, &object)) })
+	for _, kind := range resetKinds {
+		var list metav1.PartialObjectMetadataList
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		if err := c.Client.List(ctx, &list); err != nil {
+			return found, errors.Join(fmt.Errorf("list every %s: %w", kind.Kind, err), removals.Wait())
+		}
+		for _, object := range list.Items {
+			found = true
+			object.SetGroupVersionKind(kind)
+			removals.Go(func() error { return client.IgnoreNotFound(c.remove(ctx, &object)) })
+		}
 	}
-	return len(list.Items), removals.Wait()
+	return found, removals.Wait()
 }
 
 func (c *Cluster) remove(ctx context.Context, object client.Object) error {

@@ -1,16 +1,14 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"path"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -24,12 +22,6 @@ func (c *Cluster) Restore(ctx context.Context, objects []unstructured.Unstructur
 		}
 	}
 	return nil
-}
-
-// StartControllers adds kube-controller-manager and kube-scheduler to a sandbox that was started without them.
-func (c *Cluster) StartControllers(ctx context.Context) error {
-	c.options.ControllerManager, c.options.Scheduler = true, true
-	return c.startComponents(ctx)
 }
 
 // storageKey returns the key under which the API server keeps an object.
@@ -68,19 +60,9 @@ func (c *Cluster) put(ctx context.Context, object *unstructured.Unstructured) er
 	if err != nil {
 		return err
 	}
-	etcd := strings.TrimPrefix(c.apiServerArgs[0], "--etcd-servers=")
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, etcd+"/v3/kv/put", bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		answer, _ := io.ReadAll(response.Body) // Whatever part of it arrives will do.
-		return fmt.Errorf("etcd answered %s: %s", response.Status, answer)
+	etcd := rest.NewRequestWithClient(&c.etcdURL, "/v3", rest.ClientContentConfig{}, http.DefaultClient)
+	if answer, err := etcd.Verb(http.MethodPost).Suffix("kv/put").Body(body).DoRaw(ctx); err != nil {
+		return fmt.Errorf("write to etcd: %w: %s", err, answer)
 	}
 	return nil
 }

@@ -5,12 +5,12 @@
 package sandbox
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,10 +80,10 @@ type Cluster struct {
 	family        *process.Family
 	authority     authority
 	serving       Certificate
-	apiAddress    address
-	apiServerArgs []string
+	etcdURL       url.URL
+	apiAddress    string
 	files         atomic.Int64
-	operator      operatorBuild
+	operators     operators
 }
 
 // Start brings a sandbox up with Bobbin's CRDs installed. The context bounds
@@ -130,13 +130,16 @@ func (c *Cluster) Stop() error {
 }
 
 func (c *Cluster) issueCredentials(context.Context) (err error) {
-	if c.apiAddress, err = freeAddress(); err != nil {
+	if c.apiAddress, err = FreeAddress(); err != nil {
 		return err
 	}
 	if c.authority, err = newAuthority(); err != nil {
 		return err
 	}
 	if c.serving, err = c.Certificate("control-plane"); err != nil {
+		return err
+	}
+	if c.operators.identity, err = c.User("bobbin", "system:masters"); err != nil {
 		return err
 	}
 	c.Identity, err = c.User("admin", "system:masters")
@@ -206,17 +209,9 @@ func (c *Cluster) Path() []string { return []string{c.binDir(), c.kubernetesDir}
 
 func (c *Cluster) binDir() string { return filepath.Join(c.Dir, "bin") }
 
-// Kubectl runs kubectl as the administrator and returns its standard output.
-// An error quotes its standard error.
+// Kubectl runs kubectl as the administrator and returns its standard output. An error quotes all that it printed.
 func (c *Cluster) Kubectl(ctx context.Context, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := c.KubectlCommand(ctx, c.Identity, args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return string(out), fmt.Errorf("kubectl %q: %w: %s", args, err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return string(out), nil
+	return process.Output(c.KubectlCommand(ctx, c.Identity, args...))
 }
 
 // KubectlCommand prepares a kubectl that runs in the checkout's root, for

@@ -18,6 +18,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 	"github.com/bobbin-dev/bobbin/test/harness"
 	"github.com/bobbin-dev/bobbin/test/serving"
 )
@@ -56,7 +57,7 @@ func newWorld(t *testing.T, flags ...string) *world {
 func (w *world) start() {
 	w.T.Helper()
 	w.Start()
-	w.Must(w.Operator.Guard(w.Ctx, installation.AwaitWebhook))
+	w.Must(process.Guard(w.Ctx, installation.AwaitWebhook, w.Operator.Process))
 }
 
 // startScheduler runs the delegate until the test ends, or with an edit some other kube-scheduler.

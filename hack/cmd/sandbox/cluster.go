@@ -21,6 +21,7 @@ type installedCluster struct {
 	*sandbox.Cluster
 	installation       *install.Installation
 	operator, delegate *process.Process
+	operatorArgs       []string
 }
 
 // serve starts the cluster with some of the checkout's programs in its PATH, calls use, and cleans up.
@@ -29,7 +30,7 @@ func (l layout) serve(ctx context.Context, out io.Writer, programs []string, use
 		return err
 	}
 	fmt.Fprintln(out, "Starting etcd, kube-apiserver, kube-controller-manager and kube-scheduler.")
-	var c installedCluster
+	c := installedCluster{operatorArgs: l.operatorArgs}
 	if c.Cluster, err = sandbox.Start(ctx, sandbox.Options{ControllerManager: true, Scheduler: true, Progress: out}); err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (l layout) serve(ctx context.Context, out io.Writer, programs []string, use
 	if c.installation, err = install.Apply(ctx, c.Cluster); err != nil {
 		return err
 	}
-	if c.operator, err = l.startOperator(ctx, c.installation); err != nil {
+	if c.operator, err = c.startOperator(ctx); err != nil {
 		return err
 	}
 	if c.delegate, err = c.installation.StartDelegate(ctx); err != nil {
@@ -71,8 +72,8 @@ func (c installedCluster) addPool(ctx context.Context, p pool) error {
 	return adds.Wait()
 }
 
-func (l layout) startOperator(ctx context.Context, installation *install.Installation) (*process.Process, error) {
-	operator, err := installation.StartOperator(ctx, l.operatorArgs...)
+func (c installedCluster) startOperator(ctx context.Context) (*process.Process, error) {
+	operator, err := c.installation.StartOperator(ctx, c.operatorArgs...)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 const refreshInterval = time.Second
@@ -28,9 +29,8 @@ func demo(ctx context.Context, flags *flag.FlagSet, args []string, out io.Writer
 		return err
 	}
 	return l.serve(ctx, out, []string{"./examples/..."}, func(c installedCluster) error {
-		return c.operator.Guard(ctx, func(ctx context.Context) error {
-			return c.delegate.Guard(ctx, func(ctx context.Context) error { return runManifests(ctx, c.Cluster, *manifests, *timeout, out) })
-		})
+		runAll := func(ctx context.Context) error { return runManifests(ctx, c.Cluster, *manifests, *timeout, out) }
+		return process.Guard(ctx, runAll, c.operator, c.delegate)
 	})
 }
 

@@ -13,6 +13,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // Environment variables that steer the cache.
@@ -126,7 +130,10 @@ func (c *Cache) Operator(ctx context.Context) (string, error) {
 	}
 	defer unlock()
 	path := filepath.Join(c.dir, entry, "bobbin")
-	return path, c.Build(ctx, path, ".")
+	if err := c.Build(ctx, path, "."); err != nil {
+		return "", err
+	}
+	return path, nil
 }
 
 // Build compiles main packages of the checkout. The output is a file or, with
@@ -135,4 +142,86 @@ func (c *Cache) Build(ctx context.Context, output string, packages ...string) er
 	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-v", "-o", output}, packages...)...)
 	cmd.Dir = c.Checkout
 	return c.run(cmd, filepath.Base(output))
+}
+
+const (
+	lockRetry        = 100 * time.Millisecond
+	progressInterval = 15 * time.Second
+	quotedLines      = 30
+)
+
+// ensure returns an entry's bin directory. If the entry is missing, it first
+// runs the command that fills a prefix with it.
+func (c *Cache) ensure(ctx context.Context, entry, cost string, fill func(prefix string) *exec.Cmd) (string, error) {
+	final := filepath.Join(c.dir, entry)
+	bin := filepath.Join(final, "bin")
+	unlock, err := c.lock(ctx, entry)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if _, err := os.Stat(bin); err == nil {
+		return bin, nil
+	}
+
+	fmt.Fprintf(c.progress, "Preparing %s in %s. This is done once: %s.\n", entry, c.dir, cost)
+	partial := final + ".partial"
+	if err := os.RemoveAll(partial); err != nil {
+		return "", err
+	}
+	if err := c.run(fill(partial), entry); err != nil {
+		return "", err
+	}
+	return bin, os.Rename(partial, final)
+}
+
+func (c *Cache) lock(ctx context.Context, entry string) (unlock func(), err error) {
+	lock := flock.New(filepath.Join(c.dir, entry+".lock"))
+	defer c.reportEvery(entry, func() string { return "waiting for another process to prepare it" })()
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
+	}
+	return func() { _ = lock.Close() }, nil // Exiting releases it too.
+}
+
+// run runs a slow command, showing its latest line of output now and then.
+func (c *Cache) run(cmd *exec.Cmd, what string) error {
+	// A file can be read while it is written. A pipe would also be held open by orphaned compilers after a cancellation.
+	log, err := os.CreateTemp("", "bobbin-build-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(log.Name())
+	defer log.Close()
+	cmd.Stdout, cmd.Stderr = log, log
+	defer c.reportEvery(what, func() string { return lastLines(log.Name(), 1) })()
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("prepare %s: %w\n%s", what, err, lastLines(log.Name(), quotedLines))
+	}
+	return nil
+}
+
+func (c *Cache) reportEvery(what string, state func() string) (stop func()) {
+	began, done := time.Now(), make(chan struct{})
+	var reporter sync.WaitGroup
+	reporter.Go(func() {
+		for {
+			select {
+			case <-time.After(progressInterval):
+				fmt.Fprintf(c.progress, "  %s, %s: %s\n", what, time.Since(began).Round(time.Second), state())
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() {
+		close(done)
+		reporter.Wait()
+	}
+}
+
+func lastLines(file string, count int) string {
+	text, _ := os.ReadFile(file) // It only adds detail to a message.
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
+	return strings.Join(lines[max(0, len(lines)-count):], "\n")
 }

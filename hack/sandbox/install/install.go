@@ -5,8 +5,11 @@
 package install
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,9 +17,13 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 const (
@@ -117,7 +124,7 @@ func (i *Installation) StartOperator(ctx context.Context, args ...string) (*sand
 	if err != nil {
 		return nil, err
 	}
-	if err := operator.Guard(ctx, i.AwaitWebhook); err != nil {
+	if err := process.Guard(ctx, i.AwaitWebhook, operator.Process); err != nil {
 		operator.Kill()
 		return nil, err
 	}
@@ -126,3 +133,52 @@ func (i *Installation) StartOperator(ctx context.Context, args ...string) (*sand
 
 // CertDir is where the operator keeps tls.crt, tls.key and ca.crt.
 func (i *Installation) CertDir() string { return filepath.Join(i.cluster.Dir, "bobbin-certs") }
+
+// shippedBase holds all that the chart installs by default, except the CRDs, which every sandbox has.
+const shippedBase = "config/operator"
+
+// manifests are the shipped objects.
+type manifests []client.Object
+
+func readManifests(ctx context.Context, cluster *sandbox.Cluster) (manifests, error) {
+	text, err := cluster.Kubectl(ctx, "kustomize", shippedBase)
+	if err != nil {
+		return nil, err
+	}
+	var objects manifests
+	for document := range strings.SplitSeq(text, "\n---\n") {
+		object, err := runtime.Decode(scheme.Codecs.UniversalDeserializer(), []byte(document))
+		if err != nil {
+			return nil, fmt.Errorf("read %s: %w", shippedBase, err)
+		}
+		objects = append(objects, object.(client.Object))
+	}
+	return objects, nil
+}
+
+// find returns the shipped object of that type and name.
+func find[T client.Object](m manifests, name string) (found T, err error) {
+	for _, object := range m {
+		if typed, matches := object.(T); matches && object.GetName() == name {
+			return typed, nil
+		}
+	}
+	return found, fmt.Errorf("%s has no %T named %s", shippedBase, found, name)
+}
+
+// apply stores everything but the Deployments, whose programs run as processes instead.
+func (m manifests) apply(ctx context.Context, cluster *sandbox.Cluster) error {
+	var stream bytes.Buffer
+	for _, object := range m {
+		if _, isDeployment := object.(*appsv1.Deployment); isDeployment {
+			continue
+		}
+		if err := json.NewEncoder(&stream).Encode(object); err != nil {
+			return err
+		}
+	}
+	apply := cluster.KubectlCommand(ctx, cluster.Identity, "apply", "--server-side", "--filename=-")
+	apply.Stdin = &stream
+	_, err := process.Output(apply)
+	return err
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -29,18 +30,16 @@ const (
 	regular
 )
 
-// task is one run of a container.
-type task interface {
-	Signal(syscall.Signal)
-	Done() <-chan struct{}
-	ExitCode() int
-}
+// task waits for one run of a container to end, and returns its exit code. The container gets SIGTERM when
+// stopping ends, and SIGKILL when killing does, which ends stopping too. A code on exit ends it at once.
+type task func(stopping, killing context.Context, exit <-chan int) int
 
 type container struct {
 	spec *corev1.Container
 	kind containerKind
-	// up is closed when the container first runs.
-	up chan struct{}
+	// up is closed by markUp when the container first runs.
+	up     chan struct{}
+	markUp func()
 
 	state, lastState corev1.ContainerState
 	runs             int32
@@ -53,6 +52,7 @@ func containersOf(pod *corev1.Pod) []*container {
 	var containers []*container
 	for i, spec := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		c := &container{spec: &spec, up: make(chan struct{})}
+		c.markUp = sync.OnceFunc(func() { close(c.up) })
 		if i >= len(pod.Spec.InitContainers) {
 			c.kind = regular
 		} else if ptr.Deref(spec.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
@@ -124,22 +124,18 @@ func (w *worker) runOnce(stopping context.Context, c *container, command command
 		}
 		c.runs++
 	})
-	running, err := w.launch(c, command)
+	await, err := w.launch(c, command)
 	if err != nil {
 		ended.Reason, ended.Message, ended.ExitCode, ended.FinishedAt = "StartError", err.Error(), exitStartError, now()
 		ended.StartedAt.Time = time.Unix(0, 0) // As containerd has it.
 		return ended
 	}
 	w.locked(func() {
-		select {
-		case <-c.up:
-		default:
-			close(c.up)
-		}
+		c.markUp()
 		c.exit = exit
 		w.setState(c, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: ended.StartedAt}})
 	})
-	ended.ExitCode, ended.FinishedAt = int32(w.await(stopping, running, exit)), now()
+	ended.ExitCode, ended.FinishedAt = int32(await(stopping, w.killing, exit)), now()
 	if ended.ExitCode == 0 {
 		ended.Reason = "Completed"
 	}
@@ -156,34 +152,11 @@ func (w *worker) launch(c *container, command command) (task, error) {
 	w.locked(func() { failing = w.node.failing })
 	switch {
 	case failing:
-		return play(script{exitCode: 1, termCode: 1}), nil
+		return script{exitCode: 1, termCode: 1}.play(), nil
 	case w.node.spec.Runtime == Processes:
 		return w.execute(c, command)
 	default:
-		return play(parseScript(command)), nil
-	}
-}
-
-// await returns the task's exit code, signalling it when that is due.
-func (w *worker) await(stopping context.Context, running task, exit <-chan int) int {
-	terminate, kill := stopping.Done(), w.killing.Done()
-	for {
-		select {
-		case <-running.Done():
-			return running.ExitCode()
-		case code := <-exit:
-			running.Signal(syscall.SIGKILL)
-			<-running.Done()
-			return code
-		case <-terminate:
-			terminate = nil
-			if w.killing.Err() == nil {
-				running.Signal(syscall.SIGTERM)
-			}
-		case <-kill:
-			kill = nil
-			running.Signal(syscall.SIGKILL)
-		}
+		return parseScript(command).play(), nil
 	}
 }
 

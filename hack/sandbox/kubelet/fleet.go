@@ -9,7 +9,7 @@ package kubelet
 import (
 	"context"
 	"fmt"
-	"net/http"
+	"net/http/httptest"
 	"sync"
 	"time"
 
@@ -56,11 +56,12 @@ type Fleet struct {
 	client   kubernetes.Interface
 	lifetime context.Context
 	shutDown context.CancelFunc
-	logs     *http.Server
-	port     int32
+	logs     *httptest.Server
 
 	watchOnce                 sync.Once
 	podInformer, nodeInformer cache.SharedIndexInformer
+	cachedPods                corelisters.PodLister
+	cachedNodes               corelisters.NodeLister
 	// arrivals has one consumer, so that pods are admitted in the order they came.
 	arrivals workqueue.TypedInterface[cache.ObjectName]
 	reports  workqueue.TypedRateLimitingInterface[*worker]
@@ -93,6 +94,8 @@ func NewFleet(config Config) (*Fleet, error) {
 		nodes:   map[string]*Node{},
 		workers: map[cache.ObjectName]*worker{},
 	}
+	f.cachedPods = corelisters.NewPodLister(f.podInformer.GetIndexer())
+	f.cachedNodes = corelisters.NewNodeLister(f.nodeInformer.GetIndexer())
 	f.released = sync.NewCond(&f.mu)
 	f.lifetime, f.shutDown = context.WithCancel(context.Background())
 	if _, err := f.podInformer.AddEventHandler(cache.ResourceEventHandlerFuncs{
@@ -135,7 +138,7 @@ func (f *Fleet) Close() {
 	f.shutDown()
 	f.arrivals.ShutDown()
 	f.reports.ShutDown()
-	_ = f.logs.Close() // Nothing is left to serve.
+	_ = f.logs.Config.Close() // Nothing is left to serve.
 }
 
 func (f *Fleet) watch(ctx context.Context) error {
@@ -170,17 +173,9 @@ func (f *Fleet) notice(pod any) {
 	}
 }
 
-func (f *Fleet) cachedPods() corelisters.PodLister {
-	return corelisters.NewPodLister(f.podInformer.GetIndexer())
-}
-
-func (f *Fleet) cachedNodes() corelisters.NodeLister {
-	return corelisters.NewNodeLister(f.nodeInformer.GetIndexer())
-}
-
 // sync brings the node's view of one pod name up to date.
 func (f *Fleet) sync(name cache.ObjectName) {
-	pod, _ := f.cachedPods().Pods(name.Namespace).Get(name.Name) // Nil if it is gone.
+	pod, _ := f.cachedPods.Pods(name.Namespace).Get(name.Name) // Nil if it is gone.
 	if node := f.follow(name, pod); node != nil {
 		node.admit(pod)
 	}

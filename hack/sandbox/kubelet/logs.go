@@ -7,8 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"log"
-	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strconv"
@@ -46,19 +46,12 @@ func (f *Fleet) serveLogs() error {
 	if err := errors.Join(pairErr, clientsErr); err != nil {
 		return err
 	}
-	listener, err := tls.Listen("tcp", net.JoinHostPort(loopback, "0"), &tls.Config{
-		Certificates: []tls.Certificate{pair},
-		ClientAuth:   tls.RequireAndVerifyClientCert,
-		ClientCAs:    clients,
-	})
-	if err != nil {
-		return err
-	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /containerLogs/{namespace}/{pod}/{container}", f.containerLogs)
-	f.port = int32(listener.Addr().(*net.TCPAddr).Port)
-	f.logs = &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = f.logs.Serve(listener) }() // It returns when the fleet closes.
+	f.logs = httptest.NewUnstartedServer(routes)
+	f.logs.TLS = &tls.Config{Certificates: []tls.Certificate{pair}, ClientAuth: tls.RequireAndVerifyClientCert, ClientCAs: clients}
+	f.logs.Config.ErrorLog = log.New(io.Discard, "", 0)
+	f.logs.StartTLS()
 	return nil
 }
 

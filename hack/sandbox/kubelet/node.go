@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,8 +28,6 @@ const (
 	leaseInterval  = 10 * time.Second
 	statusInterval = 5 * time.Minute
 )
-
-const registrars = 16
 
 // editRetries outlasts the several controllers that write to a new Node.
 var editRetries = wait.Backoff{Steps: 50, Duration: 2 * pollInterval, Jitter: 1}
@@ -133,20 +131,20 @@ func (f *Fleet) Add(ctx context.Context, spec NodeSpec) (*Node, error) {
 // after spec with "-0", "-1" and so on. Their pods stay Pending. They send no
 // heartbeats, so a node life-cycle controller soon finds them unreachable.
 func (f *Fleet) AddBare(ctx context.Context, count int, spec NodeSpec) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(registrars)
+	prefix := spec.Name
 	for i := range count {
-		numbered := spec
-		numbered.Name = fmt.Sprintf("%s-%d", spec.Name, i)
-		group.Go(func() error { return f.create(ctx, numbered.object()) })
+		spec.Name = fmt.Sprintf("%s-%d", prefix, i)
+		if err := f.create(ctx, spec.object()); err != nil {
+			return err
+		}
 	}
-	return group.Wait()
+	return nil
 }
 
 func (n *Node) register(ctx context.Context) error {
 	object := n.spec.object()
 	object.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: loopback}}
-	object.Status.DaemonEndpoints.KubeletEndpoint.Port = n.fleet.port
+	object.Status.DaemonEndpoints.KubeletEndpoint.Port = int32(n.fleet.logs.Listener.Addr().(*net.TCPAddr).Port)
 	return n.fleet.create(ctx, object)
 }
 
@@ -201,7 +199,7 @@ func (n *Node) heartbeat(ctx context.Context) {
 		return
 	}
 	_ = n.renewLease(ctx)
-	node, err := n.fleet.cachedNodes().Get(n.Name)
+	node, err := n.fleet.cachedNodes.Get(n.Name)
 	if err != nil {
 		return
 	}
@@ -238,7 +236,7 @@ func (n *Node) change(edit func()) {
 		w.obey()
 		f.reports.Add(w)
 	}
-	pods, _ := f.cachedPods().List(labels.Everything()) // A cache cannot fail.
+	pods, _ := f.cachedPods.List(labels.Everything()) // A cache cannot fail.
 	pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return pod.Spec.NodeName != n.Name })
 	slices.SortFunc(pods, func(a, b *corev1.Pod) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))

@@ -1,14 +1,13 @@
 package kubelet
 
 import (
+	"context"
 	"math"
 	"os"
 	"path"
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 )
 
@@ -79,43 +78,23 @@ func (s *script) add(program, argument string) bool {
 	return false
 }
 
-// performance is a task that acts a script out.
-type performance struct {
-	script script
-	timer  *time.Timer
-	once   sync.Once
-	done   chan struct{}
-	code   int
-}
-
-func play(s script) *performance {
-	p := &performance{script: s, done: make(chan struct{})}
-	p.timer = time.AfterFunc(p.script.duration, func() { p.end(p.script.exitCode) })
-	return p
-}
-
-func (p *performance) end(code int) {
-	p.once.Do(func() {
-		p.code = code
-		close(p.done)
-	})
-}
-
-func (p *performance) Signal(signal syscall.Signal) {
-	switch {
-	case signal == syscall.SIGKILL:
-		p.end(exitKilled)
-	case p.script.ignoresTerm:
-		return
-	default:
-		p.end(p.script.termCode)
+// play returns a task that acts the script out.
+func (s script) play() task {
+	end := time.After(s.duration)
+	return func(stopping, killing context.Context, exit <-chan int) int {
+		if s.ignoresTerm {
+			stopping = killing
+		}
+		select {
+		case <-end:
+			return s.exitCode
+		case code := <-exit:
+			return code
+		case <-stopping.Done():
+			if killing.Err() != nil {
+				return exitKilled
+			}
+			return s.termCode
+		}
 	}
-	p.timer.Stop()
-}
-
-func (p *performance) Done() <-chan struct{} { return p.done }
-
-func (p *performance) ExitCode() int {
-	<-p.done
-	return p.code
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
@@ -55,7 +56,25 @@ func (w *worker) execute(c *container, command command) (task, error) {
 	for name, value := range command.env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	return w.fleet.config.Family.Start(cmd, w.fleet.logFile(w.pod.UID, c.spec.Name, c.runs))
+	running, err := w.fleet.config.Family.Start(cmd, w.fleet.logFile(w.pod.UID, c.spec.Name, c.runs))
+	if err != nil {
+		return nil, err
+	}
+	return func(stopping, killing context.Context, exit <-chan int) int {
+		defer context.AfterFunc(killing, running.Kill)()
+		defer context.AfterFunc(stopping, func() {
+			if killing.Err() == nil {
+				running.Signal(syscall.SIGTERM)
+			}
+		})()
+		select {
+		case <-running.Done():
+			return running.ExitCode()
+		case code := <-exit:
+			running.Kill()
+			return code
+		}
+	}, nil
 }
 
 // findProgram searches the container's PATH, where exec.LookPath would search ours.

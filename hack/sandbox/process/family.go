@@ -1,6 +1,7 @@
 package process
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -76,8 +77,9 @@ func (f *Family) Start(cmd *exec.Cmd, logFile string) (*Process, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	p := &Process{cmd: cmd, logFile: logFile, done: make(chan struct{})}
-	f.running.Go(func() { f.reap(p) })
+	lifetime, exited := context.WithCancel(context.Background())
+	p := &Process{cmd: cmd, logFile: logFile, lifetime: lifetime}
+	f.running.Go(func() { f.reap(p, exited) })
 	if _, err := fmt.Fprintln(f.groups, "add", p.PID()); err != nil {
 		p.Signal(syscall.SIGKILL)
 		return nil, fmt.Errorf("hand %s to the reaper: %w", p.Name(), err)
@@ -85,8 +87,8 @@ func (f *Family) Start(cmd *exec.Cmd, logFile string) (*Process, error) {
 	return p, nil
 }
 
-func (f *Family) reap(p *Process) {
-	defer close(p.done)
+func (f *Family) reap(p *Process, exited context.CancelFunc) {
+	defer exited()
 	_ = p.cmd.Wait()                            // ExitCode reports the result.
 	_ = syscall.Kill(-p.PID(), syscall.SIGKILL) // The group is usually empty by now.
 

@@ -24,7 +24,8 @@ const (
 type Process struct {
 	cmd     *exec.Cmd
 	logFile string
-	done    chan struct{}
+	// lifetime ends once the process has exited.
+	lifetime context.Context
 }
 
 // Usage is what a process has consumed.
@@ -42,12 +43,12 @@ func (p *Process) Name() string { return filepath.Base(p.cmd.Path) }
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Done is closed once the process has exited.
-func (p *Process) Done() <-chan struct{} { return p.done }
+func (p *Process) Done() <-chan struct{} { return p.lifetime.Done() }
 
 // ExitCode waits for the process to exit. Death by signal is 128 plus the
 // signal's number, as container runtimes report it.
 func (p *Process) ExitCode() int {
-	<-p.done
+	<-p.Done()
 	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return 128 + int(status.Signal())
 	}
@@ -68,7 +69,7 @@ func (p *Process) Resume() { p.Signal(syscall.SIGCONT) }
 // Kill ends the process with SIGKILL and waits for it.
 func (p *Process) Kill() {
 	p.Signal(syscall.SIGKILL)
-	<-p.done
+	<-p.Done()
 }
 
 // Stop sends SIGTERM and waits for the exit. If ctx ends first, it kills the
@@ -77,7 +78,7 @@ func (p *Process) Stop(ctx context.Context) error {
 	p.Signal(syscall.SIGTERM)
 	p.Resume()
 	select {
-	case <-p.done:
+	case <-p.Done():
 		return nil
 	case <-ctx.Done():
 		p.Kill()
@@ -100,12 +101,10 @@ func (p *Process) Log() string {
 // WaitFor polls until ready returns true. If the process exits or ctx ends
 // first, the error quotes the end of the log.
 func (p *Process) WaitFor(ctx context.Context, ready func() bool) error {
-	tick := time.NewTicker(pollInterval)
-	defer tick.Stop()
 	for !ready() {
 		select {
-		case <-tick.C:
-		case <-p.done:
+		case <-time.After(pollInterval):
+		case <-p.Done():
 			if ready() {
 				return nil
 			}
@@ -122,25 +121,21 @@ func (p *Process) WaitForLog(ctx context.Context, text string) error {
 	return p.WaitFor(ctx, func() bool { return strings.Contains(p.Log(), text) })
 }
 
-// Guard calls work, which needs the process alive. If the process exits, work's
-// context ends and the error quotes the end of the log.
-func (p *Process) Guard(ctx context.Context, work func(context.Context) error) error {
+// Guard calls work, which needs the processes alive. If one exits, work's
+// context ends and the error quotes the end of that one's log.
+func Guard(ctx context.Context, work func(context.Context) error, processes ...*Process) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go func() {
-		select {
-		case <-p.done:
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
-	err := work(ctx)
-	select {
-	case <-p.done:
-		return p.exitError()
-	default:
-		return err
+	for _, p := range processes {
+		defer context.AfterFunc(p.lifetime, cancel)()
 	}
+	err := work(ctx)
+	for _, p := range processes {
+		if p.lifetime.Err() != nil {
+			return p.exitError()
+		}
+	}
+	return err
 }
 
 func (p *Process) exitError() error {
@@ -177,9 +172,20 @@ func Supervise(ctx context.Context, running *Process, restart func(exited *Proce
 		}
 		select {
 		case <-ctx.Done():
-		case <-running.done:
+		case <-running.Done():
 			running, err = restart(running)
 		}
 	}
 	return nil
+}
+
+// Output runs a short command to its end and returns its standard output. An error quotes all that it printed.
+func Output(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s %q: %w: %s", filepath.Base(cmd.Path), cmd.Args[1:], err, strings.TrimSpace(stderr.String()+string(out)))
+	}
+	return string(out), err
 }

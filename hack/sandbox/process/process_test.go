@@ -94,11 +94,11 @@ func TestProcessIsMeasuredStoppedAndQuoted(t *testing.T) {
 	}))
 
 	child.Pause()
-	guarded := child.Guard(t.Context(), func(ctx context.Context) error {
+	guarded := process.Guard(t.Context(), func(ctx context.Context) error {
 		check(t, child.Stop(t.Context()))
 		<-ctx.Done()
 		return nil
-	})
+	}, child)
 	for _, err := range []error{guarded, child.WaitForLog(t.Context(), "ready")} {
 		if err == nil || !strings.Contains(err.Error(), "code 143") || !strings.Contains(err.Error(), "last words") {
 			t.Errorf("relying on a stopped process gave %v, want its exit code and log", err)

@@ -38,7 +38,8 @@ type Proxy struct {
 
 	mu         sync.Mutex
 	injections []*Injection
-	watches    sets.Set[*watch]
+	// drops has, for each resource, the functions that end its watches.
+	drops map[string][]context.CancelFunc
 	// held has a channel for each resource whose events are kept back, which closes when they no longer are.
 	held map[string]chan struct{}
 	// expired holds the resources whose watches may not resume.
@@ -73,7 +74,7 @@ func Start(account sandbox.Identity, observe func(Delivery)) (*Proxy, error) {
 		return nil, fmt.Errorf("start proxy: %w", err)
 	}
 	quiet := log.New(io.Discard, "", 0) // Broken connections are the point.
-	p := &Proxy{observe: observe, watches: sets.New[*watch](), held: map[string]chan struct{}{}, expired: sets.New[string]()}
+	p := &Proxy{observe: observe, drops: map[string][]context.CancelFunc{}, held: map[string]chan struct{}{}, expired: sets.New[string]()}
 	p.upstream = &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, FlushInterval: -1, ErrorLog: quiet,
 	}

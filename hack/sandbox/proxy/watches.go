@@ -14,30 +14,23 @@ type watch struct {
 	proxy    *Proxy
 	resource string
 	ctx      context.Context
-	drop     context.CancelFunc
 }
 
 func (p *Proxy) serveWatch(w http.ResponseWriter, r *http.Request, resource string) {
-	open := &watch{ResponseWriter: w, proxy: p, resource: resource}
-	open.ctx, open.drop = context.WithCancel(r.Context())
-	defer open.drop()
+	ctx, drop := context.WithCancel(r.Context())
+	defer drop()
 
 	p.mu.Lock()
 	expired := p.expired.Has(resource) && !r.URL.Query().Has("sendInitialEvents")
 	p.expired.Delete(resource)
-	p.watches.Insert(open)
+	p.drops[resource] = append(p.drops[resource], drop)
 	p.mu.Unlock()
-	defer func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.watches.Delete(open)
-	}()
 
 	if expired {
 		refusal(apierrors.NewResourceExpired("too old resource version")).send(w)
 		return
 	}
-	p.upstream.ServeHTTP(open, r.WithContext(open.ctx))
+	p.upstream.ServeHTTP(&watch{ResponseWriter: w, proxy: p, resource: resource, ctx: ctx}, r.WithContext(ctx))
 }
 
 // Unwrap lets the reverse proxy flush.
@@ -74,9 +67,7 @@ func (p *Proxy) DropWatches(resource string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.expired.Insert(resource)
-	for open := range p.watches {
-		if open.resource == resource {
-			open.drop()
-		}
+	for _, drop := range p.drops[resource] {
+		drop()
 	}
 }
