@@ -149,36 +149,29 @@ func (c *Cluster) startControllerManager(ctx context.Context) (*process.Process,
 	}, c.options.ControllerManagerArgs...)...)
 }
 
-// StartScheduler starts a kube-scheduler and waits until its caches are full. A nil config is the
-// stock one. The sandbox turns leader election off, lifts the rate limit and, unless config names
+// StartScheduler starts a kube-scheduler and waits until its caches are full. A nil configuration is the
+// stock one. The sandbox turns leader election off, lifts the rate limit and, unless the given one names
 // a kubeconfig, supplies one.
-func (c *Cluster) StartScheduler(ctx context.Context, config *schedulerconfig.KubeSchedulerConfiguration) (*process.Process, error) {
+func (c *Cluster) StartScheduler(ctx context.Context, given *schedulerconfig.KubeSchedulerConfiguration) (*process.Process, error) {
 	dir, err := c.cache.Kubernetes(ctx, binaries.Version(cmp.Or(os.Getenv(EnvSchedulerVersion), os.Getenv(EnvVersion))))
 	if err != nil {
 		return nil, err
 	}
-	configFile, err := c.writeSchedulerConfig(ptr.Deref(config, schedulerconfig.KubeSchedulerConfiguration{}))
-	if err != nil {
-		return nil, fmt.Errorf("configure kube-scheduler: %w", err)
-	}
-	return c.serveComponent(ctx, "/readyz", filepath.Join(dir, "kube-scheduler"), "--config="+configFile)
-}
-
-func (c *Cluster) writeSchedulerConfig(config schedulerconfig.KubeSchedulerConfiguration) (string, error) {
 	identity, err := c.User("system:kube-scheduler", "system:masters")
 	if err != nil {
-		return "", err
+		return nil, err
 	}
+	config := ptr.Deref(given, schedulerconfig.KubeSchedulerConfiguration{})
 	config.SetGroupVersionKind(schedulerconfig.SchemeGroupVersion.WithKind("KubeSchedulerConfiguration"))
 	config.LeaderElection.LeaderElect = new(false)
 	config.ClientConnection.Kubeconfig = cmp.Or(config.ClientConnection.Kubeconfig, identity.Kubeconfig)
 	config.ClientConnection.QPS, config.ClientConnection.Burst = unlimitedQPS, unlimitedQPS
+	configFile := c.newPath("kube-scheduler", ".yaml")
 	text, err := yaml.Marshal(config)
-	if err != nil {
-		return "", err
+	if err := errors.Join(err, os.WriteFile(configFile, emptyField.ReplaceAll(text, nil), 0o600)); err != nil {
+		return nil, fmt.Errorf("configure kube-scheduler: %w", err)
 	}
-	path := c.newPath("kube-scheduler", ".yaml")
-	return path, os.WriteFile(path, emptyField.ReplaceAll(text, nil), 0o600)
+	return c.serveComponent(ctx, "/readyz", filepath.Join(dir, "kube-scheduler"), "--config="+configFile)
 }
 
 // emptyField finds what encoding adds for every extension point, even those that an older kube-scheduler refuses to read.

@@ -59,8 +59,11 @@ func run(r release, syncing bool) (err error) {
 	if r.helm, err = helm.Build(ctx, "."); err != nil {
 		return err
 	}
-	if syncing {
-		return synchronize(ctx, r.helm)
+	if !syncing {
+		return r.build(ctx)
 	}
-	return r.build(ctx)
+	if err := copyIntoChart(); err != nil {
+		return err
+	}
+	return renderIntoConfig(ctx, r.helm)
 }

@@ -25,6 +25,8 @@ const usage = `Usage: sandbox COMMAND [flags] [-- operator flags]
 
 "sandbox COMMAND -h" lists a command's flags.`
 
+var commands = map[string]func(context.Context, *flag.FlagSet, []string, io.Writer) error{"prepare": prepare, "up": up, "demo": demo}
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout)
@@ -42,18 +44,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if len(args) == 0 {
 		return fmt.Errorf("no command given\n\n%s", usage)
 	}
-	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
-	flags.SetOutput(out)
-	switch args[0] {
-	case "prepare":
-		return prepare(ctx, flags, args[1:], out)
-	case "up":
-		return up(ctx, flags, args[1:], out)
-	case "demo":
-		return demo(ctx, flags, args[1:], out)
-	default:
+	command, known := commands[args[0]]
+	if !known {
 		return fmt.Errorf("unknown command %q\n\n%s", args[0], usage)
 	}
+	flags := flag.NewFlagSet(args[0], flag.ContinueOnError)
+	flags.SetOutput(out)
+	return command(ctx, flags, args[1:], out)
 }
 
 // parseFlags reads a command's own flags, and returns those after --.

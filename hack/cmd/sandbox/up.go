@@ -2,15 +2,20 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bobbin-dev/bobbin/hack/sandbox"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/binaries"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/install"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
@@ -58,4 +63,94 @@ func keepRunning(ctx context.Context, out io.Writer, running *process.Process, s
 
 func shellQuote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// installedCluster is a sandbox with nodes, in which all of Bobbin runs.
+type installedCluster struct {
+	*sandbox.Cluster
+	installation       *install.Installation
+	operator, delegate *process.Process
+	operatorArgs       []string
+}
+
+// serve starts the cluster with some of the checkout's programs in its PATH, calls use, and cleans up.
+func (l layout) serve(ctx context.Context, out io.Writer, programs []string, use func(installedCluster) error) (err error) {
+	if err := l.checkOperatorArgs(ctx, out); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Starting etcd, kube-apiserver, kube-controller-manager and kube-scheduler.")
+	c := installedCluster{operatorArgs: l.operatorArgs}
+	if c.Cluster, err = sandbox.Start(ctx, sandbox.Options{ControllerManager: true, Scheduler: true, Progress: out}); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.Stop()) }()
+
+	for _, p := range l.pools {
+		fmt.Fprintf(out, "Adding %s.\n", p)
+		if err := c.addPool(ctx, p); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(out, "Building", strings.Join(programs, " and "))
+	if err := c.Install(ctx, programs...); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Installing Bobbin, with its webhook, admission policies and delegate scheduler.")
+	if c.installation, err = install.Apply(ctx, c.Cluster); err != nil {
+		return err
+	}
+	if c.operator, err = c.startOperator(ctx); err != nil {
+		return err
+	}
+	if c.delegate, err = c.installation.StartDelegate(ctx); err != nil {
+		return err
+	}
+	return use(c)
+}
+
+func (c installedCluster) addPool(ctx context.Context, p pool) error {
+	const concurrentAdds = 16
+	adds, ctx := errgroup.WithContext(ctx)
+	adds.SetLimit(concurrentAdds)
+	for i := range p.nodes {
+		adds.Go(func() error {
+			_, err := c.Nodes.Add(ctx, p.node(i+1))
+			return err
+		})
+	}
+	return adds.Wait()
+}
+
+func (c installedCluster) startOperator(ctx context.Context) (*process.Process, error) {
+	operator, err := c.installation.StartOperator(ctx, c.operatorArgs...)
+	if err != nil {
+		return nil, err
+	}
+	return operator.Process, nil
+}
+
+// checkOperatorArgs has the operator read its flags, so that a mistake shows before the control plane is started.
+func (l layout) checkOperatorArgs(ctx context.Context, out io.Writer) error {
+	if len(l.operatorArgs) == 0 {
+		return nil
+	}
+	for _, arg := range l.operatorArgs {
+		switch name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "="); name {
+		case "webhook-bind-address", "extender-bind-address", "service-namespace":
+			return fmt.Errorf("the sandbox sets the operator's --%s itself, so that the API server and the delegate can call it", name)
+		}
+	}
+	cache, err := binaries.Open(ctx, out)
+	if err != nil {
+		return err
+	}
+	program, err := cache.Operator(ctx)
+	if err != nil {
+		return err
+	}
+	if output, err := exec.CommandContext(ctx, program, append([]string{"--version"}, l.operatorArgs...)...).CombinedOutput(); err != nil {
+		complaint, _, _ := strings.Cut(string(output), "\n")
+		return fmt.Errorf("the operator refuses the flags after --: %s\n\"go run . -h\" lists its flags", complaint)
+	}
+	return nil
 }

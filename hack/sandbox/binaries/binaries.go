@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 // Environment variables that steer the cache.
@@ -56,11 +58,11 @@ type Cache struct {
 // Open returns the cache for the checkout that holds the working directory.
 // Slow steps are reported to progress.
 func Open(ctx context.Context, progress io.Writer) (*Cache, error) {
-	out, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
+	out, err := process.Output(exec.CommandContext(ctx, "go", "env", "GOMOD"))
 	if err != nil {
 		return nil, fmt.Errorf("find the checkout with go env: %w", err)
 	}
-	checkout := filepath.Dir(strings.TrimSpace(string(out)))
+	checkout := filepath.Dir(strings.TrimSpace(out))
 	if _, err := os.Stat(filepath.Join(checkout, "hack", "kubernetes")); err != nil {
 		return nil, fmt.Errorf("the sandbox must run inside Bobbin's checkout: %w", err)
 	}
