@@ -13,7 +13,6 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
-	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/install"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
@@ -109,7 +108,7 @@ func installBobbin(ctx context.Context, t *trial) (err error) {
 }
 
 func startOperator(ctx context.Context, t *trial) error {
-	return t.adoptOperator(t.installation.StartOperator(ctx, t.operatorArgs...))
+	return t.adopt(t.installation.StartOperator(ctx, t.operatorArgs...))
 }
 
 func startHookless(ctx context.Context, t *trial) error {
@@ -119,27 +118,15 @@ func startHookless(ctx context.Context, t *trial) error {
 		}
 	}
 	options := t.installation.ShippedOptions(append([]string{"--webhook-bind-address="}, t.operatorArgs...)...)
-	return t.adoptOperator(t.StartOperator(ctx, options))
-}
-
-// adoptOperator counts an operator, if it has started, among the contestant's processes.
-func (t *trial) adoptOperator(operator *sandbox.Operator, err error) error {
-	if err == nil {
-		t.processes = append(t.processes, operator.Process)
-	}
-	return err
+	return t.adopt(t.StartOperator(ctx, options))
 }
 
 func startDelegate(ctx context.Context, t *trial) error {
-	delegate, err := t.installation.StartScheduler(ctx, nil)
-	t.processes = append(t.processes, delegate)
-	return err
+	return t.adopt(t.installation.StartScheduler(ctx, nil))
 }
 
 func startUnextended(ctx context.Context, t *trial) error {
-	delegate, err := install.StartScheduler(ctx, t.Cluster, func(config *schedulerconfig.KubeSchedulerConfiguration) { config.Extenders = nil })
-	t.processes = append(t.processes, delegate)
-	return err
+	return t.adopt(install.StartScheduler(ctx, t.Cluster, func(config *schedulerconfig.KubeSchedulerConfiguration) { config.Extenders = nil }))
 }
 
 const (
@@ -180,18 +167,16 @@ func (a application) job() *batchv1.Job {
 	}
 }
 
-// stored is an application with the two objects that stand for it.
-type stored struct {
-	application
-	object     *v1alpha1.Application
-	allocation *v1alpha1.ContainerAllocation
-}
+// podKind says which pods a client makes for an application.
+type podKind int
 
-// podMaker returns a function that makes an application's pod for an index.
-type podMaker func(stored) (func(index int) (*corev1.Pod, error), error)
+const (
+	barePod podKind = iota
+	podOfBobbin
+)
 
 // createPods makes the writes that Bobbin cannot avoid for an application. route says where each pod goes.
-func createPods(ctx context.Context, t *trial, app application, maker podMaker, route func(*corev1.Pod)) error {
+func createPods(ctx context.Context, t *trial, app application, kind podKind, route func(*corev1.Pod)) error {
 	object, err := createApplication(ctx, t, app)
 	if err != nil {
 		return err
@@ -207,9 +192,11 @@ func createPods(ctx context.Context, t *trial, app application, maker podMaker, 
 	if err := t.writer.Create(ctx, allocation); err != nil {
 		return err
 	}
-	podAt, err := maker(stored{app, object, allocation})
-	if err != nil {
-		return err
+	podAt := func(index int) (*corev1.Pod, error) { return app.pod(index), nil }
+	if kind == podOfBobbin {
+		if podAt, err = app.bobbinPods(object, allocation); err != nil {
+			return err
+		}
 	}
 	return t.writers.each(ctx, app.pods, func(ctx context.Context, i int) error {
 		pod, err := podAt(i)
@@ -223,28 +210,24 @@ func createPods(ctx context.Context, t *trial, app application, maker podMaker, 
 
 func (t *trial) onNextNode(pod *corev1.Pod) { pod.Spec.NodeName = t.nextNode() }
 
-func barePod(app stored) (func(int) (*corev1.Pod, error), error) {
-	return func(index int) (*corev1.Pod, error) { return app.pod(index), nil }, nil
-}
-
-// podOfBobbin makes the pods that Bobbin would, under the names of the bare ones.
-func podOfBobbin(app stored) (func(int) (*corev1.Pod, error), error) {
-	template, err := pod.Parse(&app.object.Spec.Requests[0].Template)
+// bobbinPods returns a function that makes the pods that Bobbin would, under the names of the bare ones.
+func (a application) bobbinPods(object *v1alpha1.Application, allocation *v1alpha1.ContainerAllocation) (func(int) (*corev1.Pod, error), error) {
+	template, err := pod.Parse(&object.Spec.Requests[0].Template)
 	if err != nil {
 		return nil, err
 	}
 	admitted := pod.AdmittedTemplate{Template: template, Admitted: &pod.Admitted{Shape: template.Estimate()}}
 	return func(index int) (*corev1.Pod, error) {
-		container := facts.ContainerID{Ask: pod.AskID(namespace, app.allocation.UID), Index: int32(index)}
+		container := facts.ContainerID{Ask: pod.AskID(namespace, allocation.UID), Index: int32(index)}
 		builder := pod.Builder{
 			Grant:       plans.Grant{Role: v1alpha1.RoleWorker, Container: container},
-			Application: app.object, Allocation: app.allocation, Template: admitted,
+			Application: object, Allocation: allocation, Template: admitted,
 		}
 		manifest, err := builder.Manifest("")
 		if err != nil {
 			return nil, err
 		}
-		manifest.Pod.Name = app.podName(index)
+		manifest.Pod.Name = a.podName(index)
 		return manifest.Pod, nil
 	}, nil
 }

@@ -19,6 +19,8 @@ import (
 	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
+// This file has the steps that time how fast pods are placed, released and run.
+
 // restBetween lets a contestant go idle before the next application.
 const restBetween = 300 * time.Millisecond
 
@@ -112,6 +114,7 @@ func owned(_ int, app *application) { app.queue = ownerQueue }
 
 const probeInterval = 100 * time.Millisecond
 
+// releaseAll times the removal of every application's pods, and how long others take to be placed meanwhile.
 func releaseAll(ctx context.Context, t *trial) error {
 	var latencies func() ([]float64, error)
 	if err := t.throughput(ctx, releaseRate, func(ctx context.Context, t *trial) error {

@@ -42,15 +42,16 @@ type trial struct {
 	settings
 	shape      shape
 	contestant *contestant
-	own        components
 	nodeNames  []string
 	placed     *census
 	result     result
 
+	// own is the part of Kubernetes that works for the contestant.
+	own components
 	// processes are the contestant's, and descendants the IDs of those that they started.
 	processes   []*process.Process
 	descendants []int
-	// installation is set if Bobbin runs with its webhook.
+	// installation is set if Bobbin is installed.
 	installation *install.Installation
 	// Work is submitted by the administrator, and placed by account, whose client is writer.
 	account sandbox.Identity
@@ -126,6 +127,14 @@ func startComponents(ctx context.Context, t *trial) (err error) {
 	}
 	if len(t.own.controllers) > 0 {
 		t.processes = append(t.processes, t.ControllerManager)
+	}
+	return err
+}
+
+// adopt counts a process, if it has started, as the contestant's.
+func (t *trial) adopt(started *process.Process, err error) error {
+	if err == nil {
+		t.processes = append(t.processes, started)
 	}
 	return err
 }

@@ -10,8 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -38,8 +36,6 @@ type Identity struct {
 // Certificate names the PEM files of a certificate that is good both for a
 // client and for a server on loopback.
 type Certificate struct {
-	// Dir holds the three files as tls.crt, tls.key and ca.crt.
-	Dir                       string
 	CertFile, KeyFile, CAFile string
 }
 
@@ -83,16 +79,10 @@ func (c *Cluster) Certificate(name string, groups ...string) (Certificate, error
 	}
 	certPEM, certErr := cert.EncodeCertificates(&x509.Certificate{Raw: der})
 	keyPEM, keyErr := keyutil.MarshalPrivateKeyToPEM(key)
-	dir, dirErr := os.MkdirTemp(c.Dir, "certificate-")
-	if err := errors.Join(certErr, keyErr, dirErr); err != nil {
+	if err := errors.Join(certErr, keyErr); err != nil {
 		return Certificate{}, err
 	}
-	files := Certificate{
-		Dir:      dir,
-		CertFile: filepath.Join(dir, "tls.crt"),
-		KeyFile:  filepath.Join(dir, "tls.key"),
-		CAFile:   filepath.Join(dir, "ca.crt"),
-	}
+	files := Certificate{CertFile: c.newPath("tls", ".crt"), KeyFile: c.newPath("tls", ".key"), CAFile: c.newPath("ca", ".crt")}
 	return files, errors.Join(
 		cert.WriteCert(files.CertFile, certPEM),
 		keyutil.WriteKey(files.KeyFile, keyPEM),

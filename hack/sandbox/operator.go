@@ -22,16 +22,11 @@ type OperatorOptions struct {
 	Args []string
 }
 
-// Operator is Bobbin's operator, running as a child process.
-type Operator struct {
-	*process.Process
-}
-
 // WaitRecovered waits until the operator has rebuilt its scheduler and is deciding.
-func (o *Operator) WaitRecovered(ctx context.Context) error {
+func WaitRecovered(ctx context.Context, operator *process.Process) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	return o.WaitForLog(ctx, recoveredMessage)
+	return operator.WaitForLog(ctx, recoveredMessage)
 }
 
 // operators is what a sandbox's runs of the operator share.
@@ -55,7 +50,7 @@ func (c *Cluster) BuildOperator(ctx context.Context) (err error) {
 }
 
 // LaunchOperator starts the operator and returns at once, as a standby needs.
-func (c *Cluster) LaunchOperator(ctx context.Context, options OperatorOptions) (*Operator, error) {
+func (c *Cluster) LaunchOperator(ctx context.Context, options OperatorOptions) (*process.Process, error) {
 	if err := c.BuildOperator(ctx); err != nil {
 		return nil, err
 	}
@@ -67,7 +62,7 @@ func (c *Cluster) LaunchOperator(ctx context.Context, options OperatorOptions) (
 	c.operators.mu.Lock()
 	defer c.operators.mu.Unlock()
 	c.operators.launched = append(c.operators.launched, child)
-	return &Operator{child}, nil
+	return child, nil
 }
 
 // OperatorRaces returns an error that quotes the first data race of each operator that this sandbox
@@ -86,12 +81,12 @@ func (c *Cluster) OperatorRaces() (err error) {
 }
 
 // StartOperator starts the operator and waits until it has recovered.
-func (c *Cluster) StartOperator(ctx context.Context, options OperatorOptions) (*Operator, error) {
+func (c *Cluster) StartOperator(ctx context.Context, options OperatorOptions) (*process.Process, error) {
 	operator, err := c.LaunchOperator(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := operator.WaitRecovered(ctx); err != nil {
+	if err := WaitRecovered(ctx, operator); err != nil {
 		operator.Kill()
 		return nil, err
 	}

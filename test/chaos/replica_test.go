@@ -14,12 +14,13 @@ import (
 
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/install"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/proxy"
 )
 
 // replica is one process of the operator, behind a proxy of its own.
 type replica struct {
-	*sandbox.Operator
+	*process.Process
 	*proxy.Proxy
 	// addresses are its own, in place of the installation's.
 	addresses map[string]string
@@ -69,7 +70,7 @@ func (r *rig) launch() (*replica, error) {
 	options := r.install.ShippedOptions(args...)
 	options.Kubeconfig = next.Kubeconfig
 	var err error
-	next.Operator, err = r.StartOperator(r.Ctx, options)
+	next.Process, err = r.StartOperator(r.Ctx, options)
 	return next, err
 }
 

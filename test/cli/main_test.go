@@ -21,6 +21,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 // patience bounds whatever should happen at once.
@@ -65,7 +66,7 @@ func empty(t testing.TB) {
 }
 
 // operating gives a test the operator, and nodes of 4 CPUs and 16 GiB that run pods as processes.
-func operating(t *testing.T, nodes ...string) *sandbox.Operator {
+func operating(t *testing.T, nodes ...string) *process.Process {
 	t.Helper()
 	empty(t)
 	for _, name := range nodes {
@@ -75,7 +76,7 @@ func operating(t *testing.T, nodes ...string) *sandbox.Operator {
 	return startOperator(t)
 }
 
-func startOperator(t *testing.T, args ...string) *sandbox.Operator {
+func startOperator(t *testing.T, args ...string) *process.Process {
 	t.Helper()
 	operator, err := cluster.StartOperator(t.Context(), sandbox.OperatorOptions{Args: args})
 	must(t, err)

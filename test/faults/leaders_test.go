@@ -6,11 +6,12 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/proxy"
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
 
-func (s *stage) launchSecondOperator() *sandbox.Operator {
+func (s *stage) launchSecondOperator() *process.Process {
 	second, err := s.LaunchOperator(s.Ctx, sandbox.OperatorOptions{Kubeconfig: s.OperatorIdentity.Kubeconfig, Args: s.flags})
 	s.Must(err)
 	s.T.Cleanup(second.Kill)
@@ -22,7 +23,7 @@ func TestTwoLeadersRunNothingTwice(t *testing.T) {
 	s := newStage(t)
 	s.Node("a", "64")
 	s.Node("b", "64")
-	s.Must(s.launchSecondOperator().WaitRecovered(s.Ctx))
+	s.Must(sandbox.WaitRecovered(s.Ctx, s.launchSecondOperator()))
 	s.Submit(app("burst").Workers(60, spec("1", "sleep 0.1")))
 	s.Submit(app("mastered").Master(spec("1", "sleep 0.5")).Workers(2, spec("1", forever)).Cleanup(spec("1", "true")))
 	s.ranOnce("burst", 60)
@@ -45,7 +46,7 @@ func TestLeaderThatWakesPastItsLeaseWritesNothingAndExits(t *testing.T) {
 	s.AwaitUsed(v1alpha1.DefaultQueue, "2")
 	s.Operator.Pause()
 	s.Submit(app("meanwhile").Workers(20, spec("1", "sleep 0.2")))
-	s.Must(standby.WaitRecovered(s.Ctx))
+	s.Must(sandbox.WaitRecovered(s.Ctx, standby))
 
 	written := len(s.deliveries(proxy.Writes))
 	s.Operator.Resume()

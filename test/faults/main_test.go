@@ -62,7 +62,7 @@ func (s *stage) Restart() {
 	operator, err := s.LaunchOperator(s.Ctx, sandbox.OperatorOptions{Kubeconfig: s.Kubeconfig, Args: s.flags})
 	s.Must(err)
 	s.Operator = operator
-	s.Must(operator.WaitRecovered(s.Ctx))
+	s.Must(sandbox.WaitRecovered(s.Ctx, operator))
 }
 
 // crashAt kills the running operator as the first matching write lands.

@@ -20,6 +20,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
 
 const (
@@ -73,7 +74,7 @@ type World struct {
 	Ctx       context.Context
 	Namespace string
 	// Operator is nil while none runs.
-	Operator *sandbox.Operator
+	Operator *process.Process
 	// OperatorIdentity is the service account that it runs as.
 	OperatorIdentity sandbox.Identity
 

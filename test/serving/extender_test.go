@@ -204,6 +204,6 @@ func TestTheExtendersServiceFollowsTheLeader(t *testing.T) {
 		targets = append(targets, fmt.Sprintf("%s=127.0.0.1:%d", *port.Name, *port.Port))
 	}
 	harness.Equal(w.World, "ports", strings.Join(targets, " "), "https="+extenderAddress+" webhook="+webhookAddress)
-	w.Must(standby.WaitRecovered(w.Ctx))
+	w.Must(sandbox.WaitRecovered(w.Ctx, standby))
 	w.Eventually(func() error { _, err := post(extenderAddress, issued(), "filter", fitsNothing); return err })
 }

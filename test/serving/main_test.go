@@ -57,7 +57,7 @@ func newWorld(t *testing.T, flags ...string) *world {
 func (w *world) start() {
 	w.T.Helper()
 	w.Start()
-	w.Must(process.Guard(w.Ctx, installation.AwaitWebhook, w.Operator.Process))
+	w.Must(process.Guard(w.Ctx, installation.AwaitWebhook, w.Operator))
 }
 
 // startScheduler runs the delegate until the test ends, or with an edit some other kube-scheduler.

@@ -48,8 +48,8 @@ func (w *world) record(dir string) {
 	options := installation.ShippedOptions()
 	program, err := w.Run(*releaseOperator, append([]string{"--kubeconfig", options.Kubeconfig}, options.Args...)...)
 	w.Must(err)
-	w.Operator = &sandbox.Operator{Process: program}
-	w.Must(w.Operator.WaitRecovered(w.Ctx))
+	w.Operator = program
+	w.Must(sandbox.WaitRecovered(w.Ctx, w.Operator))
 	w.Must(installation.AwaitWebhook(w.Ctx))
 	delegate, err := installation.StartDelegate(w.Ctx)
 	w.Must(err)

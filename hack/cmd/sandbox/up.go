@@ -122,11 +122,7 @@ func (c installedCluster) addPool(ctx context.Context, p pool) error {
 }
 
 func (c installedCluster) startOperator(ctx context.Context) (*process.Process, error) {
-	operator, err := c.installation.StartOperator(ctx, c.operatorArgs...)
-	if err != nil {
-		return nil, err
-	}
-	return operator.Process, nil
+	return c.installation.StartOperator(ctx, c.operatorArgs...)
 }
 
 // checkOperatorArgs has the operator read its flags, so that a mistake shows before the control plane is started.

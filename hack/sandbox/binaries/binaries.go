@@ -9,14 +9,15 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
 )
@@ -193,37 +194,30 @@ func (c *Cache) run(cmd *exec.Cmd, what string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(log.Name())
 	defer log.Close()
+	_ = os.Remove(log.Name()) // Removed while it is open, it goes however this program ends.
 	cmd.Stdout, cmd.Stderr = log, log
-	defer c.reportEvery(what, func() string { return lastLines(log.Name(), 1) })()
+	defer c.reportEvery(what, func() string { return lastLines(log, 1) })()
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("prepare %s: %w\n%s", what, err, lastLines(log.Name(), quotedLines))
+		return fmt.Errorf("prepare %s: %w\n%s", what, err, lastLines(log, quotedLines))
 	}
 	return nil
 }
 
 func (c *Cache) reportEvery(what string, state func() string) (stop func()) {
-	began, done := time.Now(), make(chan struct{})
-	var reporter sync.WaitGroup
-	reporter.Go(func() {
-		for {
-			select {
-			case <-time.After(progressInterval):
-				fmt.Fprintf(c.progress, "  %s, %s: %s\n", what, time.Since(began).Round(time.Second), state())
-			case <-done:
-				return
-			}
-		}
-	})
-	return func() {
-		close(done)
-		reporter.Wait()
-	}
+	began := time.Now()
+	ctx, stop := context.WithCancel(context.Background())
+	go func() {
+		_ = wait.PollUntilContextCancel(ctx, progressInterval, false, func(context.Context) (bool, error) { // It ends only when stopped.
+			fmt.Fprintf(c.progress, "  %s, %s: %s\n", what, time.Since(began).Round(time.Second), state())
+			return false, nil
+		})
+	}()
+	return stop
 }
 
-func lastLines(file string, count int) string {
-	text, _ := os.ReadFile(file) // It only adds detail to a message.
+func lastLines(file *os.File, count int) string {
+	text, _ := io.ReadAll(io.NewSectionReader(file, 0, math.MaxInt64)) // It only adds detail to a message.
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return strings.Join(lines[max(0, len(lines)-count):], "\n")
 }

@@ -73,13 +73,7 @@ func (i *Installation) copySecret(ctx context.Context, volume *corev1.SecretVolu
 		if err := i.cluster.Client.Get(ctx, client.ObjectKey{Namespace: Namespace, Name: volume.SecretName}, &secret); err != nil {
 			return false, err
 		}
-		items := volume.Items
-		if len(items) == 0 {
-			for key := range secret.Data {
-				items = append(items, corev1.KeyToPath{Key: key, Path: key})
-			}
-		}
-		for _, item := range items {
+		for _, item := range volume.Items {
 			data, issued := secret.Data[item.Key]
 			if !issued {
 				return false, nil
@@ -88,7 +82,7 @@ func (i *Installation) copySecret(ctx context.Context, volume *corev1.SecretVolu
 				return false, err
 			}
 		}
-		return len(items) > 0, nil
+		return true, nil
 	})
 }
 

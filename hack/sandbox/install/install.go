@@ -119,12 +119,12 @@ func (i *Installation) Options(args ...string) sandbox.OperatorOptions {
 }
 
 // StartOperator starts an operator with ShippedOptions, and waits until it schedules and its webhook answers.
-func (i *Installation) StartOperator(ctx context.Context, args ...string) (*sandbox.Operator, error) {
+func (i *Installation) StartOperator(ctx context.Context, args ...string) (*process.Process, error) {
 	operator, err := i.cluster.StartOperator(ctx, i.ShippedOptions(args...))
 	if err != nil {
 		return nil, err
 	}
-	if err := process.Guard(ctx, i.AwaitWebhook, operator.Process); err != nil {
+	if err := process.Guard(ctx, i.AwaitWebhook, operator); err != nil {
 		operator.Kill()
 		return nil, err
 	}

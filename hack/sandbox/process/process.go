@@ -153,18 +153,19 @@ func (p *Process) tail() string {
 // Usage measures the process, which must be running.
 func (p *Process) Usage() (Usage, error) { return UsageOf(p.PID()) }
 
-// UsageOf measures any running process.
-func UsageOf(pid int) (Usage, error) {
-	proc := process.Process{Pid: int32(pid)}
-	times, err := proc.Times()
-	if err != nil {
-		return Usage{}, fmt.Errorf("read CPU time of process %d: %w", pid, err)
+// UsageOf sums what any running processes have consumed.
+func UsageOf(pids ...int) (total Usage, _ error) {
+	for _, pid := range pids {
+		proc := process.Process{Pid: int32(pid)}
+		times, timesErr := proc.Times()
+		memory, memoryErr := proc.MemoryInfo()
+		if err := errors.Join(timesErr, memoryErr); err != nil {
+			return total, fmt.Errorf("measure process %d: %w", pid, err)
+		}
+		total.CPU += time.Duration((times.User + times.System) * float64(time.Second))
+		total.RSS += memory.RSS
 	}
-	memory, err := proc.MemoryInfo()
-	if err != nil {
-		return Usage{}, fmt.Errorf("read memory of process %d: %w", pid, err)
-	}
-	return Usage{CPU: time.Duration((times.User + times.System) * float64(time.Second)), RSS: memory.RSS}, nil
+	return total, nil
 }
 
 // Supervise calls restart whenever the latest process exits, as a kubelet would, until ctx ends or restart fails.

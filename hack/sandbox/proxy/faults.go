@@ -45,15 +45,12 @@ func Refuse(err *apierrors.StatusError) Fault {
 	return func(func() Reply) Reply { return refusal(err) }
 }
 
-// Fail answers 500, and delivers nothing.
-func Fail(func() Reply) Reply {
-	return refusal(apierrors.NewInternalError(errors.New("the proxy failed the request")))
-}
-
-// Throttle answers 429, and delivers nothing.
-func Throttle(func() Reply) Reply {
-	return refusal(apierrors.NewTooManyRequests("the proxy throttled the request", 1))
-}
+var (
+	// Fail answers 500, and delivers nothing.
+	Fail = Refuse(apierrors.NewInternalError(errors.New("the proxy failed the request")))
+	// Throttle answers 429, and delivers nothing.
+	Throttle = Refuse(apierrors.NewTooManyRequests("the proxy throttled the request", 1))
+)
 
 // LoseReply delivers the request and breaks the connection.
 func LoseReply(deliver func() Reply) Reply {

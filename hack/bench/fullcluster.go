@@ -18,9 +18,12 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
+// This file has the steps that measure the operator on a full cluster: at rest, and after a restart.
+
 const (
 	idleWindow           = 20 * time.Second
 	applicationsPerQueue = 10
+	waitingContainers    = 1_000_000
 )
 
 // holdBacklog fills the cluster from a queue that cannot be preempted, and
@@ -89,8 +92,6 @@ func measureIdle(ctx context.Context, t *trial) error {
 	return errors.Join(writesErr, usageErr)
 }
 
-const waitingContainers = 1_000_000
-
 var spareNode = nodeOf("spare", 1)
 
 // recoverOperator leaves one more pod waiting on a full cluster and kills the
@@ -121,7 +122,7 @@ func recoverOperator(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	t.processes = []*process.Process{operator.Process}
+	t.processes = []*process.Process{operator}
 	peak := t.peakMemory(ctx)
 	if err := t.await(ctx, probe.cohort, probe.pods); err != nil {
 		return err
