@@ -192,7 +192,7 @@ func createPods(ctx context.Context, t *trial, app application, kind podKind, ro
 	if err := t.writer.Create(ctx, allocation); err != nil {
 		return err
 	}
-	podAt := func(index int) (*corev1.Pod, error) { return app.pod(index), nil }
+	podAt := func(index int) (*corev1.Pod, error) { return app.pod(index), nil } //nolint:unparam // The other kind can fail.
 	if kind == podOfBobbin {
 		if podAt, err = app.bobbinPods(object, allocation); err != nil {
 			return err
