@@ -189,7 +189,7 @@ func Output(cmd *exec.Cmd) (string, error) {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("%s %q: %w: %s", filepath.Base(cmd.Path), cmd.Args[1:], err, strings.TrimSpace(stderr.String()+string(out)))
+		err = fmt.Errorf("%s %q: %w\n%s", filepath.Base(cmd.Path), cmd.Args[1:], err, strings.TrimSpace(stderr.String()+string(out)))
 	}
 	return string(out), err
 }
