@@ -9,6 +9,8 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -30,14 +32,25 @@ var resetKinds = []schema.GroupVersionKind{
 	corev1.SchemeGroupVersion.WithKind("LimitRange"),
 	corev1.SchemeGroupVersion.WithKind("ResourceQuota"),
 	policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"),
+	corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"),
+	corev1.SchemeGroupVersion.WithKind("PersistentVolume"),
+	storagev1.SchemeGroupVersion.WithKind("StorageClass"),
+	storagev1.SchemeGroupVersion.WithKind("CSINode"),
+	storagev1.SchemeGroupVersion.WithKind("CSIDriver"),
+	storagev1.SchemeGroupVersion.WithKind("CSIStorageCapacity"),
+	resourcev1.SchemeGroupVersion.WithKind("ResourceClaim"),
+	resourcev1.SchemeGroupVersion.WithKind("ResourceClaimTemplate"),
+	resourcev1.SchemeGroupVersion.WithKind("ResourceSlice"),
+	resourcev1.SchemeGroupVersion.WithKind("DeviceClass"),
 }
 
-// Reset readies the sandbox for another test. It forgets the nodes and their
-// journal, and removes Bobbin's objects, Jobs, pods, Nodes, LimitRanges,
-// ResourceQuotas and PodDisruptionBudgets, whatever their finalizers. Stop the
-// operator first, or a write of its own may land afterwards.
+// Reset readies the sandbox for another test. It forgets the nodes, their
+// journal and the provisioner's faults, and removes Bobbin's objects, Jobs, pods,
+// Nodes, limits, quotas, budgets, storage and devices, whatever their finalizers.
+// Stop the operator first, or a write of its own may land afterwards.
 func (c *Cluster) Reset(ctx context.Context) error {
 	c.Nodes.Reset()
+	defer c.Provisioner.Reset() // Any sooner, it would serve the claims that it has held.
 	// Controllers may replace what goes, so sweep until a sweep finds nothing.
 	for {
 		if found, err := c.sweep(ctx); err != nil || !found {

@@ -31,6 +31,7 @@ import (
 	"github.com/bobbin-dev/bobbin/hack/sandbox/binaries"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/storage"
 )
 
 // Environment variables that choose a Kubernetes version, such as "1.34".
@@ -44,7 +45,7 @@ const (
 // Options describe a sandbox. The zero value is etcd and an API server.
 type Options struct {
 	// ControllerManager adds kube-controller-manager, which Jobs, garbage
-	// collection, namespace deletion, quotas and aggregated roles need.
+	// collection, namespace deletion, quotas, aggregated roles and claims need.
 	ControllerManager bool
 	// Scheduler adds kube-scheduler, as default-scheduler.
 	Scheduler bool
@@ -64,6 +65,8 @@ type Cluster struct {
 	Clientset kubernetes.Interface
 	// Nodes is the set of sandbox nodes, empty at first.
 	Nodes *kubelet.Fleet
+	// Provisioner makes volumes for the claims that the controller manager passes to it.
+	Provisioner *storage.Provisioner
 	// Dir holds data, credentials and logs until Stop.
 	Dir string
 	// Checkout is the root of Bobbin's source tree.
@@ -112,7 +115,7 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 		family:        family,
 	}
 	for _, step := range []func(context.Context) error{
-		c.issueCredentials, c.startEtcd, c.startAPIServer, c.connect, c.populate, c.startComponents, c.startFleet,
+		c.issueCredentials, c.startEtcd, c.startAPIServer, c.connect, c.populate, c.startComponents, c.startFleet, c.startProvisioner,
 	} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(fmt.Errorf("start sandbox: %w", err), c.Stop())
@@ -125,6 +128,9 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 func (c *Cluster) Stop() error {
 	if c.Nodes != nil {
 		c.Nodes.Close()
+	}
+	if c.Provisioner != nil {
+		c.Provisioner.Close()
 	}
 	return c.family.Close()
 }
@@ -186,6 +192,11 @@ func (c *Cluster) startFleet(context.Context) (err error) {
 		KeyFile:    c.serving.KeyFile,
 		CAFile:     c.serving.CAFile,
 	})
+	return err
+}
+
+func (c *Cluster) startProvisioner(context.Context) (err error) {
+	c.Provisioner, err = storage.Start(c.Config)
 	return err
 }
 

@@ -156,7 +156,19 @@ func (w *World) Within(limit, interval time.Duration, check func() error) {
 // Node adds a node that plays its pods' life cycles, with that many CPUs.
 func (w *World) Node(name, cpus string) *kubelet.Node {
 	w.T.Helper()
-	node, err := w.Nodes.Add(w.Ctx, kubelet.NodeSpec{Name: name, Allocatable: kubelet.Resources(cpus, "64Gi")})
+	return w.addNode(cpus, kubelet.NodeSpec{Name: name})
+}
+
+// ZonedNode is Node in a zone.
+func (w *World) ZonedNode(name, cpus, zone string) *kubelet.Node {
+	w.T.Helper()
+	return w.addNode(cpus, kubelet.NodeSpec{Name: name, Labels: map[string]string{corev1.LabelTopologyZone: zone}})
+}
+
+func (w *World) addNode(cpus string, spec kubelet.NodeSpec) *kubelet.Node {
+	w.T.Helper()
+	spec.Allocatable = kubelet.Resources(cpus, "64Gi")
+	node, err := w.Nodes.Add(w.Ctx, spec)
 	w.Must(err)
 	return node
 }
@@ -208,7 +220,7 @@ func (w *World) Pods(application string, role v1alpha1.Role) []corev1.Pod {
 
 func (w *World) dump() {
 	ctx := context.Background() // The test's own has ended.
-	state, _ := w.Kubectl(ctx, "get", "bq,bapp,balloc,pods", "--namespace", w.Namespace, "--output", "wide")
+	state, _ := w.Kubectl(ctx, "get", "bq,bapp,balloc,pods,pvc,resourceclaims", "--namespace", w.Namespace, "--output", "wide")
 	w.T.Logf("The cluster:\n%s", state)
 	if w.Operator != nil {
 		log := w.Operator.Log()

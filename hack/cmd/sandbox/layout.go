@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -69,6 +70,8 @@ const (
   nodes=N                   how many (default 1)
   cpu=, memory=, commands=  as the flags of those names, which give the defaults
   gpus=N                    nvidia.com/gpu on each node
+  devices=N                 GPUs that each node lists in a ResourceSlice, for DRA
+  zone=ZONE                 the nodes' topology.kubernetes.io/zone
   pods=N                    the most pods on each node (default 110)
   DOMAIN/RESOURCE=N         any other extended resource
   label=KEY=VALUE           may be repeated
@@ -135,6 +138,13 @@ func (p *pool) set(key, value string) (err error) {
 		return nil
 	case "gpus":
 		return p.setCount(resourceGPU, value)
+	case "devices":
+		if p.Devices, err = parseCount(value); p.Devices > resourcev1.ResourceSliceMaxDevices {
+			return fmt.Errorf("a ResourceSlice holds at most %d devices", resourcev1.ResourceSliceMaxDevices)
+		}
+		return err
+	case "zone":
+		return p.addLabel(corev1.LabelTopologyZone + "=" + value)
 	case "pods":
 		return p.setCount(corev1.ResourcePods, value)
 	case "label":
@@ -143,7 +153,7 @@ func (p *pool) set(key, value string) (err error) {
 		return p.addTaint(value)
 	}
 	if !strings.Contains(key, "/") {
-		return errors.New("the settings are name, nodes, cpu, memory, commands, gpus, pods, label, taint, and resources such as amd.com/gpu")
+		return errors.New("the settings are name, nodes, cpu, memory, commands, gpus, devices, zone, pods, label, taint, and resources such as amd.com/gpu")
 	}
 	return errors.Join(invalid(validation.IsQualifiedName(key)), p.setCount(corev1.ResourceName(key), value))
 }
@@ -213,6 +223,9 @@ func (p pool) String() string {
 	for _, name := range slices.Sorted(maps.Keys(p.Allocatable)) {
 		quantity := p.Allocatable[name]
 		resources = append(resources, fmt.Sprint(name, "=", &quantity))
+	}
+	if p.Devices > 0 {
+		resources = append(resources, fmt.Sprint("devices=", p.Devices))
 	}
 	commands := "real"
 	if p.Runtime == kubelet.Played {

@@ -15,6 +15,7 @@ func TestFlagsDescribePools(t *testing.T) {
 		"": {"pool node: 3 × (cpu=4, memory=16Gi), with real commands"},
 		"--nodes 5 --cpu 500m --memory=1Gi -- --gang-timeout=1m":     {"pool node: 5 × (cpu=500m, memory=1Gi), with real commands", "--gang-timeout=1m"},
 		"--pool name=gpu,nodes=64,gpus=8 --cpu 96 --commands played": {"pool gpu: 64 × (cpu=96, memory=16Gi, nvidia.com/gpu=8), with played commands"},
+		"--pool name=dra,devices=8,zone=a":                           {"pool dra: 1 × (cpu=4, memory=16Gi, devices=8), with real commands"},
 		"--nodes 2 --pool name=amd,memory=1Ti,amd.com/gpu=4,pods=30,commands=played --pool name=plain": {
 			"pool node: 2 × (cpu=4, memory=16Gi), with real commands",
 			"pool amd: 1 × (amd.com/gpu=4, cpu=4, memory=1Ti, pods=30), with played commands",
@@ -51,6 +52,8 @@ func TestBadFlagsAreExplained(t *testing.T) {
 		"up --pool name=GPU":                        "name=GPU: a lowercase RFC 1123 label",
 		"up --pool name=a,gpu=8":                    "gpu=8: the settings are",
 		"up --pool name=a,gpus=0.5":                 "gpus=0.5: want a whole number",
+		"up --pool name=a,devices=129":              "at most 128 devices",
+		"up --pool name=a,zone=a/b":                 "zone=a/b: a valid label",
 		"up --pool name=a,cpu=1,cpu=2":              "cpu is given twice",
 		"up --pool name=a,label=rack":               "want label=KEY=VALUE",
 		"up --pool name=a,label=rack=r/1":           "label=rack=r/1: a valid label",

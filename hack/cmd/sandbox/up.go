@@ -12,12 +12,15 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/binaries"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/install"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/process"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/storage"
 )
 
 func up(ctx context.Context, flags *flag.FlagSet, args []string, out io.Writer) error {
@@ -91,6 +94,11 @@ func (l layout) serve(ctx context.Context, out io.Writer, programs []string, use
 			return err
 		}
 	}
+	for _, class := range l.classes() {
+		if err := c.Client.Create(ctx, class); err != nil {
+			return err
+		}
+	}
 	fmt.Fprintln(out, "Building", strings.Join(programs, " and "))
 	if err := c.Install(ctx, programs...); err != nil {
 		return err
@@ -106,6 +114,17 @@ func (l layout) serve(ctx context.Context, out io.Writer, programs []string, use
 		return err
 	}
 	return use(c)
+}
+
+// classes returns the StorageClasses, and the DeviceClass if a pool has devices.
+func (l layout) classes() []client.Object {
+	classes := []client.Object{
+		storage.ImmediateClass("shared"), storage.FirstUseClass("zonal", corev1.LabelTopologyZone), storage.FirstUseClass("local", corev1.LabelHostname),
+	}
+	if slices.ContainsFunc(l.pools, func(p pool) bool { return p.Devices > 0 }) {
+		classes = append(classes, kubelet.GPUClass(resourceGPU))
+	}
+	return classes
 }
 
 func (c installedCluster) addPool(ctx context.Context, p pool) error {

@@ -75,7 +75,7 @@ func (n *Node) Resume(ctx context.Context) error {
 }
 
 // Vanish takes the machine away: its containers die unreported and its Node
-// object is deleted. Its pods' objects stay as they were.
+// object and ResourceSlice are deleted. Its pods' objects stay as they were.
 func (n *Node) Vanish(ctx context.Context) error {
 	n.posting.Lock()
 	defer n.posting.Unlock()
@@ -101,6 +101,9 @@ func (n *Node) Reregister(ctx context.Context) error {
 func (n *Node) unregister(ctx context.Context) error {
 	if err := n.fleet.client.CoreV1().Nodes().Delete(ctx, n.Name, metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("delete node %s: %w", n.Name, err)
+	}
+	if err := n.fleet.client.ResourceV1().ResourceSlices().Delete(ctx, n.Name, metav1.DeleteOptions{}); err != nil && !apierrors.IsNotFound(err) {
+		return fmt.Errorf("withdraw the devices of node %s: %w", n.Name, err)
 	}
 	return nil
 }

@@ -50,6 +50,8 @@ type NodeSpec struct {
 	// Allocatable overrides or adds to 4 CPUs, 16 GiB of memory, 100 GiB of
 	// ephemeral storage and 110 pods.
 	Allocatable corev1.ResourceList
+	// Devices is how many GPUs the node lists in a ResourceSlice, for GPUClass.
+	Devices int
 	// Labels add to the host name, operating system and architecture.
 	Labels map[string]string
 	Taints []corev1.Taint
@@ -134,7 +136,7 @@ func (f *Fleet) AddBare(ctx context.Context, count int, spec NodeSpec) error {
 	prefix := spec.Name
 	for i := range count {
 		spec.Name = fmt.Sprintf("%s-%d", prefix, i)
-		if err := f.create(ctx, spec.object()); err != nil {
+		if err := f.create(ctx, spec, spec.object()); err != nil {
 			return err
 		}
 	}
@@ -145,10 +147,13 @@ func (n *Node) register(ctx context.Context) error {
 	object := n.spec.object()
 	object.Status.Addresses = []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: loopback}}
 	object.Status.DaemonEndpoints.KubeletEndpoint.Port = int32(n.fleet.logs.Listener.Addr().(*net.TCPAddr).Port)
-	return n.fleet.create(ctx, object)
+	return n.fleet.create(ctx, n.spec, object)
 }
 
-func (f *Fleet) create(ctx context.Context, node *corev1.Node) error {
+func (f *Fleet) create(ctx context.Context, spec NodeSpec, node *corev1.Node) error {
+	if err := f.publishDevices(ctx, spec); err != nil {
+		return err
+	}
 	stored, err := f.client.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{})
 	if err == nil && len(stored.Spec.Taints) > len(node.Spec.Taints) {
 		// Admission has marked it not ready, and the controller that would lift that may be absent.

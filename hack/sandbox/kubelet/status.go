@@ -92,7 +92,7 @@ func (w *worker) describe(pod *corev1.Pod) {
 		unready = "PodFailed"
 	default:
 	}
-	setCondition(status, corev1.PodReadyToStartContainers, !w.finished, "")
+	setCondition(status, corev1.PodReadyToStartContainers, !w.finished && !w.lacksClaims, "")
 	if condition := setCondition(status, corev1.PodInitialized, initialized, "ContainersNotInitialized"); !initialized {
 		condition.Message = fmt.Sprint("containers with incomplete status: ", w.incomplete())
 	}

@@ -32,6 +32,8 @@ type worker struct {
 	latest  *corev1.Pod // Nil once the object is gone.
 	failure failure
 	timers  []*time.Timer
+	// lacksClaims says that the pod waits for a volume or a device.
+	lacksClaims bool
 	// generation is the last one that the node has acted on.
 	generation                                                int64
 	refused, started, interrupted, poweredOff, held, finished bool
@@ -125,9 +127,16 @@ func (w *worker) locked(act func()) {
 	act()
 }
 
-// run starts the init containers and sidecars in turn and then the others
-// together. Sidecars stop last.
 func (w *worker) run() {
+	if w.awaitClaims() {
+		w.runContainers()
+	}
+	w.confirmStop(w.finish)
+}
+
+// runContainers starts the init containers and sidecars in turn and then the
+// others together. Sidecars stop last.
+func (w *worker) runContainers() {
 	var regulars, sidecars sync.WaitGroup
 	sidecarsStopping, stopSidecars := context.WithCancel(w.killing)
 	for _, c := range w.containers {
@@ -152,7 +161,6 @@ func (w *worker) run() {
 	w.locked(func() { w.killAfter(w.graceSeconds()) })
 	stopSidecars()
 	sidecars.Wait()
-	w.confirmStop(w.finish)
 }
 
 // confirmStop calls act, under the lock, once nothing holds the pod's stop.
