@@ -8,7 +8,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	schedulerconfig "k8s.io/kube-scheduler/config/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -35,12 +34,12 @@ type contestant struct {
 
 func (c *contestant) String() string { return c.name }
 
-var contestants = append([]*contestant{bobbin, hookless, stock, floor, twin, extended, unextended}, peers...)
+var contestants = append([]*contestant{bobbin, hookless, stock, floor, twin}, peers...)
 
-// bobbin is the operator as the chart installs it.
+// bobbin is the operator with the chart's flags, webhook and policies.
 var bobbin = &contestant{
 	name:  "bobbin",
-	start: []step{installBobbin, startOperator},
+	start: []step{installBobbin, startOperator, startDelegate},
 	submit: func(ctx context.Context, t *trial, app application) error {
 		_, err := createApplication(ctx, t, app)
 		return err
@@ -67,7 +66,7 @@ var stock = &contestant{
 var floor = &contestant{
 	name: "floor",
 	submit: func(ctx context.Context, t *trial, app application) error {
-		return createPods(ctx, t, app, barePod, t.onNextNode)
+		return createPods(ctx, t, app, barePod)
 	},
 	submitPod: func(ctx context.Context, t *trial, pod *corev1.Pod) error {
 		if err := t.Client.Create(ctx, pod); err != nil {
@@ -85,21 +84,9 @@ var floor = &contestant{
 var twin = &contestant{
 	name: "twin",
 	submit: func(ctx context.Context, t *trial, app application) error {
-		return createPods(ctx, t, app, podOfBobbin, t.onNextNode)
+		return createPods(ctx, t, app, podOfBobbin)
 	},
 	release: floor.release,
-}
-
-// extended is Bobbin and its delegate, with applications that only the delegate can place.
-var extended = &contestant{name: "extended", start: []step{installBobbin, startOperator, startDelegate}, submit: bobbin.submit}
-
-// unextended is the same kube-scheduler without the extender, given the same pods by a bare client.
-var unextended = &contestant{
-	name:  "unextended",
-	start: []step{startUnextended},
-	submit: func(ctx context.Context, t *trial, app application) error {
-		return createPods(ctx, t, app, podOfBobbin, func(pod *corev1.Pod) { pod.Spec.SchedulerName = v1alpha1.DelegateSchedulerName })
-	},
 }
 
 func installBobbin(ctx context.Context, t *trial) (err error) {
@@ -121,12 +108,12 @@ func startHookless(ctx context.Context, t *trial) error {
 	return t.adopt(t.StartOperator(ctx, options))
 }
 
-func startDelegate(ctx context.Context, t *trial) error {
-	return t.adopt(t.installation.StartScheduler(ctx, nil))
-}
-
-func startUnextended(ctx context.Context, t *trial) error {
-	return t.adopt(install.StartScheduler(ctx, t.Cluster, func(config *schedulerconfig.KubeSchedulerConfiguration) { config.Extenders = nil }))
+// startDelegate leaves the delegate out of the contestant's own figures, but it takes its share of the machine.
+func startDelegate(ctx context.Context, t *trial) (err error) {
+	if t.installed {
+		_, err = t.installation.StartDelegate(ctx)
+	}
+	return err
 }
 
 const (
@@ -175,8 +162,8 @@ const (
 	podOfBobbin
 )
 
-// createPods makes the writes that Bobbin cannot avoid for an application. route says where each pod goes.
-func createPods(ctx context.Context, t *trial, app application, kind podKind, route func(*corev1.Pod)) error {
+// createPods makes the writes that Bobbin cannot avoid for an application.
+func createPods(ctx context.Context, t *trial, app application, kind podKind) error {
 	object, err := createApplication(ctx, t, app)
 	if err != nil {
 		return err
@@ -203,12 +190,10 @@ func createPods(ctx context.Context, t *trial, app application, kind podKind, ro
 		if err != nil {
 			return err
 		}
-		route(pod)
+		pod.Spec.NodeName = t.nextNode()
 		return t.writer.Create(ctx, pod)
 	})
 }
-
-func (t *trial) onNextNode(pod *corev1.Pod) { pod.Spec.NodeName = t.nextNode() }
 
 // bobbinPods returns a function that makes the pods that Bobbin would, under the names of the bare ones.
 func (a application) bobbinPods(object *v1alpha1.Application, allocation *v1alpha1.ContainerAllocation) (func(int) (*corev1.Pod, error), error) {

@@ -24,6 +24,7 @@ import (
 type settings struct {
 	scale             float64
 	timeout           time.Duration
+	installed         bool
 	wholeControlPlane bool
 	operatorArgs      []string
 	peerCommands      map[*contestant]string
@@ -49,7 +50,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	runs := flags.Int("runs", 3, "runs of each workload for each contestant")
 	flags.Float64Var(&s.scale, "scale", 1, "factor for the numbers of applications and nodes")
 	flags.DurationVar(&s.timeout, "timeout", 15*time.Minute, "limit for one run")
-	flags.BoolVar(&s.wholeControlPlane, "whole-control-plane", false, "run kube-scheduler and the stock controllers beside every contestant")
+	flags.BoolVar(&s.installed, "installed", false, "run the delegate beside Bobbin, and the stock controllers beside every contestant")
+	flags.BoolVar(&s.wholeControlPlane, "whole-control-plane", false, "as --installed, and run kube-scheduler beside every contestant too")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}

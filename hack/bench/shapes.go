@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -20,6 +21,7 @@ const (
 	namespace   = metav1.NamespaceDefault
 	cohortLabel = "cohort"
 	mainCohort  = "main"
+	warmUpName  = "warm-up"
 )
 
 // application is a set of like pods, in whatever form a contestant takes it.
@@ -33,8 +35,9 @@ type application struct {
 	resources   corev1.ResourceRequirements
 	selector    map[string]string
 	tolerations []corev1.Toleration
-	// spread, if set, leaves the pods to a kube-scheduler.
-	spread []corev1.TopologySpreadConstraint
+	// labels add to the cohort's.
+	labels map[string]string
+	edits  []podEdit
 	// lifetime, if set, is how long each pod runs. The application is deleted when all have.
 	lifetime time.Duration
 }
@@ -53,15 +56,17 @@ func (a application) template() corev1.PodTemplateSpec {
 		container.Command = []string{"sleep", fmt.Sprint(a.lifetime.Seconds())}
 	}
 	template := corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{cohortLabel: a.cohort}},
+		ObjectMeta: metav1.ObjectMeta{Labels: labels.Merge(a.labels, labels.Set{cohortLabel: a.cohort})},
 		Spec: corev1.PodSpec{
 			RestartPolicy:                 corev1.RestartPolicyNever,
 			TerminationGracePeriodSeconds: new(int64(0)), // A bare node never finishes a deletion.
 			NodeSelector:                  a.selector,
 			Tolerations:                   a.tolerations,
-			TopologySpreadConstraints:     a.spread,
 			Containers:                    []corev1.Container{container},
 		},
+	}
+	for _, edit := range a.edits {
+		edit(a, &template.Spec)
 	}
 	return *template.DeepCopy() // A client decodes its answer into what it sent.
 }
@@ -91,6 +96,8 @@ type shape struct {
 	applications, pods int
 	// Each of the nodes has this many slots.
 	nodes, nodeSlots int
+	// oneToANode says that an application's pods need a node each, at any scale.
+	oneToANode bool
 	// lifetime, if set, gives the nodes kubelets, on which each pod runs for so long.
 	lifetime time.Duration
 	// varyApplication and varyNode, if set, make the ith differ from the others.
@@ -113,6 +120,9 @@ func (s shape) scaled(factor float64) shape {
 	}
 	*count = max(1, int(math.Round(float64(*count)*factor)))
 	s.nodes = (s.nodes*s.total() + before - 1) / before
+	if s.oneToANode { // However many nodes the others fill, enough must be left.
+		s.nodes = max(s.nodes, s.total()/s.nodeSlots+s.pods)
+	}
 	return s
 }
 
@@ -220,14 +230,4 @@ func crowdNodes(ctx context.Context, t *trial) error {
 		pod.Spec.NodeName = t.nodeNames[i]
 		return t.Client.Create(ctx, pod)
 	})
-}
-
-// spreadBy asks for applications' pods to be spread over the nodes, as a wish or as a rule.
-func spreadBy(action corev1.UnsatisfiableConstraintAction) func(int, *application) {
-	return func(_ int, app *application) {
-		app.spread = []corev1.TopologySpreadConstraint{{
-			MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: action,
-			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{cohortLabel: app.cohort}},
-		}}
-	}
 }

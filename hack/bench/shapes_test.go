@@ -33,6 +33,14 @@ func TestScalingGrowsALoneApplication(t *testing.T) {
 	}
 }
 
+func TestScalingLeavesANodeForEachPodThatMustBeApart(t *testing.T) {
+	for factor, want := range map[float64]string{0.02: "1 x 100 pods, 106 nodes", 1: "50 x 100 pods, 500 nodes"} {
+		if got := shapeOf(t, "apart").scaled(factor).String(); got != want {
+			t.Errorf("scaled by %v: got %s, want %s", factor, got, want)
+		}
+	}
+}
+
 func TestEveryGPUIsWantedAtAnyScale(t *testing.T) {
 	gpus := func(list corev1.ResourceList) int { return int(new(list[gpu]).Value()) }
 	for _, factor := range factors {

@@ -26,7 +26,7 @@ const restBetween = 300 * time.Millisecond
 
 // warmUp proves the contestant ready, so that no start-up is timed.
 func warmUp(ctx context.Context, t *trial) error {
-	_, err := t.place(ctx, single("warm-up", 1))
+	_, err := t.place(ctx, single(warmUpName, 1))
 	return err
 }
 
@@ -180,7 +180,7 @@ var cleaners = []string{"ttl-after-finished-controller", "garbage-collector-cont
 
 // warmUpToCompletion is warmUp with a pod that ends and is deleted.
 func warmUpToCompletion(ctx context.Context, t *trial) error {
-	app := single("warm-up", 1)
+	app := single(warmUpName, 1)
 	app.lifetime = t.shape.lifetime
 	if err := t.contestant.submit(ctx, t, app); err != nil {
 		return err

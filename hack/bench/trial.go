@@ -33,8 +33,8 @@ type components struct {
 	controllers []string
 }
 
-// wholeControlPlane spares the nodes, which send no heartbeats.
-var wholeControlPlane = components{scheduler: true, controllers: []string{"*", "-node-lifecycle-controller"}}
+// stockControllers spare the nodes, which send no heartbeats.
+var stockControllers = []string{"*", "-node-lifecycle-controller"}
 
 // trial is one run of one workload for one contestant.
 type trial struct {
@@ -66,16 +66,17 @@ type step func(context.Context, *trial) error
 
 func runTrial(ctx context.Context, w workload, c *contestant, s settings) (_ result, err error) {
 	own := components{scheduler: c.needs.scheduler, controllers: slices.Concat(c.needs.controllers, w.controllers)}
-	running := own
-	if s.wholeControlPlane {
-		running = wholeControlPlane
+	s.installed = s.installed || s.wholeControlPlane || w.installed
+	controllers := own.controllers
+	if s.installed {
+		controllers = stockControllers
 	}
 	// The scheduler is started below, because its token needs a running cluster.
 	cluster, err := sandbox.Start(ctx, sandbox.Options{
 		// Taking that taint off again would double the cost of registering nodes.
 		APIServerArgs:         []string{"--disable-admission-plugins=TaintNodesByCondition"},
-		ControllerManager:     len(running.controllers) > 0,
-		ControllerManagerArgs: []string{"--use-service-account-credentials", "--controllers=" + strings.Join(running.controllers, ",")},
+		ControllerManager:     len(controllers) > 0,
+		ControllerManagerArgs: []string{"--use-service-account-credentials", "--controllers=" + strings.Join(controllers, ",")},
 	})
 	if err != nil {
 		return result{}, err

@@ -3,8 +3,6 @@ package main
 import (
 	"slices"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // workload is one row of the benchmark.
@@ -14,6 +12,8 @@ type workload struct {
 	contestants []*contestant
 	// controllers are needed by every contestant, and count as its own.
 	controllers []string
+	// installed makes the workload run as with --installed, so that every contestant has the same controllers.
+	installed bool
 	// steps run on a cluster that has its nodes and a started contestant.
 	steps   []step
 	targets []target
@@ -61,18 +61,44 @@ var workloads = []workload{
 		},
 	},
 	{
-		name: "delegated", about: "pods that a kube-scheduler must place, and score nodes for",
-		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: spreadBy(corev1.ScheduleAnyway)},
-		contestants: []*contestant{extended, unextended},
-		steps:       []step{warmUp, timed(podRate, placeAll)},
-		targets:     besideUnextended,
+		name: "claim", about: "each application's pods mount its bound claim",
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: podsWith(boundClaim)},
+		contestants: []*contestant{bobbin, stock},
+		installed:   true,
+		steps:       []step{bindClaims, warmUpAlike, timed(podRate, placeAll)},
+		targets:     inOneWrite,
 	},
 	{
-		name: "constrained", about: "pods that a kube-scheduler must place, with rules but no preferences",
-		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: spreadBy(corev1.DoNotSchedule)},
-		contestants: []*contestant{extended, unextended},
-		steps:       []step{warmUp, timed(podRate, placeAll)},
-		targets:     besideUnextended,
+		name: "spread", about: "each application's pods must be spread evenly over three zones",
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: podsWith(zoneSpread), varyNode: inThreeZones},
+		contestants: []*contestant{bobbin, stock},
+		installed:   true,
+		steps:       []step{warmUpAlike, timed(podRate, placeAll)},
+		targets:     inOneWrite,
+	},
+	{
+		name: "apart", about: "no two pods of an application may share a node",
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: podsWith(requiredApart), oneToANode: true},
+		contestants: []*contestant{bobbin, stock},
+		installed:   true,
+		steps:       []step{warmUpAlike, timed(podRate, placeAll)},
+		targets:     inOneWrite,
+	},
+	{
+		name: "first-use", about: "each pod has an ephemeral volume, which is made in the zone of its node",
+		shape:       shape{applications: 10, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: podsWith(ephemeralVolume), varyNode: inThreeZones},
+		contestants: []*contestant{bobbin, stock},
+		installed:   true,
+		steps:       []step{createFirstUseClass, warmUpAlike, timed(podRate, placeAll)},
+		targets:     asFastAsStock,
+	},
+	{
+		name: "dra", about: "each pod claims one GPU through a ResourceClaimTemplate",
+		shape:       shape{applications: 10, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: podsWith(claimedGPU), varyNode: withEightDevices},
+		contestants: []*contestant{bobbin, stock},
+		installed:   true,
+		steps:       []step{createGPUTemplate, warmUpAlike, timed(podRate, placeAll)},
+		targets:     asFastAsStock,
 	},
 	{
 		name: "latency", about: "one application at a time on an idle cluster",
@@ -89,10 +115,10 @@ var workloads = []workload{
 		targets:     []target{{of: releaseRate, relativeTo: against(twin), bound: atLeast(0.8)}, {of: tailLatency, bound: atMost(250)}},
 	},
 	{
-		name: "recovery", about: "the operator killed and restarted on a full cluster",
-		shape:       shape{applications: 100, pods: 500, nodes: 5000, nodeSlots: 10},
+		name: "recovery", about: "the operator killed and restarted on a cluster full of pods with a claim and anti-affinity",
+		shape:       shape{applications: 100, pods: 500, nodes: 5000, nodeSlots: 10, varyApplication: podsWith(boundClaim, preferredApart)},
 		contestants: []*contestant{bobbin},
-		steps:       []step{placeAll, recoverOperator, addWaiting, measureIdle},
+		steps:       []step{bindClaims, placeAll, recoverOperator, addWaiting, measureIdle},
 		targets: append([]target{
 			{of: restartOverList, bound: atMost(1.5)}, {of: recoveredMemory, bound: atMost(500)}, {of: waitingMemory, bound: atMost(50)},
 		}, idleTargets...),
@@ -164,5 +190,6 @@ var (
 	idleTargets = []target{{of: idleCPU, bound: atMost(1)}, {of: idleWrites, bound: atMost(0)}}
 	besideFloor = []target{{of: podRate, relativeTo: against(floor)}}
 
-	besideUnextended = []target{{subject: extended, of: podRate, relativeTo: against(unextended), bound: atLeast(0.8)}}
+	inOneWrite    = []target{{of: podRate, relativeTo: against(stock), bound: atLeast(2.5)}, {of: writesPerPod, bound: atMost(1.1)}}
+	asFastAsStock = []target{{of: podRate, relativeTo: against(stock), bound: atLeast(1)}, {of: writesPerPod, relativeTo: against(stock)}}
 )
