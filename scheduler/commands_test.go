@@ -202,10 +202,9 @@ func (c command) shape() *facts.Shape {
 		spec.Containers = []corev1.Container{{Ports: []corev1.ContainerPort{{HostPort: c.number("port", 0)}}}}
 	}
 	shape := shapeOf(size, spec)
-	if c.has("delegated") || c.has("devices") || c.has("uncounted") {
-		shape.Constraints = shape.Constraints.Delegate("it has a volume claim")
+	if c.has("delegated") {
+		shape.Constraints = shape.Constraints.Delegate("it has an in-tree disk")
 	}
-	shape.Devices, shape.UncountedClass = resource.Of(gpu, int64(c.number("devices", 0))), c.args["uncounted"]
 	return shape
 }
 
@@ -253,7 +252,7 @@ func (c command) eachPod(visit func(*facts.Pod)) {
 	}
 }
 
-// filter takes leaning, and without: a node that the kube-scheduler's own filters have refused.
+// filter takes without: a node that the kube-scheduler's own filters have refused.
 func (c command) filter() {
 	c.eachPod(func(pod *facts.Pod) {
 		var names []string
@@ -262,8 +261,7 @@ func (c command) filter() {
 				names = append(names, n.Name)
 			}
 		}
-		leaning := map[string]node.Scoring{"apart": node.ScoreSpread, "toward": node.ScoreAffinity}[c.args["leaning"]]
-		offered, refused := c.scheduler.FilterNodes(snapshot(pod), names, leaning), c.scheduler.Refusals(snapshot(pod), names)
+		offered, refused := c.scheduler.FilterNodes(snapshot(pod), names), c.scheduler.Refusals(snapshot(pod), names)
 		scores := c.scheduler.Scores(snapshot(pod), names)
 		for i, name := range names {
 			c.logf("%s on %s: %s", pod.Name, name, cmp.Or(refused[name], fmt.Sprint("score ", scores[i])))

@@ -62,7 +62,7 @@ func (p *partition) applyAutoscale(d autoscale.Decision) {
 	case autoscale.CreatePod:
 		d.Ask.Surface(d.Index)
 	case autoscale.Delegate:
-		d.Ask.Grant(d.Index, nil)
+		d.Ask.Grant(d.Index, nil, false)
 	case autoscale.DeletePod:
 		d.Container.Release()
 	case autoscale.UpdateReason:

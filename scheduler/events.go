@@ -9,6 +9,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 // events is the listener of capacity, quota and workload. It passes what each says on to those that must know.
@@ -71,6 +72,13 @@ func (e events) NodeLost(n *capacity.Node) {
 func (e events) ConstraintsChanged() {
 	for _, p := range e.s.partitions {
 		p.requeue(pending.ConstraintsChanged{})
+	}
+}
+
+func (e events) PodMoved(pod *node.Footprint) {
+	for _, p := range e.s.partitions {
+		p.pending.Requeue(pending.PodMoved{Pod: pod})
+		p.changed = p.changed || p.reservations.AnyDependent()
 	}
 }
 
@@ -154,13 +162,6 @@ func (e events) PodBound(app *workload.Application) {
 	e.s.partitionFor(app.Account()).requeue(pending.DelegateFreed{Application: app})
 }
 
-func (e events) GangBound(divided *quota.Partition) {
-	e.s.partitionOf(divided.Nodes()).requeue(pending.DelegateFreed{})
-}
+func (e events) PreparationFailed(c *workload.Container) { e.s.health.PreparationFailed(c) }
 
 func (e events) ApplicationForgotten(id facts.AppID) { e.s.health.ApplicationForgotten(id) }
-
-func (e events) Contested(app *workload.Application) bool {
-	p := e.s.partitionFor(app.Account())
-	return p == nil || p.pending.Contested(app.Account().User())
-}

@@ -4,13 +4,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
-	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
 // FilterNodes returns the nodes that a kube-scheduler should choose a pod's from, which is none if all are refused.
-func (s *Scheduler) FilterNodes(pod facts.Pod, nodes []string, scoring node.Scoring) []string {
-	return s.placer.ExtenderPod(&pod).FilterNodes(nodes, scoring)
+func (s *Scheduler) FilterNodes(pod facts.Pod, nodes []string) []string {
+	return s.placer.ExtenderPod(&pod).FilterNodes(nodes)
 }
 
 // Refusals returns the nodes that a kube-scheduler may not put a pod on, with the reasons.

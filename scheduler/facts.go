@@ -13,7 +13,7 @@ import (
 // Stating a fact only records it. Schedule works out what follows. The scheduler shares
 // what a fact refers to, so the caller must not change that afterwards.
 
-// SetObject adds or updates a Queue, Node, Namespace, PodDisruptionBudget or ResourceQuota.
+// SetObject adds or updates a Queue, Node, Namespace, PodDisruptionBudget or ResourceQuota, or an object of storage or of DRA.
 func (s *Scheduler) SetObject(object runtime.Object) { s.observe(object, true) }
 
 // RemoveObject records that such an object is gone. A busy queue drains, and a node's containers are lost unless it is soon back.
@@ -31,6 +31,8 @@ func (s *Scheduler) observe(object runtime.Object, exists bool) {
 		s.budgets.Set(object, exists)
 	case *corev1.ResourceQuota:
 		s.workloads.SetResourceQuota(object, exists)
+	default:
+		s.workloads.Claims().Set(object, exists)
 	}
 }
 

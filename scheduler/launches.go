@@ -27,6 +27,11 @@ func (s *Scheduler) LaunchFailed(id facts.ContainerID, failure facts.LaunchFailu
 	s.workloads.Launch(id).Fail(failure)
 }
 
+// Written takes the API server's final answer to a write of a plan.
+func (s *Scheduler) Written(write plans.Write, result facts.WriteResult) {
+	s.workloads.Claims().Written(write.ID, result)
+}
+
 // CreateUnbound turns a grant whose pod has not been created into one that is launched in two writes.
 func (s *Scheduler) CreateUnbound(id facts.ContainerID) { s.workloads.Launch(id).Unbind() }
 
@@ -36,9 +41,9 @@ func (s *Scheduler) ExpectLateCreate(id facts.ContainerID, until time.Time) {
 }
 
 // RejectPlacement checks a pod, as admission stored it, against the grant that it was created for. If the
-// pod cannot run on the grant's node, or needs a kube-scheduler, it reports true and has the pod replaced.
-func (s *Scheduler) RejectPlacement(grant plans.Grant, stored *node.Constraints) bool {
-	if n := s.cluster.Node(grant.Node); stored.Delegated() == "" && (!n.Present() || stored.Selects(n.Info())) {
+// pod cannot run on the grant's node, or asks for more than its template did, it reports true and has the pod replaced.
+func (s *Scheduler) RejectPlacement(grant plans.Grant, template, stored *node.Constraints) bool {
+	if n := s.cluster.Node(grant.Node); template.Foresees(stored) && stored.Delegated() == "" && (!n.Present() || stored.Selects(n.Info())) {
 		return false
 	}
 	s.workloads.ReplaceMisplaced(grant.Container)

@@ -139,7 +139,7 @@ func (w *world) launch(grant plans.Grant) {
 	if grant.Pod != nil {
 		pod = w.pods[grant.Pod.UID]
 	} else if wanted {
-		claim := &facts.Ownership{Container: grant.Container, App: grant.App, Role: grant.Role, Failures: grant.Failures, Devices: a.Shape.Devices, Finalizer: grant.Role != v1alpha1.RoleWorker}
+		claim := &facts.Ownership{Container: grant.Container, App: grant.App, Role: grant.Role, Failures: grant.Failures, Finalizer: grant.Role != v1alpha1.RoleWorker}
 		pod = w.newPod(nameOf(grant.Container), a.Shape.Size.Add(grant.Padding).Add(w.overhead), claim)
 		if footprint := a.Shape.Constraints.Footprint(); footprint.Conflicts() {
 			pod.Footprint = footprint

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"slices"
 	"time"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/autoscale"
@@ -33,7 +34,7 @@ type partition struct {
 func (s *Scheduler) newPartition(divided *quota.Partition) *partition {
 	p := &partition{clock: s.clock, cluster: s.cluster, workloads: s.workloads, placer: s.placer, quota: divided}
 	p.pending = pending.New(s.clock, s.cluster, divided)
-	p.reservations = reservation.NewSet(s.clock, s.cluster, s.quotas, p.pending, func() { p.changed, p.cycleAt = true, s.clock.Now() })
+	p.reservations = reservation.NewSet(s.clock, s.cluster, s.quotas, p.pending, s.placer, func() { p.changed, p.cycleAt = true, s.clock.Now() })
 	p.autoscale = autoscale.New(s.clock, &s.options, s.workloads, p.pending, p.reservations)
 	return p
 }
@@ -69,7 +70,7 @@ func (p *partition) scheduleOne() bool {
 	// 4. Find its nodes.
 	result := p.place(&unit)
 	if result.Failure != placement.None {
-		p.markUnschedulable(a, result.Failure)
+		p.markUnschedulable(a, &result)
 		return true
 	}
 
@@ -98,14 +99,14 @@ func (p *partition) withinLimits(unit *workload.Unit) bool {
 	p.pending.MarkOverLimit(a, &v)
 	// Keeping quota for a unit that could never be granted would only leave it idle, or stall the masters that the unit waits for.
 	if v.Kind == quota.QueueLimit && at.KeptFor() == "" && (p.cluster.CouldHold(a.Request()) || !p.quota.Config().Ceiling.IsUnlimited()) &&
-		request.CouldPass(at, a.Shape().Devices.Times(int64(unit.Count))) {
+		request.CouldPass(at, a.Sizing().Quota.Sub(a.Request().Size).Times(int64(unit.Count))) {
 		at.Keep(&request)
 	}
 	return false
 }
 
 func (p *partition) place(unit *workload.Unit) placement.Result {
-	result := p.placer.Place(unit, p.reservations.Oldest(unit.Lead).Holds())
+	result := p.placer.Place(unit, p.reservations.Newest(unit.Lead).Holds())
 	for _, wait := range result.LocalityWaits {
 		wait.Ask.WaitForLocality(wait.Until)
 	}
@@ -114,12 +115,12 @@ func (p *partition) place(unit *workload.Unit) placement.Result {
 
 // markUnschedulable closes the class of an ask that found no node. If the cause was the
 // ask's own it moves to a class of its own first, and the others get their turn.
-func (p *partition) markUnschedulable(a *workload.Ask, failure placement.Failure) {
-	if isolate := failure == placement.ForAsk; (isolate || p.reservations.Oldest(a) == nil) && p.pending.Isolate(a, isolate) {
+func (p *partition) markUnschedulable(a *workload.Ask, result *placement.Result) {
+	if isolate := result.Failure == placement.ForAsk; (isolate || p.reservations.Oldest(a) == nil) && p.pending.Isolate(a, isolate) {
 		p.arrived(a)
 	}
 	p.changed = true
-	p.pending.MarkUnschedulable(a, p.placer.Constrained(a))
+	p.pending.MarkUnschedulable(a, result.Obstacles)
 }
 
 // reserve holds nodes for an ask that fits nowhere and is about to be overtaken. Until then a reservation would only disturb the order.
@@ -157,7 +158,7 @@ func (p *partition) grantReserved(r *reservation.Reservation) bool {
 	case unit.IsGang():
 		assignments = p.place(&unit).Assignments
 	default:
-		assignments, viable = p.reservations.Place(r, p.placer)
+		assignments, viable = p.reservations.Place(r)
 	}
 	if !viable {
 		p.reservations.Cancel(r)
@@ -171,8 +172,9 @@ func (p *partition) grantReserved(r *reservation.Reservation) bool {
 func (p *partition) grant(lead *workload.Ask, own *reservation.Reservation, assignments []placement.Assignment) {
 	p.reservations.Cancel(own)
 	p.reservations.ForgetExpiries(lead)
+	unprepared := slices.ContainsFunc(assignments, placement.Assignment.Unprepared)
 	for _, assignment := range assignments {
-		assignment.Ask.Grant(assignment.Index, assignment.Node)
+		assignment.Ask.Grant(assignment.Index, assignment.Node, unprepared)
 		p.autoscale.Granted(assignment.Ask)
 	}
 }

@@ -125,6 +125,7 @@ func (s *Scheduler) sync() {
 		if s.router.Route(); first {
 			s.router.RetryMoves()
 		}
+		s.workloads.Claims().Devices().Sync(s.quotas.Tree().DeviceClasses)
 		s.quotas.Divide()
 		s.workloads.Sync()
 	}
@@ -145,6 +146,7 @@ func (s *Scheduler) grant(maxGrants int) {
 func (s *Scheduler) runCycle(p *partition, maxGrants int) {
 	decided := s.workloads.Plan().Decisions()
 	p.pending.Requeue(pending.CycleBegan{})
+	p.reservations.RecheckDependent()
 	leaves := p.pending.Leaves()
 	unfinished := p.preempt(leaves, &s.budgets)
 

@@ -226,7 +226,7 @@ func (w *world) newPod(name string, size resource.Vector, claim *facts.Ownership
 func (w *world) adopt(a facts.Ask, rerouted bool) {
 	a.Adopted, a.Count = true, 1
 	w.setAsk(a)
-	claim := &facts.Ownership{Container: facts.ContainerID{Ask: a.ID}, App: a.App, Role: a.Role, Adopted: true, Ungranted: true, Rerouted: rerouted, Devices: a.Shape.Devices}
+	claim := &facts.Ownership{Container: facts.ContainerID{Ask: a.ID}, App: a.App, Role: a.Role, Adopted: true, Ungranted: true, Rerouted: rerouted}
 	w.publish(w.newPod(string(a.ID), a.Shape.Size, claim))
 }
 

@@ -237,7 +237,7 @@ func (c *Cluster) setCondition(p *corev1.Pod, condition corev1.PodCondition) {
 	p.Status.Conditions = append(others, condition)
 }
 
-// dryRunner answers as an API server with no admission plugins would. It counts no DRA devices.
+// dryRunner answers as an API server with no admission plugins would.
 type dryRunner struct{}
 
 func (dryRunner) Run(ctx context.Context, p *pod.DryRunPod) (admitted *pod.Admitted, err error) {
@@ -253,10 +253,6 @@ func (dryRunner) Run(ctx context.Context, p *pod.DryRunPod) (admitted *pod.Admit
 		return nil, apierrors.NewBadRequest(err.Error())
 	}
 	return admitted, nil
-}
-
-func (dryRunner) CountDevices(_ context.Context, _ string, shape facts.Shape, _ []corev1.PodResourceClaim, _ map[string]corev1.ResourceName) (*facts.Shape, error) {
-	return &shape, nil
 }
 
 func without[T comparable](list []T, item T) []T {

@@ -15,7 +15,6 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/apierr"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
-	schedulernode "github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
@@ -61,7 +60,7 @@ func (d *delegate) place(ctx context.Context, ref Ref) error {
 		return nil
 	}
 	fact := pod.Observe(p).Pod
-	nodes := d.Model().Scheduler.FilterNodes(fact, d.suitable(p), schedulernode.ScoringOf(p))
+	nodes := d.Model().Scheduler.FilterNodes(fact, d.suitable(p))
 	if len(nodes) == 0 {
 		d.unschedulable = append(d.unschedulable, ref)
 		return d.markUnschedulable(p)

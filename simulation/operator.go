@@ -84,7 +84,7 @@ func newOperator(c *Cluster) *operator {
 		DryRun: newWorkQueue(o, e.DryRun).add, Launch: newWorkQueue(o, e.Launch).add, CheckOverdue: newWorkQueue(o, e.CheckOverdue).add,
 		Release: newWorkQueue(o, o.release).add, Annotate: newWorkQueue(o, e.Annotate).add,
 		RemoveFinalizer: newWorkQueue(o, e.RemoveFinalizer).add, CheckOrphan: newWorkQueue(o, e.CheckOrphan).add,
-		Plan: o.planLoop.wake, SyncNode: func(string) {},
+		Write: newWorkQueue(o, e.Write).add, Plan: o.planLoop.wake, SyncNode: func(string) {},
 		Reconcile: func(key model.Key, _ bool) {
 			if o.reconcilers[key.Kind] != nil {
 				o.reconciles.add(key)

@@ -66,8 +66,6 @@ const (
 	AnnotationRerouted = Prefix + "rerouted"
 	// AnnotationGrantedQueue records the queue that an adopted pod is charged to.
 	AnnotationGrantedQueue = Prefix + "granted-queue"
-	// AnnotationDevices records the devices that a pod claims through DRA, as a JSON resource list.
-	AnnotationDevices = Prefix + "devices"
 	// AnnotationPreemptAt gives notice of preemption: the RFC 3339 time at which the pod will be deleted.
 	AnnotationPreemptAt = Prefix + "preempt-at"
 	// AnnotationGangStarted is on a few members of an adopted gang that has started whole.

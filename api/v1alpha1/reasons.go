@@ -49,6 +49,8 @@ const (
 	ReasonRecording         Reason = "Recording"
 	ReasonFragmented        Reason = "Fragmented"
 	ReasonUncountedDevices  Reason = "UncountedDevices"
+	ReasonClaimNotReady     Reason = "ClaimNotReady"
+	ReasonSchedulingGated   Reason = "SchedulingGated"
 	ReasonNeedsWebhook      Reason = "NeedsWebhook"
 	ReasonInvalidTemplate   Reason = "InvalidTemplate"
 	ReasonInvalidAsk        Reason = "InvalidAsk"

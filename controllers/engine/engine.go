@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
@@ -44,6 +43,7 @@ type Executor struct {
 	DryRun                                 func(*model.DryRun)
 	Launch, CheckOverdue                   func(*Launch)
 	Release                                func(Release)
+	Write                                  func(plans.Write)
 	Annotate, RemoveFinalizer, CheckOrphan func(facts.PodRef)
 
 	// Plan asks for a call of Plan.
@@ -62,6 +62,7 @@ type Engine struct {
 	Pods     PodClient
 	// Reader reads from the API server and not from a cache.
 	Reader     client.Reader
+	Writer     Writer
 	DryRunner  DryRunner
 	Recorder   events.EventRecorder
 	StatusRate *statusrate.Limiter
@@ -125,7 +126,6 @@ func (e *Engine) Update(f func(*model.Model)) {
 // DryRunner asks the API server about pods that do not run yet. The real one is dryrun.Runner.
 type DryRunner interface {
 	Run(context.Context, *pod.DryRunPod) (*pod.Admitted, error)
-	CountDevices(ctx context.Context, namespace string, shape facts.Shape, claims []corev1.PodResourceClaim, classes map[string]corev1.ResourceName) (*facts.Shape, error)
 }
 
 // DryRun sends a dry run and tells the model the answer. It fails only if trying again may help.
@@ -140,26 +140,10 @@ func (e *Engine) DryRun(ctx context.Context, d *model.DryRun) error {
 		e.Update(func(*model.Model) { d.Refuse(nil, err, true) })
 		return nil //nolint:nilerr // A template that does not parse never will.
 	}
-	admitted, err := e.sendDryRun(ctx, d, p, options)
+	p.NamespaceUID, p.Unshared = options.NamespaceUID, options.Unshared
+	admitted, err := e.DryRunner.Run(ctx, p)
 	if e.Update(func(m *model.Model) { retry = m.FinishDryRun(d, p, admitted, err) }); !retry {
 		return nil
 	}
 	return err
-}
-
-func (e *Engine) sendDryRun(ctx context.Context, d *model.DryRun, p *pod.DryRunPod, options model.DryRunOptions) (_ *pod.Admitted, err error) {
-	var admitted pod.Admitted
-	var claims []corev1.PodResourceClaim
-	if p == nil {
-		admitted.Shape, claims = d.Adoption.Shape, d.Adoption.Claims
-	} else {
-		p.NamespaceUID, p.Unshared = options.NamespaceUID, options.Unshared
-		shared, err := e.DryRunner.Run(ctx, p)
-		if err != nil || len(p.Template.Claims()) == 0 {
-			return shared, err
-		}
-		admitted, claims = *shared, p.Template.Claims()
-	}
-	admitted.Shape, err = e.DryRunner.CountDevices(ctx, d.Namespace, *admitted.Shape, claims, options.DeviceClasses)
-	return &admitted, err
 }

@@ -44,6 +44,9 @@ func (e *Engine) Plan() time.Time {
 	for _, r := range plan.Releases {
 		e.Executor.Release(Release{Release: r, DecidedAt: now})
 	}
+	for _, write := range plan.Writes {
+		e.Executor.Write(write)
+	}
 	for _, pod := range plan.Annotate {
 		e.Executor.Annotate(pod)
 	}

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -17,12 +16,9 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
-// DryRun is something that only the API server can say: what admission makes of a template,
-// or which devices an adopted pod claims. Its exported fields never change.
+// DryRun is the question of what admission makes of a template, which only the API server can answer. Its exported fields never change.
 type DryRun struct {
 	Namespace string
-	// Adoption is set in place of a template for an adopted pod with DRA claims.
-	Adoption *pod.Adoption
 
 	// role and request say which of its application's templates this is.
 	role    v1alpha1.Role
@@ -44,11 +40,8 @@ type DryRun struct {
 	guess *facts.Shape
 }
 
-// Pod returns the pod to send, or nil for an adopted pod. Parsing is slow, so it may be called outside the engine's lock.
+// Pod returns the pod to send. Parsing is slow, so it may be called outside the engine's lock.
 func (d *DryRun) Pod() (*pod.DryRunPod, error) {
-	if d.parse == nil {
-		return nil, nil
-	}
 	p, err := d.parse()
 	if err == nil {
 		p.Template, err = p.Template.Resized(d.resources)
@@ -60,34 +53,25 @@ func (d *DryRun) Pod() (*pod.DryRunPod, error) {
 type DryRunOptions struct {
 	NamespaceUID types.UID
 	Unshared     bool
-	// DeviceClasses are the resources that DRA device classes count as.
-	DeviceClasses map[string]corev1.ResourceName
 }
 
 // StartDryRun returns the options for a dry run, and whether it is still needed.
 func (m *Model) StartDryRun(d *DryRun, now time.Time) (options DryRunOptions, needed bool) {
 	in := m.namespace(d.Namespace)
 	options.NamespaceUID, options.Unshared = in.uid, now.Before(in.unsharedUntil)
-	if root := m.queues[v1alpha1.RootQueue]; root != nil && root.Spec.Cluster != nil {
-		options.DeviceClasses = root.Spec.Cluster.DeviceClasses
-	}
 	return options, !d.dropped
 }
 
-// FinishDryRun records the API server's answer for the pod p, which is nil for an adopted pod. It reports whether to try again.
+// FinishDryRun records the API server's answer for a pod. It reports whether to try again.
 func (m *Model) FinishDryRun(d *DryRun, p *pod.DryRunPod, admitted *pod.Admitted, err error) (retry bool) {
-	var template *pod.Template
-	var owner *application
-	if p != nil {
-		template, owner = p.Template, m.byID[pod.AppID(p.Application.Namespace, p.Application.UID)]
-	}
 	if err == nil {
-		d.unshared = p != nil && p.Unshared
-		d.admit(pod.AdmittedTemplate{Template: template, Admitted: admitted})
+		d.unshared = p.Unshared
+		d.admit(pod.AdmittedTemplate{Template: p.Template, Admitted: admitted.For(p.Application)})
 		return false
 	}
+	owner := m.byID[pod.AppID(p.Application.Namespace, p.Application.UID)]
 	invalid := apierr.Invalid(err) && (owner == nil || !owner.wasValid(d))
-	d.Refuse(template, err, invalid)
+	d.Refuse(p.Template, err, invalid)
 	return !invalid
 }
 
@@ -102,7 +86,7 @@ func (d *DryRun) Estimate(template *pod.Template) {
 	}
 }
 
-// distrustDryRun handles a pod that admission gave a selector, gate or volume which the dry run did not show.
+// distrustDryRun handles a pod that admission gave a selector, rule, gate or claim which the dry run did not show.
 // If that dry run was shared or is old, the template gets one of its own. If even that one was wrong, only
 // a kube-scheduler, which reads each pod as it is stored, can place them.
 func (m *Model) distrustDryRun(d *DryRun, used pod.AdmittedTemplate, now time.Time) {
@@ -118,7 +102,7 @@ func (m *Model) distrustDryRun(d *DryRun, used pod.AdmittedTemplate, now time.Ti
 	}
 }
 
-// admit records a success. For an adopted pod the template has only a shape.
+// admit records a success.
 func (d *DryRun) admit(template pod.AdmittedTemplate) {
 	d.template, d.refusal = template, nil
 	d.notify()

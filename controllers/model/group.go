@@ -6,7 +6,6 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
-	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
 // adoptedGang names the one gang that a group of adopted pods can have.
@@ -19,33 +18,6 @@ type group struct {
 	head *pod.Observation
 	// grantedIn is the queue that its pods record having been granted in.
 	grantedIn string
-}
-
-type member struct {
-	*pod.Observation
-	// devices counts what the pod claims through DRA, until a grant has recorded that on the pod.
-	devices *DryRun
-}
-
-// shape returns nil while the pod may not be granted.
-func (p *member) shape() *facts.Shape {
-	switch {
-	case p.Ownership.Ungranted && p.Adoption.Fault != "":
-		return nil
-	case p.Ownership.Ungranted && p.devices != nil:
-		return p.devices.shape()
-	}
-	return p.Adoption.Shape
-}
-
-func (p *member) refusal() *reports.Wait {
-	switch {
-	case p.Adoption.Fault != "":
-		return &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: p.Adoption.Fault}
-	case p.devices != nil:
-		return p.devices.refusal
-	}
-	return nil
 }
 
 // asAdopted keeps a pod in the group that it joined, whatever becomes of its labels and its owner.
@@ -78,17 +50,11 @@ func (m *Model) adopt(o *pod.Observation) {
 		m.Scheduler.SetApplication(g.fact(m.identity(g.head.Namespace, g.head.Adoption.Submitter)))
 	}
 
-	p := m.members[o.UID]
-	if p == nil {
-		p = &member{}
-		m.members[o.UID] = p
+	if m.members[o.UID] == nil {
 		g.members++
-		if len(o.Adoption.Claims) > 0 {
-			p.devices = m.requestDryRun(&DryRun{Namespace: o.Namespace, Adoption: o.Adoption, subject: "spec.resourceClaims", onResult: func() { m.Scheduler.SetAsk(p.ask()) }})
-		}
 	}
-	p.Observation = o
-	m.Scheduler.SetAsk(p.ask())
+	m.members[o.UID] = o
+	m.Scheduler.SetAsk(askOf(o))
 }
 
 // outranks reports whether a rather than b should be the head of their group.
@@ -114,10 +80,13 @@ func (g *group) fact(submitter pod.Submitter) facts.Application {
 	}
 }
 
-func (p *member) ask() facts.Ask {
+func askOf(p *pod.Observation) facts.Ask {
 	ask := facts.Ask{
 		ID: p.Ownership.Container.Ask, App: p.Ownership.App, Role: p.Ownership.Role, Created: p.CreatedAt,
-		Shape: p.shape(), Count: 1, MaxFailures: 1, Adopted: true,
+		Count: 1, MaxFailures: 1, Adopted: true,
+	}
+	if !p.Ownership.Ungranted || p.Adoption.Fault == "" {
+		ask.Shape = p.Adoption.Shape
 	}
 	if p.Adoption.MinCount > 0 {
 		ask.Gang = facts.Gang{Name: adoptedGang, Min: p.Adoption.MinCount}
@@ -126,11 +95,9 @@ func (p *member) ask() facts.Ask {
 }
 
 func (m *Model) removeMember(o *pod.Observation) {
-	p := m.members[o.UID]
-	if p == nil {
+	if m.members[o.UID] == nil {
 		return
 	}
-	p.devices.drop()
 	m.Scheduler.RemoveAsk(o.Ownership.Container.Ask)
 	g := m.groups[o.Ownership.App]
 	delete(m.members, o.UID)

@@ -39,7 +39,7 @@ func (m *Model) LaunchOf(grant plans.Grant) Launch {
 		}
 	} else if grant.Pod != nil {
 		if member := m.members[grant.Pod.UID]; member != nil {
-			launch.Record = member.Adoption.Record(grant, member.shape())
+			launch.Record = member.Adoption.Record(grant)
 			if grant.Route == plans.Delegated {
 				launch.Narrowed = member.Adoption.NarrowedAffinity(grant.Affinity)
 			}
@@ -126,7 +126,7 @@ func (m *Model) NodeNameRefused(name string, now time.Time) {
 // Launched records that a launch's write is stored. needs, unless nil, is what the created pod asks of
 // a node. If admission has changed that so that the granted node no longer suits, the pod is replaced.
 func (m *Model) Launched(l *Launch, needs *node.Constraints, now time.Time) {
-	if needs != nil && m.Scheduler.RejectPlacement(l.Grant, needs) {
+	if needs != nil && m.Scheduler.RejectPlacement(l.Grant, l.Template.Shape.Constraints, needs) {
 		m.distrustDryRun(l.dryRun, l.Template, now)
 	}
 	if m.Scheduler.Launched(l.Container); l.Pod == nil && m.Scheduler.InFlight(l.Container) {

@@ -60,7 +60,7 @@ type Model struct {
 	allocations  map[types.NamespacedName]*allocation
 	byAsk        map[facts.AskID]*allocation
 	groups       map[facts.AppID]*group
-	members      map[types.UID]*member
+	members      map[types.UID]*pod.Observation
 	waiting      map[types.NamespacedName]*pod.Observation
 	queues       map[string]*v1alpha1.Queue
 	namespaces   map[string]*namespace
@@ -82,7 +82,7 @@ func New(options scheduler.Options, authenticated bool) *Model {
 		allocations:   map[types.NamespacedName]*allocation{},
 		byAsk:         map[facts.AskID]*allocation{},
 		groups:        map[facts.AppID]*group{},
-		members:       map[types.UID]*member{},
+		members:       map[types.UID]*pod.Observation{},
 		waiting:       map[types.NamespacedName]*pod.Observation{},
 		queues:        map[string]*v1alpha1.Queue{},
 		namespaces:    map[string]*namespace{},

@@ -7,6 +7,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
 // setPod records any pod. Pods must come from one ordered source, and one whose name is
@@ -99,8 +100,8 @@ func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
 	}
 	report, _ := m.Scheduler.ReportAsk(o.Ownership.Container.Ask)
 	wait := report.Wait
-	if member := m.members[o.UID]; member != nil && member.refusal() != nil {
-		wait = member.refusal()
+	if o.Adoption != nil && o.Adoption.Fault != "" {
+		wait = &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: o.Adoption.Fault}
 	}
 	switch {
 	case wait == nil:

@@ -17,7 +17,6 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
-	schedulernode "github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
 
@@ -60,7 +59,7 @@ func (o *Operator) Filter(_ context.Context, candidate *corev1.Pod, nodes []stri
 	}
 	fact := pod.Observe(candidate).Pod
 	o.Engine.Read(func(m *model.Model) {
-		if offered = m.Scheduler.FilterNodes(fact, nodes, schedulernode.ScoringOf(candidate)); len(offered) == 0 {
+		if offered = m.Scheduler.FilterNodes(fact, nodes); len(offered) == 0 {
 			refused = m.Scheduler.Refusals(fact, nodes)
 		}
 	})

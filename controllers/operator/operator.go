@@ -25,6 +25,7 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/statusrate"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
 
 const (
@@ -86,7 +87,7 @@ func New(ctx context.Context, mgr ctrl.Manager, writes *http.Client, options Opt
 		partitions: groupPartitions{groups: map[facts.AppID]groupPartition{}},
 	}
 	o.Engine = &engine.Engine{
-		Options: options.Options, Clock: clock.RealClock{}, Pods: o.pods, Reader: mgr.GetAPIReader(), DryRunner: o.DryRunner,
+		Options: options.Options, Clock: clock.RealClock{}, Pods: o.pods, Reader: mgr.GetAPIReader(), Writer: mgr.GetClient(), DryRunner: o.DryRunner,
 		Recorder:   mgr.GetEventRecorder("bobbin"),
 		StatusRate: statusrate.New(clock.RealClock{}, statusrate.Quiet, statusrate.Busy, o.statusesWanted.send),
 	}
@@ -110,15 +111,16 @@ func (o *Operator) newExecutor(options Options) engine.Executor {
 	o.explanations = newWorkQueue("explain", otherWorkers, e.Explain, func(key model.Key) string { return key.Namespace })
 	o.nodes = newWorkQueue("drain", otherWorkers, o.syncNodeConditions, func(string) string { return "" })
 	o.wakes = newWorkQueue("wake", otherWorkers, o.wakePod, ofPod)
+	claims := newWorkQueue("claim", options.LaunchConcurrency, e.Write, func(w plans.Write) string { return w.After.GetNamespace() })
 	overdue := newWorkQueue("overdue", otherWorkers, e.CheckOverdue, (*engine.Launch).Namespace)
 	annotations := newWorkQueue("annotate", annotationWorkers, e.Annotate, ofPod)
 	finalizers := newWorkQueue("settle", otherWorkers, e.RemoveFinalizer, ofPod)
 	orphans := newWorkQueue("orphan", otherWorkers, e.CheckOrphan, ofPod)
 	o.afterRecovery = []func(context.Context, logr.Logger){
-		o.launches.run, o.releases.runInBatches, o.explanations.run, o.nodes.run, o.wakes.run, overdue.run, annotations.run, finalizers.run, orphans.run,
+		o.launches.run, o.releases.runInBatches, o.explanations.run, o.nodes.run, o.wakes.run, claims.run, overdue.run, annotations.run, finalizers.run, orphans.run,
 	}
 	return engine.Executor{
-		DryRun: o.dryRuns.Add, Launch: o.launches.Add, CheckOverdue: overdue.Add, Release: o.releases.Add,
+		DryRun: o.dryRuns.Add, Launch: o.launches.Add, CheckOverdue: overdue.Add, Release: o.releases.Add, Write: claims.Add,
 		Annotate: annotations.Add, RemoveFinalizer: finalizers.Add, CheckOrphan: orphans.Add,
 		Plan: o.planWanted.send, Reconcile: o.reconcile, SyncNode: o.nodes.Add,
 	}
@@ -162,7 +164,7 @@ func (o *Operator) awaitDryRuns(ctx context.Context, dryRuns []*model.DryRun) {
 		return len(dryRuns) == 0, nil
 	}) // The only error is that time is up.
 	for _, d := range dryRuns {
-		if p, err := d.Pod(); p != nil && err == nil {
+		if p, err := d.Pod(); err == nil {
 			o.Engine.Update(func(*model.Model) { d.Estimate(p.Template) })
 		}
 	}

@@ -7,6 +7,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -22,7 +25,9 @@ import (
 )
 
 // +kubebuilder:rbac:groups="",resources=pods;nodes;namespaces,verbs=get;list;watch
-// +kubebuilder:rbac:groups="",resources=resourcequotas,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=resourcequotas;persistentvolumeclaims;persistentvolumes,verbs=list;watch
+// +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses;csidrivers;csinodes;csistoragecapacities;volumeattachments,verbs=list;watch
+// +kubebuilder:rbac:groups=resource.k8s.io,resources=deviceclasses;devicetaintrules;resourceslices;resourceclaims;resourceclaimtemplates,verbs=list;watch
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=list;watch
 // +kubebuilder:rbac:groups=bobbin.dev,resources=applications;containerallocations;queues,verbs=get;list;watch
 
@@ -62,12 +67,22 @@ func transform[From, To any](convert func(From) To) toolscache.TransformFunc {
 var watchedKinds = []client.Object{
 	&v1alpha1.Queue{}, &corev1.Namespace{}, &corev1.Node{}, &policyv1.PodDisruptionBudget{}, &corev1.ResourceQuota{},
 	&v1alpha1.Application{}, &v1alpha1.ContainerAllocation{},
+	&corev1.PersistentVolumeClaim{}, &corev1.PersistentVolume{}, &storagev1.StorageClass{},
+	&storagev1.CSIDriver{}, &storagev1.CSINode{}, &storagev1.CSIStorageCapacity{}, &storagev1.VolumeAttachment{},
+}
+
+// deviceKinds are watched too, if the API server has them. DRA can be turned off, and Kubernetes has had DeviceTaintRules only since 1.37.
+var deviceKinds = []client.Object{
+	&resourcev1.DeviceClass{}, &resourcev1.DeviceTaintRule{}, &resourcev1.ResourceSlice{}, &resourcev1.ResourceClaim{}, &resourcev1.ResourceClaimTemplate{},
 }
 
 // prepareWatches has every cache filled as soon as the manager starts, leader or not.
 func (o *Operator) prepareWatches(ctx context.Context, mgr ctrl.Manager) (err error) {
-	for _, kind := range watchedKinds {
+	for _, kind := range slices.Concat(watchedKinds, deviceKinds) {
 		informer, err := o.cache.GetInformer(ctx, kind)
+		if meta.IsNoMatchError(err) && slices.Contains(deviceKinds, kind) {
+			continue
+		}
 		if err != nil {
 			return fmt.Errorf("watch %T (are the CRDs installed?): %w", kind, err)
 		}

@@ -112,8 +112,6 @@ type Adoption struct {
 	// GrantedQueue is the queue that the pod was granted in, if it was.
 	GrantedQueue string
 	Shape        *facts.Shape
-	// Claims are the DRA claims whose devices must be counted before the pod is granted.
-	Claims []corev1.PodResourceClaim
 	// Fault names an annotation that cannot be read.
 	Fault string
 
@@ -140,14 +138,13 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 		Submitter:    SubmitterOf(pod),
 		Labels:       pod.Labels,
 		GrantedQueue: pod.Annotations[v1alpha1.AnnotationGrantedQueue],
-		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod), Devices: devicesOf(pod)},
+		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod)},
 	}
 	a.Priority = a.number(pod, v1alpha1.AnnotationPriority, -1_000_000, 1_000_000)
 	a.MinCount = ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, 10_000), 0)
 	if !claim.Ungranted {
 		return a, claim
 	}
-	a.Claims = pod.Spec.ResourceClaims
 	if a.MinCount > 0 {
 		a.Shape.Quota = facts.QuotaSubjectOf(pod)
 	}
@@ -175,10 +172,6 @@ func (a *Adoption) number(pod *corev1.Pod, key string, least, most int64) *int32
 }
 
 // Record returns the annotations that record a grant on the pod, in the write that binds or ungates it.
-func (a *Adoption) Record(grant plans.Grant, shape *facts.Shape) map[string]string {
-	record := labels.Merge(a.pinning, map[string]string{v1alpha1.AnnotationGrantedQueue: grant.Queue})
-	if shape != nil && !shape.Devices.IsZero() {
-		record[v1alpha1.AnnotationDevices] = formatDevices(shape.Devices)
-	}
-	return record
+func (a *Adoption) Record(grant plans.Grant) map[string]string {
+	return labels.Merge(a.pinning, map[string]string{v1alpha1.AnnotationGrantedQueue: grant.Queue})
 }

@@ -1,7 +1,6 @@
 package pod
 
 import (
-	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -15,8 +14,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
-	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // Builder makes the pod of a grant.
@@ -47,9 +46,6 @@ func (b *Builder) Manifest(delegate string) (Manifest, error) {
 	pod.Name = b.Name()
 	labelPod(pod, app, b.Role)
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AnnotationContainer, formatContainer(b.Container, b.Failures))
-	if admitted := b.Template.Admitted; admitted != nil && !admitted.Shape.Devices.IsZero() {
-		pod.Annotations[v1alpha1.AnnotationDevices] = formatDevices(admitted.Shape.Devices)
-	}
 	if pod.OwnerReferences = Owner(app); b.Role == v1alpha1.RoleCleanup {
 		pod.OwnerReferences = cleanupOwners(app, b.NamespaceUID)
 	}
@@ -179,9 +175,7 @@ func (b *Builder) route(spec *corev1.PodSpec, delegate string) {
 		spec.SchedulingGates = append(spec.SchedulingGates, corev1.PodSchedulingGate{Name: v1alpha1.GateQuota})
 	}
 	if b.Node != "" {
-		Narrow(spec, []corev1.NodeSelectorTerm{{MatchFields: []corev1.NodeSelectorRequirement{
-			{Key: metav1.ObjectNameField, Operator: corev1.NodeSelectorOpIn, Values: []string{b.Node}},
-		}}})
+		Narrow(spec, node.Only(b.Node).NodeSelectorTerms)
 	}
 }
 
@@ -191,11 +185,6 @@ func (b *Builder) NamesNode() bool { return b.Pod == nil && b.Route == plans.Dir
 // Overridden reports whether the pod has args or variables from its allocation, which no dry run has validated.
 func (b *Builder) Overridden() bool {
 	return b.Allocation != nil && (b.Allocation.Spec.Args != nil || len(b.Allocation.Spec.Env)+len(b.Allocation.Spec.Items) > 0)
-}
-
-func formatDevices(devices resource.Vector) string {
-	text, _ := json.Marshal(devices.List()) // A resource list always encodes.
-	return string(text)
 }
 
 func indexOfVariable(env []corev1.EnvVar, name string) int {

@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -77,6 +78,10 @@ func (d *DryRunPod) Fingerprint() [sha256.Size]byte {
 		}
 	}
 	encoded, _ := plain.Marshal() // Generated code, which fails for no value of this type.
+	// A template can have Bobbin's prefix only to select pods by Bobbin's labels, which differ from one application to the next.
+	if bytes.Contains(encoded, []byte(v1alpha1.Prefix)) {
+		encoded = fmt.Appendf(encoded, " %q %q", d.Application.Name, d.Application.UID)
+	}
 	encoded = fmt.Appendf(append(encoded, d.Template.raw...), " %q %s %q", d.Application.Namespace, d.Role, d.Request)
 	if request := d.Application.Spec.Request(d.Request); request != nil {
 		encoded = fmt.Appendf(encoded, " %t %t", request.MinCount > 0, retryable(request))
@@ -108,12 +113,14 @@ func (t *Template) Admitted(stored *corev1.Pod) (*Admitted, error) {
 	if err != nil {
 		return nil, err
 	}
-	needs := node.ConstraintsOf(stored)
+	nameless := *stored // Its claims are those of any pod of the template.
+	nameless.Name, nameless.UID = "", ""
+	needs := node.ConstraintsOf(&nameless)
 	if t.unknownPlacement != "" {
 		needs = needs.Delegate("it sets " + t.unknownPlacement + ", which Bobbin does not know")
 	}
 	steady := *stored
-	steady.Spec.InitContainers = slices.DeleteFunc(slices.Clone(stored.Spec.InitContainers), func(c corev1.Container) bool { return !isSidecar(&c) })
+	steady.Spec.InitContainers = slices.DeleteFunc(slices.Clone(stored.Spec.InitContainers), func(c corev1.Container) bool { return !node.IsSidecar(&c) })
 	steadySize, _ := resource.OfPod(&steady) // No larger than size, so it is in range.
 
 	admitted := &Admitted{
@@ -128,6 +135,17 @@ func (t *Template) Admitted(stored *corev1.Pod) (*Admitted, error) {
 		}
 	}
 	return admitted, nil
+}
+
+// For returns a copy that has an application's own labels, since the dry run may have been another's.
+func (a *Admitted) For(app *v1alpha1.Application) *Admitted {
+	own, shape := *a, *a.Shape
+	labels := map[string]string{v1alpha1.LabelApplication: app.Name, v1alpha1.LabelApplicationUID: string(app.UID)}
+	if _, inGang := shape.Constraints.Footprint().Labels[v1alpha1.LabelGang]; inGang {
+		labels[v1alpha1.LabelGang] = string(app.UID)
+	}
+	own.Shape, shape.Constraints = &shape, shape.Constraints.Labelled(labels)
+	return &own
 }
 
 // Delegated returns a copy whose pods are left to a kube-scheduler, for the given reason.
@@ -190,8 +208,4 @@ func setRequest(resources *corev1.ResourceRequirements, name corev1.ResourceName
 		resources.Limits = corev1.ResourceList{}
 	}
 	resources.Limits[name] = amount
-}
-
-func isSidecar(container *corev1.Container) bool {
-	return container.RestartPolicy != nil && *container.RestartPolicy == corev1.ContainerRestartPolicyAlways
 }

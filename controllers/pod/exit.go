@@ -13,6 +13,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/printable"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 // run is what the containers of a stopped pod say of it.
@@ -40,7 +41,7 @@ func runOf(pod *corev1.Pod) run {
 			continue
 		}
 		r.ran = true
-		if i < len(pod.Status.InitContainerStatuses) && i < len(pod.Spec.InitContainers) && isSidecar(&pod.Spec.InitContainers[i]) {
+		if i < len(pod.Status.InitContainerStatuses) && i < len(pod.Spec.InitContainers) && node.IsSidecar(&pod.Spec.InitContainers[i]) {
 			continue // Sidecars are stopped after the verdict.
 		}
 		r.failed = r.failed || (ended.ExitCode != 0 && !vanished)

@@ -2,7 +2,6 @@ package pod
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,7 +61,6 @@ func Observe(pod *corev1.Pod) *Observation {
 			PodRef:            facts.PodRef{Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID},
 			Node:              pod.Spec.NodeName,
 			Size:              size,
-			Footprint:         node.FootprintOf(pod),
 			Phase:             phaseOf(pod),
 			CreatedAt:         pod.CreationTimestamp.Time,
 			AdmittedAt:        ptr.Deref(pod.Status.StartTime, metav1.Time{}).Time,
@@ -83,11 +81,18 @@ func Observe(pod *corev1.Pod) *Observation {
 		return o
 	}
 	if o.Ownership = ownClaim(pod); o.Ownership != nil {
-		o.Application = pod.Labels[v1alpha1.LabelApplication]
-	} else if o.Adoption, o.Ownership = adopt(pod, size); o.Ownership == nil {
+		if o.Application = pod.Labels[v1alpha1.LabelApplication]; o.Ownership.Ungranted {
+			o.Constraints = node.ConstraintsOf(pod)
+		}
+	} else if o.Adoption, o.Ownership = adopt(pod, size); o.Adoption != nil {
+		o.Footprint = o.Adoption.Shape.Constraints.Footprint()
+	}
+	if o.Footprint == nil {
+		o.Footprint = node.FootprintOf(pod)
+	}
+	if o.Ownership == nil {
 		return o
 	}
-	o.Ownership.Devices = devicesOf(pod)
 	readAnnotations(pod, o.Ownership)
 	if o.Adoption != nil {
 		o.Ownership.Disrupted = disruptedBy(pod)
@@ -188,7 +193,7 @@ func stuck(pod *corev1.Pod, claim *facts.Ownership) string {
 // initProgress reports whether an init container runs, and when one last ended. Sidecars never end, so they do not count.
 func initProgress(pod *corev1.Pod) (running bool, endedAt time.Time) {
 	for i, status := range pod.Status.InitContainerStatuses {
-		if i < len(pod.Spec.InitContainers) && isSidecar(&pod.Spec.InitContainers[i]) {
+		if i < len(pod.Spec.InitContainers) && node.IsSidecar(&pod.Spec.InitContainers[i]) {
 			continue
 		}
 		running = running || status.State.Running != nil
@@ -197,15 +202,6 @@ func initProgress(pod *corev1.Pod) (running bool, endedAt time.Time) {
 		}
 	}
 	return running, endedAt
-}
-
-func devicesOf(pod *corev1.Pod) resource.Vector {
-	var amounts v1alpha1.Amounts
-	if text := pod.Annotations[v1alpha1.AnnotationDevices]; text == "" || json.Unmarshal([]byte(text), &amounts) != nil {
-		return resource.Vector{}
-	}
-	devices, _ := resource.FromAmounts(amounts) // Bobbin wrote it from a valid vector.
-	return devices
 }
 
 func condition(pod *corev1.Pod, kind corev1.PodConditionType) *corev1.PodCondition {

@@ -202,7 +202,7 @@ func FuzzObserve(f *testing.F) {
 		p := must(order(plain).Manifest("")).Pod
 		p.Labels[v1alpha1.LabelRole] = role
 		p.Annotations = map[string]string{
-			v1alpha1.AnnotationContainer: container, v1alpha1.AnnotationDevices: devices, v1alpha1.AnnotationMinCount: minCount,
+			v1alpha1.AnnotationContainer: container, v1alpha1.AnnotationMinCount: minCount,
 			v1alpha1.AnnotationGroups: devices, v1alpha1.AnnotationPreemptAt: minCount,
 		}
 		p.Status = corev1.PodStatus{Phase: corev1.PodFailed, ContainerStatuses: []corev1.ContainerStatus{{

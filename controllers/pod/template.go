@@ -193,6 +193,3 @@ func (t *Template) overlay(pod *corev1.Pod) ([]byte, error) {
 	}
 	return strategicpatch.StrategicMergePatch(t.raw, patch, pod)
 }
-
-// Claims returns the template's DRA claims.
-func (t *Template) Claims() []corev1.PodResourceClaim { return t.typed.Spec.ResourceClaims }

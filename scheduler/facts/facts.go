@@ -77,17 +77,20 @@ type Shape struct {
 	// Size is before rounding, and counts the pod itself.
 	Size        resource.Vector
 	Constraints *node.Constraints
-	// Devices are claimed through DRA. They count against queues and not against nodes.
-	Devices resource.Vector
-	// UncountedClass names a claimed device class that maps to no resource, or whose count is
-	// open. Such a container waits in any queue that limits an extended resource.
-	UncountedClass string
 	// Quota is set at least for a member of a gang that has yet to be granted.
 	Quota *QuotaSubject
 }
 
 // Delegated reports whether only a kube-scheduler can place a container of the shape, which may be nil.
 func (s *Shape) Delegated() bool { return s != nil && s.Constraints.Delegated() != "" }
+
+// Gate names someone else's scheduling gate that a pod of the shape, which may be nil, has. It is empty if there is none.
+func (s *Shape) Gate() string {
+	if s == nil {
+		return ""
+	}
+	return s.Constraints.Gate()
+}
 
 // Mode says what may happen to an ask's containers.
 type Mode uint8

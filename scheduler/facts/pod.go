@@ -41,7 +41,9 @@ type Pod struct {
 	NominatedNode string
 	Size          resource.Vector
 	Footprint     *node.Footprint
-	Phase         Phase
+	// Constraints is set for a pod that Bobbin has created without a node.
+	Constraints *node.Constraints
+	Phase       Phase
 
 	CreatedAt  time.Time
 	AdmittedAt time.Time
@@ -80,7 +82,6 @@ type Ownership struct {
 	Role      v1alpha1.Role
 	// Failures is how often the index had failed before this try.
 	Failures int32
-	Devices  resource.Vector
 	// Adopted says that something else made the pod.
 	Adopted bool
 	// Ungranted marks an unbound pod that waits for Bobbin to bind or ungate it. An unbound pod

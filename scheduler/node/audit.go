@@ -13,7 +13,7 @@ func (c *Cluster) Audit() error {
 	recount := &Cluster{partitions: map[string]*totals{}}
 	for _, name := range slices.Sorted(maps.Keys(c.nodes)) {
 		n := c.nodes[name]
-		if !n.free.Equal(n.allocatable.Sub(n.used)) || n.charges < 0 || n.charges == 0 && (!n.used.IsZero() || len(n.ports)+len(n.rules) > 0) {
+		if !n.free.Equal(n.allocatable.Sub(n.used)) || n.charges < 0 || n.charges == 0 && (!n.used.IsZero() || len(n.ports)+len(n.pods) > 0) {
 			return fmt.Errorf("node %s has %d charges, %v used and %v free of %v", name, n.charges, n.used, n.free, n.allocatable)
 		}
 		recount.count(n, resource.Vector.Add)
@@ -22,6 +22,17 @@ func (c *Cluster) Audit() error {
 		if !c.Capacity(partition).Equal(recount.Capacity(partition)) || !c.Free(partition).Equal(recount.Free(partition)) {
 			return fmt.Errorf("partition %s has %v free of %v, but its nodes have %v of %v", partition,
 				c.Free(partition), c.Capacity(partition), recount.Free(partition), recount.Capacity(partition))
+		}
+	}
+	for _, k := range c.counters.byKey {
+		fresh := counter{selector: k.selector, topologyKey: k.topologyKey, eligible: k.eligible, byDomain: map[string]count{}}
+		for _, n := range c.nodes {
+			for _, pod := range n.pods {
+				c.countPod(&fresh, n, pod, 1)
+			}
+		}
+		if fresh.placed != k.placed || !maps.Equal(fresh.byDomain, k.byDomain) {
+			return fmt.Errorf("the pods of %s are counted as %v, and are %v", k.selector.key, k.byDomain, fresh.byDomain)
 		}
 	}
 	for _, k := range c.cache.classes {

@@ -76,6 +76,10 @@ func (r rank) compare(s rank) int {
 		cmp.Compare(r.idleDevices, s.idleDevices))
 }
 
+func (r rank) differsOnlyInDevices(s rank) bool {
+	return r.discouragingTaints == s.discouragingTaints && r.unmetPreference == s.unmetPreference
+}
+
 func (r *Request) rank(n *Node) rank {
 	var rank rank
 	for i := range n.taints {
@@ -127,7 +131,7 @@ func (c *Cluster) classOf(r Request) *class {
 	}
 	r.Constraints = r.Constraints.orNone()
 	obstacles := c.obstaclesTo(r.Constraints)
-	key := classKey{partition: r.Partition, within: r.Within, needs: r.Constraints.key}
+	key := classKey{partition: r.Partition, within: r.Within, needs: r.Constraints.nodeKey}
 	var lead resource.Name
 	for name := range r.Size.Extended().All() {
 		if lead != "" {
@@ -216,24 +220,17 @@ func (c *Cluster) tierOf(k *class, r rank) *tier {
 // candidates returns, by name, a superset of the nodes that the request selects. Most
 // selectors name labels, which makes a class of few nodes cheap however large the cluster.
 func (c *Cluster) candidates(r *Request) []*Node {
-	var covers [][]Label
+	var covers []Cover
 	if r.Within != (Label{}) {
-		covers = append(covers, []Label{r.Within})
+		covers = append(covers, Cover{r.Within})
 	}
 	for _, constraint := range r.Constraints.constraints {
 		covers = append(covers, constraint.covers()...)
 	}
-	fewest := c.present
-	for _, cover := range covers {
-		var count int
-		for _, label := range cover {
-			count += len(c.labelled[label])
-		}
-		if count < len(fewest) {
-			fewest = c.withAnyOf(cover)
-		}
+	if len(covers) == 0 {
+		return c.present
 	}
-	return fewest
+	return c.withAnyOf(narrowest(covers, func(label Label) int { return len(c.labelled[label]) }))
 }
 
 func (c *Cluster) withAnyOf(labels []Label) []*Node {

@@ -1,7 +1,7 @@
 // Package node owns the nodes: their room, which of them suit a pod, and which is the best.
 //
-// It never chooses a node that kube-scheduler's default filters or the kubelet would refuse, and
-// Constraints.Delegated says when it cannot tell. Its indexes are caches: an answer depends only on the
+// It never chooses a node that kube-scheduler's default filters or the kubelet would refuse. It judges a pod's claims
+// by what Constraints.WithClaims is given, and Constraints.Delegated says when it cannot tell. Its indexes are caches: an answer depends only on the
 // nodes and charges of the moment, never on the order in which they came or on earlier questions.
 package node
 
@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -28,9 +30,16 @@ type Cluster struct {
 	present    []*Node
 	labelled   map[Label][]*Node
 	partitions map[string]*totals
+	devices    map[string]resource.Vector
 
-	antiAffinity antiAffinityIndex
-	cache        classCache
+	namespaces map[string]labels.Set
+	terms      placedTerms
+	podLabels  podLabels
+	// mounts counts the charged pods that use each PersistentVolumeClaim.
+	mounts map[types.NamespacedName]int
+
+	cache    classCache
+	counters counterCache
 	// version changes with every node and every charge.
 	version uint64
 }
@@ -41,11 +50,15 @@ type totals struct{ capacity, used resource.Vector }
 // NewCluster returns a cluster that packs, with every node in the default partition.
 func NewCluster() *Cluster {
 	return &Cluster{
-		partitionOf:  func(map[string]string) string { return v1alpha1.DefaultPartition },
-		nodes:        map[string]*Node{},
-		labelled:     map[Label][]*Node{},
-		partitions:   map[string]*totals{},
-		antiAffinity: newAntiAffinityIndex(),
+		partitionOf: func(map[string]string) string { return v1alpha1.DefaultPartition },
+		nodes:       map[string]*Node{},
+		labelled:    map[Label][]*Node{},
+		partitions:  map[string]*totals{},
+		devices:     map[string]resource.Vector{},
+		namespaces:  map[string]labels.Set{},
+		terms:       placedTerms{byKey: map[string]*placedTerm{}},
+		podLabels:   podLabels{},
+		mounts:      map[types.NamespacedName]int{},
 	}
 }
 
@@ -66,12 +79,37 @@ func (c *Cluster) Configure(choice v1alpha1.NodeChoice, partitionOf func(labels 
 // It keeps the object's labels, taints and features, which must not be changed afterwards.
 func (c *Cluster) Set(object *corev1.Node) (changed bool) {
 	n, d := c.ensure(object.Name), describe(object)
+	d.setDevices(c.devices[object.Name])
 	if n.matches(&d, object.Labels) {
 		return false
 	}
 	c.redescribe(n, d, object.Labels, c.partitionOf(object.Labels))
 	return true
 }
+
+// SetDevices records the devices that DRA offers on a node, which count as resources that it does not list
+// itself. It reports whether that has changed the size of a node that is present.
+func (c *Cluster) SetDevices(name string, devices resource.Vector) (changed bool) {
+	if c.devices[name] = devices; devices.IsZero() {
+		delete(c.devices, name)
+	}
+	n := c.nodes[name]
+	if n == nil || !n.present {
+		return false
+	}
+	d := n.description
+	if d.setDevices(devices); d.allocatable.Equal(n.allocatable) {
+		return false
+	}
+	c.redescribe(n, d, n.Labels(), n.partition)
+	return true
+}
+
+// ClaimsChanged says that a Checker may now answer otherwise.
+func (c *Cluster) ClaimsChanged() { c.version++ }
+
+// Mounted reports whether any charged pod uses a PersistentVolumeClaim.
+func (c *Cluster) Mounted(claim types.NamespacedName) bool { return c.mounts[claim] > 0 }
 
 // Remove makes a node absent, and reports whether it was present. Its charges stay.
 func (c *Cluster) Remove(name string) (changed bool) {
@@ -115,30 +153,48 @@ func (c *Cluster) Charge(name string, size resource.Vector, footprint *Footprint
 	n := c.ensure(name)
 	n.charges++
 	c.use(n, size)
-	if footprint.Conflicts() {
-		n.ports = append(n.ports, footprint.ports...)
-		for _, term := range footprint.terms {
-			c.addTerm(n, term)
-		}
+	if footprint != nil {
+		n.pods, n.ports = append(n.pods, footprint), append(n.ports, footprint.ports...)
+		c.countFootprint(n, footprint, 1)
 	}
 	return n
 }
 
-// Uncharge undoes one Charge that had equal arguments.
+// Uncharge undoes one Charge that had the same arguments.
 func (c *Cluster) Uncharge(name string, size resource.Vector, footprint *Footprint) {
 	n := c.nodes[name]
 	n.charges--
 	c.use(n, resource.Vector{}.Sub(size))
-	if footprint.Conflicts() {
+	if footprint != nil {
+		n.pods = withoutOne(n.pods, footprint)
 		for _, port := range footprint.ports {
-			i := slices.Index(n.ports, port)
-			n.ports = slices.Delete(n.ports, i, i+1)
+			n.ports = withoutOne(n.ports, port)
 		}
-		for _, term := range footprint.terms {
-			c.removeTerm(n, term)
-		}
+		c.countFootprint(n, footprint, -1)
 	}
 	c.dropIfUnused(n)
+}
+
+func withoutOne[T comparable](list []T, item T) []T {
+	i := slices.Index(list, item)
+	return slices.Delete(list, i, i+1)
+}
+
+// countFootprint counts a pod on a node into every index, or out of it.
+func (c *Cluster) countFootprint(n *Node, pod *Footprint, delta int) {
+	c.countTerms(n, pod, delta)
+	for key := range c.podLabels {
+		c.podLabels.count(key, n, pod, delta)
+	}
+	for _, k := range c.counters.index.Candidates(pod.Labels) {
+		c.countPod(k, n, pod, delta)
+	}
+	for _, volume := range pod.Volumes() {
+		claim := types.NamespacedName{Namespace: pod.Namespace, Name: volume.Name}
+		if c.mounts[claim] += delta; c.mounts[claim] == 0 {
+			delete(c.mounts, claim)
+		}
+	}
 }
 
 func (c *Cluster) use(n *Node, size resource.Vector) {
@@ -191,6 +247,7 @@ func (c *Cluster) alter(n *Node, change func()) {
 	c.count(n, resource.Vector.Add)
 	n.touch()
 	c.logChange(n)
+	c.counters = counterCache{}
 	c.version++
 }
 
@@ -207,15 +264,18 @@ func (c *Cluster) count(n *Node, op func(a, b resource.Vector) resource.Vector) 
 }
 
 func (c *Cluster) relabel(n *Node, present bool, labels map[string]string) {
-	for rule := range n.rules {
-		c.occupy(rule, n, -1)
+	occupy := func(delta int) {
+		for _, pod := range n.pods {
+			for _, t := range pod.terms {
+				c.occupy(c.terms.byKey[t.key], n, delta)
+			}
+		}
 	}
+	occupy(-1)
 	c.list(n, false)
 	n.identity.Labels = labels
 	c.list(n, present)
-	for rule := range n.rules {
-		c.occupy(rule, n, 1)
-	}
+	occupy(1)
 }
 
 // list enters the node under its name and labels, or takes it out.
@@ -226,7 +286,7 @@ func (c *Cluster) list(n *Node, listed bool) {
 		}
 	}
 	c.present = setListed(c.present, n, listed)
-	under(Label{nameLabel, n.Name()})
+	under(Label{ByName, n.Name()})
 	for key, value := range n.Labels() {
 		under(Label{key, value})
 	}

@@ -3,9 +3,12 @@ package node
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -16,9 +19,11 @@ type Constraints struct {
 	constraints []*constraint
 	pods        []*Footprint
 	footprint   *Footprint
-	// key is equal for values with the same constraints and host ports.
-	key       string
-	delegated string
+	rules       podRules
+	claims      []Checker
+	// nodeKey is equal for values with the same constraints and host ports, and key if they have the same required rules and claims too.
+	nodeKey, key    string
+	delegated, gate string
 }
 
 var noNeeds = ConstraintsOf(&corev1.Pod{})
@@ -27,16 +32,20 @@ var noNeeds = ConstraintsOf(&corev1.Pod{})
 func ConstraintsOf(pod *corev1.Pod) *Constraints {
 	footprint := FootprintOf(pod)
 	own, key := constraintOf(&pod.Spec)
+	n := &Constraints{
+		constraints: []*constraint{own}, pods: []*Footprint{footprint}, footprint: footprint,
+		rules: podRulesOf(pod, footprint, own, key), nodeKey: key, delegated: whyDelegated(&pod.Spec),
+	}
 	if len(footprint.ports) > 0 {
-		key += fmt.Sprint(footprint.ports)
+		n.nodeKey += fmt.Sprint(footprint.ports)
 	}
-	return &Constraints{
-		constraints: []*constraint{own},
-		pods:        []*Footprint{footprint},
-		footprint:   footprint,
-		key:         key,
-		delegated:   whyDelegated(&pod.Spec),
+	n.key = n.nodeKey + n.rules.key(footprint)
+	for _, gate := range pod.Spec.SchedulingGates {
+		if !strings.HasPrefix(gate.Name, v1alpha1.Prefix) {
+			n.gate = gate.Name
+		}
 	}
+	return n
 }
 
 func (n *Constraints) orNone() *Constraints {
@@ -56,8 +65,54 @@ func (n *Constraints) Delegate(why string) *Constraints {
 	return &delegated
 }
 
-// Key is equal for values with the same constraints and host ports. It leaves out the
-// pod's labels and namespace, which matter only while Cluster.AntiAffinitySelects says so.
+// Gate names a scheduling gate of someone else's that the pod has, or is empty.
+func (n *Constraints) Gate() string { return n.orNone().gate }
+
+// Labelled returns a copy for a pod that is alike but for some labels, which none of its own rules may name.
+func (n *Constraints) Labelled(changed map[string]string) *Constraints {
+	other, footprint := *n, *n.footprint
+	footprint.Labels = labels.Merge(footprint.Labels, changed)
+	other.footprint, other.pods = &footprint, []*Footprint{&footprint}
+	return &other
+}
+
+// WithClaims returns a copy that also needs a node which every selector selects, and on which a
+// checker, which may be nil, is satisfied. key must be equal for checkers that judge alike.
+func (n *Constraints) WithClaims(reach []*corev1.NodeSelector, checker Checker, key string) *Constraints {
+	with := *n.orNone()
+	for _, selector := range reach {
+		c, text := claimConstraint(selector)
+		with.constraints, with.nodeKey, with.key = append(slices.Clip(with.constraints), c), with.nodeKey+text, with.key+text
+	}
+	if checker != nil {
+		with.claims, with.key = append(slices.Clip(with.claims), checker), with.key+strconv.Quote(key)
+	}
+	return &with
+}
+
+// Selectors returns the selectors of the pod's required rules. Where it fits depends on the pods that they select.
+func (n *Constraints) Selectors() []*PodSelector { return n.orNone().rules.selectors() }
+
+// Together returns the selector of the pods that the pod must share some domains with, or nil, and those domains' keys.
+func (n *Constraints) Together() (*PodSelector, []string) {
+	return n.orNone().rules.together, n.orNone().rules.togetherKeys
+}
+
+// ConfinedByClaims reports whether only some nodes can reach the pod's volumes or devices.
+func (n *Constraints) ConfinedByClaims() bool {
+	return slices.ContainsFunc(n.orNone().constraints, func(c *constraint) bool { return c.ofClaim })
+}
+
+// Foresees reports whether a template's constraints have all the rules about other pods, the claims and the gate of a pod that was made from it.
+func (n *Constraints) Foresees(stored *Constraints) bool {
+	n = n.orNone()
+	own, made := ptr.Deref(n.footprint.Claims, Claims{}), ptr.Deref(stored.footprint.Claims, Claims{})
+	return stored.gate == n.gate && n.rules.key(n.footprint) == stored.rules.key(stored.footprint) && len(own.Devices) == len(made.Devices) &&
+		slices.EqualFunc(own.Volumes, made.Volumes, func(v, w VolumeClaim) bool { return v.Name == w.Name || v.Ephemeral != nil && w.Ephemeral != nil })
+}
+
+// Key is equal for values that the same nodes take. It leaves out the pod's labels
+// and namespace as far as they matter only while Cluster.AntiAffinitySelects says so.
 func (n *Constraints) Key() string { return n.orNone().key }
 
 // Selects reports whether a node's name, labels and features suit the pod, as its kubelet will check.
@@ -72,7 +127,7 @@ func (n *Constraints) NodeAffinity() *corev1.NodeAffinity { return n.orNone().co
 func (n *Constraints) Footprint() *Footprint { return n.orNone().footprint }
 
 // And returns the needs of a node that must suit both pods, one after the other. The result
-// is delegated only if n is, and its footprint has n's labels and the obstructions of both.
+// has only n's rules about other pods, and its footprint has n's labels and the obstructions of both.
 func (n *Constraints) And(other *Constraints) *Constraints {
 	n, other = n.orNone(), other.orNone()
 	footprint := *n.footprint
@@ -80,72 +135,28 @@ func (n *Constraints) And(other *Constraints) *Constraints {
 	footprint.terms = slices.Concat(footprint.terms, other.footprint.terms)
 	both := *n
 	both.pods, both.footprint = slices.Concat(n.pods, other.pods), &footprint
-	if n.key != other.key {
+	if n.nodeKey != other.nodeKey {
 		both.constraints = slices.Concat(n.constraints, other.constraints)
-		both.key = fmt.Sprintf("%q and %q", n.key, other.key)
+		both.nodeKey, both.key = fmt.Sprintf("%q and %q", n.nodeKey, other.nodeKey), fmt.Sprintf("%q and %q", n.key, other.nodeKey)
 	}
 	return &both
 }
 
 func whyDelegated(spec *corev1.PodSpec) string {
-	for _, gate := range spec.SchedulingGates {
-		if !strings.HasPrefix(gate.Name, v1alpha1.Prefix) {
-			return fmt.Sprintf("it has the scheduling gate %q", gate.Name)
-		}
-	}
 	for i := range spec.Volumes {
-		if restrictsPlacement(spec.Volumes[i].VolumeSource) {
-			return fmt.Sprintf("its volume %q is a claim or a disk", spec.Volumes[i].Name)
+		if isInlineDisk(spec.Volumes[i].VolumeSource) {
+			return fmt.Sprintf("its volume %q is an in-tree disk", spec.Volumes[i].Name)
 		}
 	}
-	switch {
-	case len(spec.ResourceClaims) > 0 || asksForDeviceClass(spec.InitContainers) || asksForDeviceClass(spec.Containers):
-		return "it claims devices through DRA"
-	case hasInterPodRules(spec.Affinity):
-		return "it has pod affinity or anti-affinity"
-	case len(spec.TopologySpreadConstraints) > 0:
-		return "it has topology spread constraints"
-	case spec.SchedulingGroup != nil:
+	if spec.SchedulingGroup != nil {
 		return "it belongs to a scheduling group"
-	case slices.ContainsFunc(spec.Tolerations, comparesNumbers):
-		return "it has a toleration that compares numbers"
 	}
 	return ""
 }
 
-// restrictsPlacement lists the harmless kinds of volume, so that a new kind is delegated.
-func restrictsPlacement(v corev1.VolumeSource) bool {
+// isInlineDisk lists the kinds of volume that Bobbin can judge, so that a new kind is delegated.
+func isInlineDisk(v corev1.VolumeSource) bool {
 	v.EmptyDir, v.ConfigMap, v.Secret, v.Projected, v.DownwardAPI = nil, nil, nil, nil, nil
-	v.HostPath, v.NFS, v.Image, v.CSI = nil, nil, nil, nil
+	v.HostPath, v.NFS, v.Image, v.CSI, v.PersistentVolumeClaim, v.Ephemeral = nil, nil, nil, nil, nil, nil
 	return v != corev1.VolumeSource{}
-}
-
-func asksForDeviceClass(containers []corev1.Container) bool {
-	for i := range containers {
-		for name := range containers[i].Resources.Requests {
-			if strings.HasPrefix(string(name), "deviceclass.resource.kubernetes.io/") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func hasInterPodRules(affinity *corev1.Affinity) bool {
-	if affinity == nil {
-		return false
-	}
-	var terms int
-	if a := affinity.PodAffinity; a != nil {
-		terms += len(a.RequiredDuringSchedulingIgnoredDuringExecution) + len(a.PreferredDuringSchedulingIgnoredDuringExecution)
-	}
-	if a := affinity.PodAntiAffinity; a != nil {
-		terms += len(a.RequiredDuringSchedulingIgnoredDuringExecution) + len(a.PreferredDuringSchedulingIgnoredDuringExecution)
-	}
-	return terms > 0
-}
-
-// comparesNumbers reports an operator whose meaning depends on the cluster's feature gates.
-func comparesNumbers(t corev1.Toleration) bool {
-	return t.Operator != "" && t.Operator != corev1.TolerationOpEqual && t.Operator != corev1.TolerationOpExists
 }

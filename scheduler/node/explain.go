@@ -16,6 +16,7 @@ var wordings = [...]struct{ one, many string }{
 	Absent:               {"is not known", "are not known"},
 	OtherPartition:       {"is in another partition", "are in another partition"},
 	NotSelected:          {"does not match the node selector or affinity", "do not match the node selector or affinity"},
+	ClaimElsewhere:       {"cannot reach the pod's volumes or devices", "cannot reach the pod's volumes or devices"},
 	WrongOS:              {"runs another operating system", "run another operating system"},
 	MissingFeature:       {"lacks a feature that the pod uses", "lack a feature that the pod uses"},
 	Unlisted:             {"has no %s", "have no %s"},
@@ -27,6 +28,15 @@ var wordings = [...]struct{ one, many string }{
 	PortInUse:            {"has the host port in use", "have the host port in use"},
 	AntiAffinityConflict: {"is closed by another pod's anti-affinity", "are closed by another pod's anti-affinity"},
 	Full:                 {"lacks %s", "lack %s"},
+	NoTopologyLabel:      {"lacks the label %s", "lack the label %s"},
+	AffinityUnmet:        {"is near no pod that the pod's affinity asks for", "are near no pod that the pod's affinity asks for"},
+	Skewed:               {"would pass the maxSkew for %s", "would pass the maxSkew for %s"},
+	OwnAntiAffinity:      {"is near a pod that the pod's anti-affinity avoids", "are near a pod that the pod's anti-affinity avoids"},
+	NoDriver:             {"lacks the CSI driver %s", "lack the CSI driver %s"},
+	NoVolume:             {"can get no volume of storage class %s", "can get no volume of storage class %s"},
+	VolumeInUse:          {"cannot mount claim %s while another pod uses it", "cannot mount claim %s while another pod uses it"},
+	AttachLimit:          {"can attach no more volumes of %s", "can attach no more volumes of %s"},
+	NoDevices:            {"has no free devices that satisfy the pod's claims%s", "have no free devices that satisfy the pod's claims%s"},
 }
 
 // String says the misfit of one node, with no figure that would change: "node lacks cpu".
@@ -48,8 +58,8 @@ const maxExplanations = 4096
 
 // question identifies what Explain was asked.
 type question struct {
-	class *class
-	size  string
+	class             *class
+	size, constraints string
 }
 
 // tally counts the nodes with one misfit, and the most that any has of the resource at fault.
@@ -76,11 +86,12 @@ func (ts *tallies) add(misfit FitResult) *tally {
 // Explain says how many of the partition's nodes take the request, and why the others do not:
 // "0 of 12 nodes fit: 9 lack cpu (most free: 2 of the 4 needed), 3 have the taint gpu".
 func (c *Cluster) Explain(r Request) string {
+	r.Constraints = r.Constraints.orNone()
 	k := c.classOf(r)
 	if c.cache.explained == nil || c.cache.explainedAt != c.version || len(c.cache.explained) > maxExplanations {
 		c.cache.explained, c.cache.explainedAt = map[question]string{}, c.version
 	}
-	asked := question{k, r.Size.String()}
+	asked := question{k, r.Size.String(), r.Constraints.key}
 	if c.cache.explained[asked] == "" {
 		c.cache.explained[asked] = c.explain(k, &r)
 	}
@@ -107,10 +118,11 @@ func (c *Cluster) explain(k *class, r *Request) string {
 		k.unsuited = c.tallyUnsuited(k)
 	}
 	var counts tallies
+	rules := c.ruleCheckOf(r)
 	for _, t := range k.tiers {
 		for slot := range t.members.all() {
 			n := c.slots[slot]
-			misfit := r.fitsNow(n, k.obstacles, n.free)
+			misfit := r.fitsNow(n, k.obstacles, &rules, n.free)
 			count := counts.add(misfit)
 			switch name := resource.Name(misfit.Subject); misfit.Cause {
 			case TooSmall:

@@ -1,9 +1,9 @@
 package node
 
 import (
-	"github.com/go-logr/logr"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
-	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
@@ -16,6 +16,8 @@ type Request struct {
 	Constraints *Constraints
 	// Within, unless it is zero, confines the search to one topology domain.
 	Within Label
+	// IgnoreRules leaves out the pod's own rules about other pods, and what its claims ask beyond labels.
+	IgnoreRules bool
 }
 
 // Cause is why a node does not take a request.
@@ -28,6 +30,8 @@ const (
 	Absent
 	OtherPartition
 	NotSelected
+	// ClaimElsewhere nodes cannot reach one of the pod's volumes, or a device that it has been allocated.
+	ClaimElsewhere
 	WrongOS
 	MissingFeature
 	// Unlisted nodes have none of an extended resource.
@@ -43,21 +47,34 @@ const (
 	AntiAffinityConflict
 	// Full nodes lack a resource that their charges have taken.
 	Full
+	NoTopologyLabel
+	AffinityUnmet
+	Skewed
+	OwnAntiAffinity
+	// NoDriver nodes lack the CSI driver of one of the pod's volumes.
+	NoDriver
+	// NoVolume nodes have no free volume for a claim that binds on first use, and none can be made for them.
+	NoVolume
+	// VolumeInUse means that another pod has a ReadWriteOncePod claim.
+	VolumeInUse
+	AttachLimit
+	// NoDevices nodes have no free devices that satisfy the pod's claims.
+	NoDevices
 )
 
 // FitResult is why a node does not take a request. Its zero value says that it does.
 type FitResult struct {
 	Cause Cause
-	// Subject is the resource or the taint's key, if the cause has one.
+	// Subject is the resource, key, claim or driver at fault, if the cause has one.
 	Subject string
 }
 
 // OK reports whether the node takes the request.
 func (m FitResult) OK() bool { return m.Cause == Fit }
 
-// Curable reports whether ending pods can remove the cause.
+// Curable reports whether the cause can go with the pods that are in the way.
 func (m FitResult) Curable() bool {
-	return m.Cause == PortInUse || m.Cause == AntiAffinityConflict || m.Cause == Full
+	return slices.Contains([]Cause{PortInUse, AntiAffinityConflict, Full, Skewed, OwnAntiAffinity, VolumeInUse, AttachLimit, NoDevices}, m.Cause)
 }
 
 // passing reports whether the cause goes once the node is well and back in service.
@@ -79,16 +96,24 @@ func (c *Cluster) CheckWithRoom(n *Node, r Request, room resource.Vector) FitRes
 	if misfit := r.suits(n); !misfit.OK() {
 		return misfit
 	}
-	return r.fitsNow(n, c.obstaclesTo(r.Constraints), room)
+	rules := c.ruleCheckOf(&r)
+	return r.fitsNow(n, c.obstaclesTo(r.Constraints), &rules, room)
 }
 
-// CheckEmpty is Check as if nothing were charged to any node.
+// DependsOnPods reports whether other pods can keep a pod off a node that has room for it.
+func (c *Cluster) DependsOnPods(needs *Constraints) bool {
+	needs = needs.orNone()
+	rules := &needs.rules
+	return len(needs.footprint.ports)+len(rules.togetherKeys)+len(rules.apart)+len(rules.spreads)+len(needs.claims) > 0 || len(c.termsOn(needs.pods, true)) > 0
+}
+
+// CheckEmpty is Check for the lasting causes only.
 func (c *Cluster) CheckEmpty(n *Node, r Request) FitResult {
 	r.Constraints = r.Constraints.orNone()
 	if misfit := r.suits(n); !misfit.OK() {
 		return misfit
 	}
-	return r.fitsNow(n, obstacles{}, n.allocatable)
+	return r.fitsNow(n, obstacles{}, &ruleCheck{}, n.allocatable)
 }
 
 // suits judges all that does not depend on the node's charges or on how much is asked for.
@@ -100,7 +125,7 @@ func (r *Request) suits(n *Node) FitResult {
 		return FitResult{Cause: OtherPartition}
 	}
 	if r.Within != (Label{}) {
-		if value, has := n.Labels()[r.Within.Key]; !has || value != r.Within.Value {
+		if domain, has := n.Domain(r.Within.Key); !has || domain != r.Within {
 			return FitResult{Cause: NotSelected}
 		}
 	}
@@ -140,7 +165,7 @@ func (n *Constraints) welcomeOn(node *Node) FitResult {
 
 func (n *Constraints) tolerate(taint *corev1.Taint) bool {
 	for _, constraint := range n.constraints {
-		if !corev1helpers.TolerationsTolerateTaint(logr.Discard(), constraint.Tolerations, taint, false) {
+		if !constraint.tolerates(taint) {
 			return false
 		}
 	}
@@ -148,7 +173,7 @@ func (n *Constraints) tolerate(taint *corev1.Taint) bool {
 }
 
 // fitsNow judges the rest, for a node that suits the request.
-func (r *Request) fitsNow(n *Node, obstacles obstacles, room resource.Vector) FitResult {
+func (r *Request) fitsNow(n *Node, obstacles obstacles, rules *ruleCheck, room resource.Vector) FitResult {
 	if name, ok := r.Size.Fits(n.allocatable); !ok {
 		return FitResult{TooSmall, string(name)}
 	}
@@ -158,29 +183,25 @@ func (r *Request) fitsNow(n *Node, obstacles obstacles, room resource.Vector) Fi
 	if name, ok := r.Size.Fits(room); !ok {
 		return FitResult{Full, string(name)}
 	}
-	return FitResult{}
+	return rules.on(n)
 }
 
-// obstacles are the ways in which placed pods can keep a pod off a node that has room for it.
+// obstacles are the ports and the anti-affinity of placed pods. The index leaves out the nodes that they close.
 type obstacles struct {
 	ports []hostPort
-	rules []*antiAffinityRule
+	rules []*placedTerm
 }
 
 func (c *Cluster) obstaclesTo(needs *Constraints) obstacles {
-	return obstacles{needs.footprint.ports, c.antiAffinity.repelling(needs.pods)}
+	return obstacles{needs.footprint.ports, c.termsOn(needs.pods, true)}
 }
 
 func (o obstacles) on(n *Node) Cause {
-	for _, wanted := range o.ports {
-		for _, taken := range n.ports {
-			if wanted.collides(taken) {
-				return PortInUse
-			}
-		}
+	if collide(o.ports, n.ports) {
+		return PortInUse
 	}
 	for _, rule := range o.rules {
-		if rule.excludes(n) {
+		if rule.on(n) > 0 {
 			return AntiAffinityConflict
 		}
 	}

@@ -2,13 +2,11 @@ package node
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 )
 
 // Footprint is what a placed pod means to other pods, apart from its size. It never changes.
@@ -17,30 +15,64 @@ type Footprint struct {
 	// Labels is the pod's own map.
 	Labels map[string]string
 
-	ports []hostPort
-	terms []*antiAffinityTerm
+	// Claims is nil for a pod that has none.
+	Claims *Claims
+
+	ports       []hostPort
+	terms       []*term
+	terminating bool
+	// held says that room is only held for the pod, which may never come.
+	held bool
 }
 
 // FootprintOf returns the footprint of an admitted pod.
 func FootprintOf(pod *corev1.Pod) *Footprint {
 	return &Footprint{
-		Namespace: pod.Namespace,
-		Labels:    pod.Labels,
-		ports:     hostPortsOf(&pod.Spec),
-		terms:     antiAffinityOf(pod),
+		Namespace: pod.Namespace, Labels: pod.Labels, Claims: claimsOf(pod),
+		ports: hostPortsOf(&pod.Spec), terms: termsOf(pod), terminating: pod.DeletionTimestamp != nil,
 	}
 }
 
-// Conflicts reports whether the pod keeps others away by a host port or by anti-affinity.
-func (f *Footprint) Conflicts() bool { return f != nil && len(f.ports)+len(f.terms) > 0 }
+// Held returns the footprint of a hold for the pod, which may be nil. A hold keeps others away as the pod would, but satisfies nobody's affinity.
+func (f *Footprint) Held() *Footprint {
+	if f == nil {
+		return nil
+	}
+	held := *f
+	held.held = true
+	return &held
+}
+
+// Volumes returns the volume claims of a pod, which may be nil.
+func (f *Footprint) Volumes() []VolumeClaim {
+	if f == nil || f.Claims == nil {
+		return nil
+	}
+	return f.Claims.Volumes
+}
+
+// Conflicts reports whether the pod may keep others away by a host port, by anti-affinity or by a volume.
+func (f *Footprint) Conflicts() bool {
+	return f != nil && (len(f.ports)+len(f.Volumes()) > 0 || slices.ContainsFunc(f.terms, (*term).forbids))
+}
+
+// ConflictsAs reports whether another footprint of the same pod, which may be nil, keeps away all that this one does.
+func (f *Footprint) ConflictsAs(g *Footprint) bool {
+	return g != nil && len(f.ports) <= len(g.ports) && len(f.terms) <= len(g.terms) && len(f.Volumes()) <= len(g.Volumes())
+}
 
 // Equal reports whether two footprints, either of which may be nil, mean the same.
 func (f *Footprint) Equal(g *Footprint) bool {
 	if f == nil || g == nil || f == g {
 		return f == g
 	}
-	return f.Namespace == g.Namespace && maps.Equal(f.Labels, g.Labels) && slices.Equal(f.ports, g.ports) &&
-		slices.EqualFunc(f.terms, g.terms, func(a, b *antiAffinityTerm) bool { return a.key == b.key })
+	return f.Namespace == g.Namespace && maps.Equal(f.Labels, g.Labels) && slices.Equal(f.ports, g.ports) && f.terminating == g.terminating &&
+		f.held == g.held && f.Claims.equal(g.Claims) && slices.EqualFunc(f.terms, g.terms, func(a, b *term) bool { return a.key == b.key })
+}
+
+// IsSidecar reports whether an init container goes on running beside the others.
+func IsSidecar(container *corev1.Container) bool {
+	return ptr.Deref(container.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways
 }
 
 const everyAddress = "0.0.0.0"
@@ -56,6 +88,10 @@ func (p hostPort) collides(q hostPort) bool {
 		(p.address == q.address || p.address == everyAddress || q.address == everyAddress)
 }
 
+func collide(wanted, taken []hostPort) bool {
+	return slices.ContainsFunc(wanted, func(port hostPort) bool { return slices.ContainsFunc(taken, port.collides) })
+}
+
 // hostPortsOf leaves out init containers that end before the pod runs, as kube-scheduler does.
 func hostPortsOf(spec *corev1.PodSpec) []hostPort {
 	var ports []hostPort
@@ -67,7 +103,7 @@ func hostPortsOf(spec *corev1.PodSpec) []hostPort {
 		}
 	}
 	for i := range spec.InitContainers {
-		if policy := spec.InitContainers[i].RestartPolicy; policy != nil && *policy == corev1.ContainerRestartPolicyAlways {
+		if IsSidecar(&spec.InitContainers[i]) {
 			add(&spec.InitContainers[i])
 		}
 	}
@@ -75,50 +111,4 @@ func hostPortsOf(spec *corev1.PodSpec) []hostPort {
 		add(&spec.Containers[i])
 	}
 	return ports
-}
-
-// antiAffinityTerm keeps the pods that it selects out of its owner's topology domain.
-type antiAffinityTerm struct {
-	// key is equal for terms that mean the same.
-	key               string
-	topologyKey       string
-	pods              labels.Selector
-	namespaces        []string
-	namespaceSelector labels.Selector // Nil selects none.
-}
-
-func antiAffinityOf(pod *corev1.Pod) []*antiAffinityTerm {
-	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
-		return nil
-	}
-	var terms []*antiAffinityTerm
-	for _, written := range pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution {
-		term := &antiAffinityTerm{
-			topologyKey:       written.TopologyKey,
-			pods:              selectorOf(written.LabelSelector),
-			namespaces:        slices.Sorted(slices.Values(written.Namespaces)),
-			namespaceSelector: selectorOf(written.NamespaceSelector),
-		}
-		if term.pods == nil {
-			continue
-		}
-		if len(written.Namespaces) == 0 && written.NamespaceSelector == nil {
-			term.namespaces = []string{pod.Namespace}
-		}
-		term.key = fmt.Sprintf("%q %q %q", term.topologyKey, term.pods, term.namespaces)
-		if term.namespaceSelector != nil {
-			term.key += fmt.Sprintf(" %q", term.namespaceSelector)
-		}
-		terms = append(terms, term)
-	}
-	return terms
-}
-
-// selectorOf returns nil for a selector that is absent or invalid. Neither selects anything.
-func selectorOf(written *metav1.LabelSelector) labels.Selector {
-	selector, err := metav1.LabelSelectorAsSelector(written)
-	if written == nil || err != nil {
-		return nil
-	}
-	return selector
 }

@@ -26,7 +26,7 @@ type Node struct {
 	free    resource.Vector
 	charges int
 	ports   []hostPort
-	rules   map[*antiAffinityRule]int
+	pods    []*Footprint
 	// entries are those in any tree that show the node as it is now.
 	entries []*entry
 
@@ -40,10 +40,11 @@ type description struct {
 	ready            bool
 	draining         bool
 	unreachableSince time.Time
-	allocatable      resource.Vector
-	taints           []corev1.Taint
-	lasting          LastingTaints
-	features         []string
+	// listed is what the Node object says, and allocatable adds the devices of DRA to that.
+	listed, allocatable resource.Vector
+	taints              []corev1.Taint
+	lasting             LastingTaints
+	features            []string
 }
 
 // Name returns the node's name.
@@ -54,9 +55,21 @@ func (n *Node) Labels() map[string]string { return n.identity.Labels }
 
 // Domain returns the node's topology domain for a key, or false if it lacks that label.
 func (n *Node) Domain(key string) (Label, bool) {
+	if key == ByName {
+		return Label{key, n.Name()}, true
+	}
 	value, labelled := n.Labels()[key]
 	return Label{key, value}, labelled
 }
+
+// Identity returns a Node object with only the name and the labels, which must not be changed.
+func (n *Node) Identity() *corev1.Node { return &n.identity }
+
+// Lists reports whether the Node object itself offers a resource, as it does for a device plugin.
+func (n *Node) Lists(name resource.Name) bool { return n.listed.Get(name) > 0 }
+
+// Pods returns the footprints that are charged to the node, which must not be changed.
+func (n *Node) Pods() []*Footprint { return n.pods }
 
 // Partition returns the node's partition. It is empty if the node is absent or not Bobbin's to use.
 func (n *Node) Partition() string { return n.partition }
@@ -92,13 +105,13 @@ func describe(object *corev1.Node) description {
 	// A size that is out of range is cut to the nearest one that is not.
 	allocatable, _ := resource.FromList(object.Status.Allocatable)
 	d := description{
-		present:     true,
-		ready:       true,
-		draining:    object.Spec.Unschedulable || object.DeletionTimestamp != nil,
-		allocatable: allocatable,
-		taints:      object.Spec.Taints,
-		lasting:     lastingTaintsOf(object.Spec.Taints),
-		features:    object.Status.DeclaredFeatures,
+		present:  true,
+		ready:    true,
+		draining: object.Spec.Unschedulable || object.DeletionTimestamp != nil,
+		listed:   allocatable,
+		taints:   object.Spec.Taints,
+		lasting:  lastingTaintsOf(object.Spec.Taints),
+		features: object.Status.DeclaredFeatures,
 	}
 	for _, taint := range object.Spec.Taints {
 		switch taint.Key {
@@ -128,9 +141,18 @@ func describe(object *corev1.Node) description {
 	return d
 }
 
+func (d *description) setDevices(devices resource.Vector) {
+	d.allocatable = d.listed
+	for name, count := range devices.All() {
+		if d.listed.Get(name) == 0 {
+			d.allocatable = d.allocatable.With(name, count)
+		}
+	}
+}
+
 func (n *Node) matches(d *description, labels map[string]string) bool {
 	return n.present == d.present && n.ready == d.ready && n.draining == d.draining &&
-		n.unreachableSince.Equal(d.unreachableSince) && n.allocatable.Equal(d.allocatable) &&
+		n.unreachableSince.Equal(d.unreachableSince) && n.allocatable.Equal(d.allocatable) && n.listed.Equal(d.listed) &&
 		slices.Equal(n.features, d.features) && maps.Equal(n.Labels(), labels) &&
 		slices.EqualFunc(n.taints, d.taints, func(a, b corev1.Taint) bool { return a.MatchTaint(&b) && a.Value == b.Value })
 }

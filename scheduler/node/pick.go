@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -11,16 +12,22 @@ import (
 
 // Pick returns the best node that takes the request now, or nil. It charges nothing.
 //
-// It goes by the pod's preferences first, then keeps off devices that the pod does not use. Among
-// equals Pack takes the node with the least free, and Spread the one with the most: of the device
+// It goes by the pod's preferences for nodes, then by the pods that draw it, then keeps off devices that the pod does
+// not use, and then away from the pods that it would rather avoid. Among equals Pack takes the node with the least free, and Spread the one with the most: of the device
 // that is asked for, then of CPU, then of memory.
 //
 // allow may be nil. It is asked only about nodes that fit, best first, perhaps twice, and must
 // not change or search the cluster; Check is safe.
 func (c *Cluster) Pick(r Request, allow func(*Node) bool) *Node {
+	r.Constraints = r.Constraints.orNone()
+	rules := c.ruleCheckOf(&r)
+	r.Within = cmp.Or(r.Within, rules.onlyDomain())
 	k := c.classOf(r)
 	need := roomOf(r.Size, k.lead)
-	accept := func(n *Node) bool { return r.Size.FitsIn(n.free) && (allow == nil || allow(n)) }
+	accept := func(n *Node) bool { return r.Size.FitsIn(n.free) && rules.on(n).OK() && (allow == nil || allow(n)) }
+	if p := c.preferenceOf(&r); p != nil {
+		return p.pick(k.tiers, &need, accept)
+	}
 	for _, t := range k.tiers {
 		if n := t.first(&need, accept); n != nil {
 			return n

@@ -4,6 +4,9 @@ package plans
 import (
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -16,6 +19,8 @@ import (
 type Plan struct {
 	Grants   []Grant
 	Releases []Release
+	// Writes prepare the claims of granted pods.
+	Writes []Write
 	// Annotate names the pods whose annotations may differ from what Scheduler.Annotations says they should be.
 	Annotate []facts.PodRef
 	// RemoveFinalizers names pods whose finalizer has done its work: they have stopped or are
@@ -77,7 +82,7 @@ type Grant struct {
 	// Pod is set if the pod exists already: it is adopted, or was created unbound.
 	Pod *facts.PodRef
 	// Unbound has the pod created without its node, or gated if it is delegated. A second grant of
-	// the same container binds or ungates it.
+	// the same container binds or ungates it, once its claims are prepared and the rest of its gang is ready too.
 	Unbound bool
 	// Padding is what rounding adds to the shape's size.
 	Padding resource.Vector
@@ -85,6 +90,21 @@ type Grant struct {
 	Failures int32
 	// Waited is how long the ask had wanted this container.
 	Waited time.Duration
+}
+
+// Object is an object of the API.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// Write tells the caller to create or change an object. It must repeat that until the answer is final, and then call Written.
+type Write struct {
+	ID uint64
+	// Before is nil for a create. If it has a resource version, the change must be made only to that version.
+	Before, After Object
+	// Status says that the change is to the status subresource.
+	Status bool
 }
 
 // Release tells the caller to delete a pod. Its room is free once the pod has stopped.

@@ -23,6 +23,8 @@ type Cluster struct {
 	Rounding         resource.Rounding
 	NodeChoice       v1alpha1.NodeChoice
 	PreemptionNotice time.Duration
+	// DeviceClasses holds the resources that DRA device classes count as, in place of their own.
+	DeviceClasses map[string]corev1.ResourceName
 	// Affinity is the node affinity of a pod that may run in any partition. It is empty if every node may be used.
 	Affinity []corev1.NodeSelectorTerm
 
@@ -82,6 +84,7 @@ func clusterOf(root *v1alpha1.QueueSpec, found *faults) Cluster {
 		rules:        rulesOf(written.PlacementRules, found),
 		trusted:      written.TrustedSubmitters,
 	}
+	c.DeviceClasses = written.DeviceClasses
 	setChoice(&c.NodeChoice, written.NodeChoice, "cluster.nodeChoice", found, v1alpha1.NodeChoicePack, v1alpha1.NodeChoiceSpread)
 	notice := int32(defaultPreemptionNoticeSeconds)
 	setCount(&notice, written.PreemptionNoticeSeconds, "cluster.preemptionNoticeSeconds", found)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	resourcev1 "k8s.io/api/resource/v1"
+
 	corev1 "k8s.io/api/core/v1"
 	quantity "k8s.io/apimachinery/pkg/api/resource"
 	podresource "k8s.io/component-helpers/resource"
@@ -59,12 +61,17 @@ func FromAmounts(amounts v1alpha1.Amounts) (Vector, error) {
 }
 
 // OfPod returns what a pod occupies on its node as the kubelet counts it, and one of pods.
+// It leaves out the devices that are requested by the name of their class, which are counted as a claim's.
 func OfPod(pod *corev1.Pod) (Vector, error) {
-	v, err := FromList(podresource.PodRequests(pod, podresource.PodResourcesOptions{
+	requests := podresource.PodRequests(pod, podresource.PodResourcesOptions{
 		UseStatusResources: true,
 		InPlacePodLevelResourcesVerticalScalingEnabled: true,
 		UseDRANodeAllocatableResourceClaimStatus:       true,
-	}))
+	})
+	maps.DeleteFunc(requests, func(name Name, _ quantity.Quantity) bool {
+		return strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix)
+	})
+	v, err := FromList(requests)
 	return v.With(Pods, 1), err
 }
 

@@ -171,7 +171,6 @@ func TestTenantsCannotForgeAPod(t *testing.T) {
 		v1alpha1.LabelApplicationUID:    func(p *corev1.Pod) { p.Labels = map[string]string{v1alpha1.LabelApplicationUID: "x"} },
 		v1alpha1.AnnotationContainer:    func(p *corev1.Pod) { annotated(p, v1alpha1.AnnotationContainer, "x/0/0/0") },
 		v1alpha1.AnnotationGrantedQueue: func(p *corev1.Pod) { annotated(p, v1alpha1.AnnotationGrantedQueue, "root.closed") },
-		v1alpha1.AnnotationDevices:      func(p *corev1.Pod) { annotated(p, v1alpha1.AnnotationDevices, "{}") },
 		v1alpha1.AnnotationRerouted:     func(p *corev1.Pod) { annotated(p, v1alpha1.AnnotationRerouted, "true") },
 		v1alpha1.Finalizer:              func(p *corev1.Pod) { p.Finalizers = []string{v1alpha1.Finalizer} },
 		v1alpha1.GatePlaceholder: func(p *corev1.Pod) {

@@ -42,7 +42,7 @@ const (
 	DeletePod
 	// UpdateReason has an adopted pod's reason written again. It says Unschedulable only while the pod is shown.
 	UpdateReason
-	// SyncGang follows the last member of a gang. A delegated gang must count as being placed before the next is decided.
+	// SyncGang follows the last member of a gang. A delegated gang must be known to lack none before the next is decided.
 	SyncGang
 )
 
@@ -110,6 +110,11 @@ func (p *Planner) Plan(leaves []*quota.QueueUsage, maxGrants int, apply func(Dec
 	c := &cycle{planner: p, apply: apply, maxGrants: maxGrants, forecast: quota.NewForecast(), counted: map[*workload.Ask]int32{}}
 	if p.nextAt = (time.Time{}); p.grantedAt.After(p.createdAt) {
 		c.notBefore = p.createdAt.Add(busyEvery)
+	}
+	for unplaced := range p.workloads.Unplaced() {
+		if a := unplaced.Ask(); a.Application().InQueue() && a.Application().Leaf().Partition() == p.pending.Partition() {
+			c.forecast.Add(a.Application().Account(), a.Amount(1))
+		}
 	}
 	for a := range p.shown.All() {
 		c.recheck(a)

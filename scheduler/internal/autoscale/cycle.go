@@ -26,10 +26,12 @@ type cycle struct {
 }
 
 // shownByMark reports whether an ask is shown by the reason on a pod that exists, and not by a launch.
-func shownByMark(a *workload.Ask) bool { return a.Adopted() && a.Route() == plans.Direct }
+func shownByMark(a *workload.Ask) bool {
+	return (a.Adopted() || a.Gated()) && a.Route() == plans.Direct
+}
 
 func (c *cycle) mayMark() bool {
-	return c.planner.pending.HasAdopted() && c.planner.shown.Len() < maxMarked
+	return c.planner.pending.HasPods() && c.planner.shown.Len() < maxMarked
 }
 
 func (c *cycle) mayCreate() bool {
@@ -154,9 +156,7 @@ func (c *cycle) showOne(a *workload.Ask, index int32) {
 		p.marked.Insert(a)
 		p.shown.Add(a)
 	case a.Route() == plans.Delegated:
-		// The grant charges it, so the forecast must not count it too.
 		c.apply(Decision{Action: Delegate, Ask: a, Index: index})
-		c.forecast.Add(a.Application().Account(), quota.Amount{}.Sub(a.Amount(1)))
 		p.createdAt = p.clock.Now()
 	default:
 		c.apply(Decision{Action: CreatePod, Ask: a, Index: index})

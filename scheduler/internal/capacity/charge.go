@@ -68,13 +68,20 @@ func (c *Cluster) Replace(was, now *Charge) {
 			c.changed.Add(n)
 		}
 	}
+	if was.Node != now.Node || was.Footprint != now.Footprint {
+		for _, moved := range [...]*Charge{was, now} {
+			if moved.Node != nil && moved.Footprint != nil {
+				c.listener.PodMoved(moved.Footprint)
+			}
+		}
+	}
 	if was.Node == nil || was.takesSame(now) {
 		return
 	}
 	if was.Node != now.Node || !was.Size.Equal(now.Size) || was.Footprint.Conflicts() {
 		c.listener.NodeFreed(was.Node)
 	}
-	if was.Footprint.Conflicts() {
+	if was.Footprint.Conflicts() && (was.Node != now.Node || !was.Footprint.ConflictsAs(now.Footprint)) {
 		c.listener.ConstraintsChanged()
 	}
 }

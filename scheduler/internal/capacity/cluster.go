@@ -31,11 +31,18 @@ type Listener interface {
 	NodeLost(*Node)
 	// ConstraintsChanged says that a pod which was kept off any node, by another pod or by its locality, may be allowed there now.
 	ConstraintsChanged()
+	// PodMoved says that a pod or a hold has come to a node, or has left it.
+	PodMoved(*node.Footprint)
 }
 
-// queries is the part of the node index that changes nothing.
+// queries is the part of the node index that changes nothing but its caches.
 type queries interface {
 	AntiAffinitySelects(*node.Constraints) bool
+	DependsOnPods(*node.Constraints) bool
+	Selects(*node.PodSelector, *node.Footprint) bool
+	Obstructs(pod *node.Footprint, on *node.Node, needs *node.Constraints, n *node.Node) bool
+	Mounted(claim types.NamespacedName) bool
+	ClaimsChanged()
 	CouldHold(node.Request) bool
 	Explain(node.Request) string
 	Score(*node.Node, node.Request) int64
@@ -108,9 +115,30 @@ func (c *Cluster) Configure(choice v1alpha1.NodeChoice, partitionOf func(map[str
 func (c *Cluster) SetNamespace(object *corev1.Namespace, exists bool) {
 	if !exists {
 		c.index.RemoveNamespace(object.Name)
-		return
+	} else if c.index.SetNamespace(object.Name, object.Labels) {
+		c.listener.ConstraintsChanged()
 	}
-	c.index.SetNamespace(object.Name, object.Labels)
+}
+
+// SetDevices records the devices that DRA offers on a node, as resources.
+func (c *Cluster) SetDevices(name string, devices resource.Vector) {
+	if c.index.SetDevices(name, devices) {
+		c.nodes[name].refresh()
+	} else {
+		c.Wake(name)
+	}
+}
+
+// Wake says that claims which a node, if there is one of that name, could not satisfy may be satisfied there now.
+func (c *Cluster) Wake(name string) {
+	if c.index.ClaimsChanged(); c.nodes[name] != nil {
+		c.listener.NodeFreed(c.nodes[name])
+	}
+}
+
+// WakeAll is Wake for any node.
+func (c *Cluster) WakeAll() {
+	c.index.ClaimsChanged()
 	c.listener.ConstraintsChanged()
 }
 

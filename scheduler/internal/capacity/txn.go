@@ -38,10 +38,24 @@ func (c *Charge) remove() {
 // OnRollback makes another package's change part of the transaction.
 func (t *Txn) OnRollback(undo func()) { t.undo = append(t.undo, undo) }
 
-// Rollback undoes every change, the last one first.
-func (t *Txn) Rollback() {
-	for _, undo := range slices.Backward(t.undo) {
+// Ignore makes a charge keep no pod away but by its size: not by its ports, its anti-affinity or its volumes.
+func (t *Txn) Ignore(c Charge) {
+	if c.Node != nil && c.Footprint != nil {
+		t.Add(Charge{Node: c.Node, Kind: c.Kind})
+		t.Remove(Charge{Node: c.Node, Kind: c.Kind, Footprint: c.Footprint})
+	}
+}
+
+// Mark returns a point to roll back to.
+func (t *Txn) Mark() int { return len(t.undo) }
+
+// RollbackTo undoes every change since a mark, the last one first.
+func (t *Txn) RollbackTo(mark int) {
+	for _, undo := range slices.Backward(t.undo[mark:]) {
 		undo()
 	}
-	t.undo = nil
+	t.undo = t.undo[:mark]
 }
+
+// Rollback undoes every change.
+func (t *Txn) Rollback() { t.RollbackTo(0) }

@@ -26,3 +26,6 @@ type Options struct {
 	// KeepAllUntil suspends those bounds while an earlier leader's writes may still land.
 	KeepAllUntil time.Time
 }
+
+// PrepareTimeout is how long a node is held for a pod whose claims are being prepared. It ends well before its gang would be rolled back.
+func (o *Options) PrepareTimeout() time.Duration { return min(o.ExpireAfter, o.GangTimeout) / 2 }

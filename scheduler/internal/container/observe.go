@@ -15,7 +15,7 @@ import (
 // the pod's node whether that has admitted or refused the pod, and reports whether the node has ever had it.
 func Observe(c *Status, pod *facts.Pod, cluster *capacity.Cluster, now time.Time) (admitted bool) {
 	discovered := c.State() == New
-	c.pod, c.size, c.devices = pod, pod.Size, pod.Ownership.Devices
+	c.pod, c.size = pod, pod.Size
 	if !c.footprint.Equal(pod.Footprint) {
 		c.footprint = pod.Footprint
 	}

@@ -33,8 +33,10 @@ type Status struct {
 	node, provisional *capacity.Node
 	chosenBy          nodeChoice
 
-	size, devices resource.Vector
-	footprint     *node.Footprint
+	size resource.Vector
+	// devices is what its DRA claims add on its node, and deviceQuota in its queue.
+	devices, deviceQuota resource.Vector
+	footprint            *node.Footprint
 }
 
 type ending struct {
@@ -64,8 +66,8 @@ const (
 )
 
 // NewStatus returns the status of a container that has neither a grant nor a pod.
-func NewStatus(size, devices resource.Vector, footprint *node.Footprint, now time.Time) Status {
-	return Status{reached: New, since: now, size: size, devices: devices, footprint: footprint}
+func NewStatus(size resource.Vector, footprint *node.Footprint, now time.Time) Status {
+	return Status{reached: New, since: now, size: size, footprint: footprint}
 }
 
 // State returns the container's state in Table.
@@ -85,11 +87,20 @@ func (c *Status) Node() *capacity.Node { return c.node }
 // ProvisionalNode returns where resources are held for the container while a kube-scheduler chooses, or nil.
 func (c *Status) ProvisionalNode() *capacity.Node { return c.provisional }
 
-// Size returns what the container takes on its node.
+// Size returns what the container's pod requests.
 func (c *Status) Size() resource.Vector { return c.size }
 
-// Devices returns what the container claims through DRA. That counts against its queue, and not against its node.
-func (c *Status) Devices() resource.Vector { return c.devices }
+// SizeOnNode adds to that the devices which it has on its node through DRA.
+func (c *Status) SizeOnNode() resource.Vector { return c.size.Add(c.devices) }
+
+// SizeInQueue adds all the devices that it is charged for.
+func (c *Status) SizeInQueue() resource.Vector { return c.size.Add(c.deviceQuota) }
+
+// Footprint returns what the container means to other pods, or nil if that is not known.
+func (c *Status) Footprint() *node.Footprint { return c.footprint }
+
+// Unplaced reports whether the container is with a kube-scheduler, and no node is known to take it. It then costs its queue nothing.
+func (c *Status) Unplaced() bool { return c.Granted() && c.node == nil && c.provisional == nil }
 
 // Since returns when the container was granted, bound or admitted, whichever was last.
 func (c *Status) Since() time.Time { return c.since }
@@ -153,7 +164,7 @@ func (c *Status) Stuck() bool {
 func (c *Status) Charge(kind capacity.Kind, leaving bool, leastHold resource.Vector) capacity.Charge {
 	switch {
 	case c.node != nil:
-		return capacity.Charge{Node: c.node, Kind: kind, Size: c.size, Footprint: c.footprint, Leaving: leaving}
+		return capacity.Charge{Node: c.node, Kind: kind, Size: c.SizeOnNode(), Footprint: c.footprint, Leaving: leaving}
 	case c.provisional != nil && !c.Ended():
 		return capacity.Charge{Node: c.provisional, Kind: capacity.HoldForDelegate, Size: c.size.Max(leastHold)}
 	}

@@ -68,6 +68,9 @@ func Forget(c *Status) bool {
 // Resize changes what a container takes.
 func Resize(c *Status, size resource.Vector) { c.size = size }
 
+// SetDevices changes what a container's DRA claims add on its node and in its queue.
+func SetDevices(c *Status, onNode, quota resource.Vector) { c.devices, c.deviceQuota = onNode, quota }
+
 // ExtendDeadline gives a container the full time again to be admitted.
 func ExtendDeadline(c *Status, now time.Time) { c.since = now }
 

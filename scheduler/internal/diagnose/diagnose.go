@@ -45,6 +45,9 @@ func (p *Partition) Ask(a *workload.Ask, pending int32) *reports.Wait {
 	if pending > 0 && a.Open() {
 		wait = p.pendingWait(a)
 	}
+	if c, waitingFor := a.Preparing(); c != nil && wait == nil {
+		return reports.Waitf(v1alpha1.ReasonPodPending, "node %s is held for pod %s, which waits for %s", c.Node().Name(), c.Pod().Name, waitingFor)
+	}
 	switch pod := a.NotStarted(); {
 	case pod == nil || wait != nil && wait.Final:
 	case pod.WaitingReason != "":
@@ -80,7 +83,7 @@ func (p *Partition) pendingWait(a *workload.Ask) *reports.Wait {
 	}
 	wait := p.nodeWait(&unit)
 	if wait != nil && wait.Reason != v1alpha1.ReasonLocality && wait.Reason != v1alpha1.ReasonMasterShare {
-		wait.WithinQuota = !a.Adopted() || p.Autoscale.Marks(a)
+		wait.WithinQuota = !a.Adopted() && !a.Gated() || p.Autoscale.Marks(a)
 	}
 	return wait
 }
@@ -99,6 +102,10 @@ func notReadyWait(a *workload.Ask, reason workload.NotReady, detail string) *rep
 		return reports.Waitf(v1alpha1.ReasonNeedsWebhook, "only a kube-scheduler can place the pod, because %s. Bobbin's webhook hands such pods to one, and has not handled this one", detail)
 	case workload.MasterNotStarted:
 		return reports.Waitf(v1alpha1.ReasonMasterNotStarted, "the application's master has not been granted a container yet")
+	case workload.ClaimNotReady:
+		return reports.Waitf(v1alpha1.ReasonClaimNotReady, "%s. Until that changes, nothing is charged or held for the pod", detail)
+	case workload.SchedulingGated:
+		return reports.Waitf(v1alpha1.ReasonSchedulingGated, "the pod has the scheduling gate %q. Until that is removed, nothing is charged or held for it", detail)
 	case workload.CleanupHoldInUse:
 		return reports.Waitf(v1alpha1.ReasonInLine, "the container that is in the room kept for clean-up has not stopped yet")
 	case workload.OverResourceQuota:

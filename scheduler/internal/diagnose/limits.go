@@ -57,8 +57,6 @@ func (p *Partition) describeLimit(unit *workload.Unit, v *quota.Violation) *repo
 		return Entry(v, user)
 	case quota.UnboundPods:
 		return reports.Waitf(v1alpha1.ReasonPodPending, "%d of the application's pods are with a kube-scheduler already, which is the most at once", v.Taken)
-	case quota.OneDelegatedGang:
-		return reports.Waitf(v1alpha1.ReasonInLine, "a kube-scheduler is placing another gang in partition %s, and they go one at a time", usage.Partition().Name())
 	case quota.UncountedDevices:
 		return reports.Waitf(v1alpha1.ReasonUncountedDevices, "queue %s limits devices, and the claim on device class %q cannot be counted. Give it an exact count, and map the class to a resource in root's deviceClasses",
 			f.queue, unit.UncountedClass())

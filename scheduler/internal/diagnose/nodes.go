@@ -70,6 +70,8 @@ func (p *Partition) gangWait(unit *workload.Unit) *reports.Wait {
 		return false
 	})
 	switch {
+	case (unit.Mixed() || now >= count || a.Sizing().Claims.OneNode() != "") && p.Pending.Why(a) != "":
+		return reports.Waitf(v1alpha1.ReasonNoRoom, "the gang's %d members must start at once. Only %s%s%s"+untilRoom, count, p.Pending.Why(unit.Lead), p.held(a), p.position(a))
 	case unit.Mixed() || now >= count:
 		return reports.Waitf(v1alpha1.ReasonNoRoom, "the gang's %d members need %s at once, and do not all fit on the nodes%s%s"+untilRoom,
 			count, withoutPods(unit.Amount.All), p.held(a), p.position(a))

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
@@ -52,6 +54,7 @@ type Tracker struct {
 type failedNode struct {
 	app        facts.AppID
 	node       string
+	zone       string // Set if claims could not be prepared there, which is often so for a whole zone.
 	failures   int32
 	rejections int32 // The kubelet refused a pod, for a cause that may be the pod's.
 	lastAt     time.Time
@@ -72,6 +75,39 @@ func (t *Tracker) HasFailures(a *workload.Ask) bool {
 // FailedOn reports whether the ask's application is remembered to have failed on a node.
 func (t *Tracker) FailedOn(a *workload.Ask, n *capacity.Node) bool {
 	return slices.Contains(a.Locality().AvoidNodes(), n.Name()) || t.find(a.Application().ID(), n.Name()) != nil
+}
+
+// FailedNear is FailedOn, or that the application's claims could not be prepared on another node of the same zone.
+func (t *Tracker) FailedNear(a *workload.Ask, n *capacity.Node) bool {
+	return t.FailedOn(a, n) || slices.ContainsFunc(t.failed[a.Application().ID()], func(f *failedNode) bool {
+		return f.zone != "" && f.zone == n.Info().Labels()[corev1.LabelTopologyZone]
+	})
+}
+
+// PreparationFailed has an application keep off the node where a container's claims could not be prepared.
+func (t *Tracker) PreparationFailed(c *workload.Container) {
+	f, now := t.ensure(c.Ask().Application().ID(), c.Node().Name()), t.clock.Now()
+	if f.rejections++; c.Node().Present() {
+		f.zone = c.Node().Info().Labels()[corev1.LabelTopologyZone]
+	}
+	t.avoid(f, now, clock.Delay(f.rejections))
+}
+
+func (t *Tracker) ensure(app facts.AppID, nodeName string) *failedNode {
+	f := t.find(app, nodeName)
+	if f == nil {
+		if len(t.failed[app]) == maxFailedNodes {
+			t.forget(t.failed[app][0])
+		}
+		f = &failedNode{app: app, node: nodeName}
+		t.failed[app] = append(t.failed[app], f)
+	}
+	return f
+}
+
+func (t *Tracker) avoid(f *failedNode, from time.Time, duration time.Duration) {
+	f.lastAt, f.avoidUntil = clock.Later(f.lastAt, from), clock.Later(f.avoidUntil, from.Add(duration))
+	t.clock.Start(&f.timer, f.avoidUntil, func() { t.recheck(f) })
 }
 
 // NodesToAvoid returns the nodes that an index should not use even if only they have room, provided that others could hold it.
@@ -127,11 +163,7 @@ func (t *Tracker) noteFailure(c *workload.Container) {
 	case t.clock.Due(at.Add(failureMemory)):
 		return
 	case f == nil:
-		if len(t.failed[app]) == maxFailedNodes {
-			t.forget(t.failed[app][0])
-		}
-		f = &failedNode{app: app, node: exit.Node}
-		t.failed[app] = append(t.failed[app], f)
+		f = t.ensure(app, exit.Node)
 	case beforeRecovery && c.Pod().Ownership.Adopted && !at.After(f.lastAt):
 		return // A finished adopted pod is reported as a new one each time that it changes.
 	}
@@ -143,8 +175,7 @@ func (t *Tracker) noteFailure(c *workload.Container) {
 		f.rejections++
 		avoidFor = clock.Delay(f.rejections)
 	}
-	f.lastAt, f.avoidUntil = clock.Later(f.lastAt, at), clock.Later(f.avoidUntil, at.Add(avoidFor))
-	t.clock.Start(&f.timer, f.avoidUntil, func() { t.recheck(f) })
+	t.avoid(f, at, avoidFor)
 	// An earlier leader has counted the failures that it saw, and a pod that the kubelet calls invalid says nothing about the node.
 	if !beforeRecovery && (exit.Cause != v1alpha1.ExitFailed || !c.RejectedForPod()) {
 		t.suspect(c, at)

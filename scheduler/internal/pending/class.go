@@ -44,7 +44,7 @@ func keyOf(a *workload.Ask, isolated bool) Key {
 	case v1alpha1.RoleCleanup:
 		key.urgent, key.starts = true, false
 	}
-	if isolated || key.urgent || key.mixed {
+	if isolated || key.urgent || key.mixed || a.PodsDiffer() {
 		key.ask = a
 	}
 	if app.HitUnboundLimit() && key.route == plans.Delegated {
@@ -66,7 +66,7 @@ func (k Key) SameContainers(a *workload.Ask) bool {
 // the class is closed, and it is opened again by a node that one of them would fit on.
 type Class struct {
 	key     Key
-	request node.Request
+	request node.Request // Without its rules, which only the placer judges.
 	lanes   ordered.Set[*Lane]
 	state   classState
 
@@ -76,6 +76,25 @@ type Class struct {
 	closedIn uint64 // The epoch in which it last found no node.
 	// reserveAfter puts off the next search for nodes to reserve, after one that failed.
 	reserveAfter time.Time
+
+	// watchers and why are set while it is closed by its rules.
+	watchers []*watcher
+	why      string
+}
+
+// watcher opens a class when a pod that a selector selects comes or goes.
+type watcher struct {
+	class    *Class
+	selector *node.PodSelector
+}
+
+// Obstacles says what, apart from a node that gains room, may let a unit be placed that found no node.
+type Obstacles struct {
+	// Constrained says that ConstraintsChanged may, and Selectors that a PodMoved which one of them selects may.
+	Constrained bool
+	Selectors   []*node.PodSelector
+	// Why says how far a gang got, if its rules may be in the way.
+	Why string
 }
 
 type classState uint8
@@ -101,7 +120,8 @@ type classes struct {
 	notOpen      ordered.Set[*Class]
 	reserved     sets.Set[Key]
 	unreservable ordered.Set[*Class] // Closed without a reservation, which a freed node may make possible.
-	constrained  ordered.Set[*Class] // Closed, perhaps by another pod's anti-affinity or by where they have failed.
+	constrained  ordered.Set[*Class] // Closed, perhaps by other pods, by their claims or by where they have failed.
+	watchers     node.LabelIndex[*watcher]
 
 	freed        ordered.Set[*capacity.Node] // Have gained room since the last call of Reopen.
 	unclaimed    []*capacity.Node            // Gained room before it, which closed classes may still be able to use.
@@ -121,6 +141,7 @@ func (c *classes) class(key Key, request node.Request) *Class {
 	k := c.byKey[key]
 	if k == nil {
 		k = &Class{key: key, request: request}
+		k.request.IgnoreRules = true
 		if last := len(c.spareBits) - 1; last >= 0 && key.ask == nil && key.app == nil {
 			k.bit, c.spareBits = c.spareBits[last], c.spareBits[:last]
 		}
@@ -135,10 +156,18 @@ func (c *classes) removeClass(k *Class) {
 	c.notOpen.Remove(k)
 	c.unreservable.Remove(k)
 	c.constrained.Remove(k)
+	c.stopWatching(k)
 	delete(c.byKey, k.key)
 	if k.numbered() {
 		c.spareBits = append(c.spareBits, k.bit)
 	}
+}
+
+func (c *classes) stopWatching(k *Class) {
+	for _, w := range k.watchers {
+		c.watchers.Remove(w)
+	}
+	k.watchers = nil
 }
 
 func (k *Class) numbered() bool { return !k.bit.Empty() }
@@ -152,7 +181,9 @@ func (k *Class) offer() order.Classes {
 }
 
 func (c *classes) setState(k *Class, state classState) {
-	k.state = state
+	if k.state = state; state == open {
+		c.stopWatching(k)
+	}
 	c.notOpen.Include(k, state != open)
 	c.unreservable.Include(k, state == closed && !c.reserved.Has(k.key))
 	c.open, c.unreserved = c.open.Without(k.bit), c.unreserved.Without(k.bit)
@@ -196,17 +227,29 @@ func (q *Queue) Constraints(yield func(*node.Constraints) bool) {
 // Isolate gives an ask a class of its own, or returns it to the shared one, and reports whether it has moved.
 func (q *Queue) Isolate(a *workload.Ask, isolated bool) (moved bool) { return q.add(a, isolated) }
 
-// MarkUnschedulable closes the class of an ask that found no node. With constrained, ConstraintsChanged opens it too.
-func (q *Queue) MarkUnschedulable(a *workload.Ask, constrained bool) {
+// MarkUnschedulable closes the class of an ask that found no node.
+func (q *Queue) MarkUnschedulable(a *workload.Ask, obstacles Obstacles) {
 	k := q.asks.Get(&a.Slot).lane.class
 	if k.closedIn = q.epoch; q.reserved.Has(k.key) {
 		q.setState(k, closed)
 	} else {
 		q.setState(k, unreserved)
 	}
-	if constrained {
+	if k.why = obstacles.Why; obstacles.Constrained {
 		q.constrained.Add(k)
 	}
+	for _, selector := range obstacles.Selectors {
+		k.watchers = append(k.watchers, &watcher{k, selector})
+		q.watchers.Add(k.watchers[len(k.watchers)-1], selector.Covers())
+	}
+}
+
+// Why returns the Why of the obstacles that an ask's class last met, or "".
+func (q *Queue) Why(a *workload.Ask) string {
+	if !q.Has(a) {
+		return ""
+	}
+	return q.ClassOf(a).why
 }
 
 // AllowOvertaking lets other asks pass one that Overtaken returned. It reports whether a search for nodes to reserve is due.

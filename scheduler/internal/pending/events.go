@@ -4,6 +4,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
 // Event is a change after which asks may be in another order, or may be granted although they were refused before.
@@ -118,13 +119,22 @@ func (ConstraintsChanged) apply(q *Queue) {
 	}
 }
 
-// DelegateFreed says that a kube-scheduler has finished with one of an application's pods, or if that is nil with a gang.
+// PodMoved says that a pod or a hold has come to a node or has left it, which matters to the asks whose rules select it.
+type PodMoved struct{ Pod *node.Footprint }
+
+func (e PodMoved) apply(q *Queue) {
+	for _, w := range q.watchers.Candidates(e.Pod.Labels) {
+		if q.cluster.Selects(w.selector, e.Pod) {
+			q.setState(w.class, open)
+		}
+	}
+}
+
+// DelegateFreed says that a kube-scheduler has finished with one of an application's pods.
 type DelegateFreed struct{ Application *workload.Application }
 
 func (e DelegateFreed) apply(q *Queue) {
-	if e.Application == nil {
-		q.gangWaitList.retry()
-	} else if app := q.apps.Get(&e.Application.Account().Slot); app != nil {
+	if app := q.apps.Get(&e.Application.Account().Slot); app != nil {
 		app.waitList.retry()
 	}
 }

@@ -28,10 +28,9 @@ type Queue struct {
 	users       ordered.Table[userEntry]
 	apps        ordered.Table[appEntry]
 	asks        ordered.Table[askEntry]
-	adopted     int
+	withPods    int
 
 	classes
-	gangWaitList waitList
 	// masterLimited holds the queues whose masters wait for a share that depends on what other queues use.
 	masterLimited ordered.Set[*queueEntry]
 }
@@ -83,6 +82,7 @@ type askEntry struct {
 	lane *Lane
 	// isolated says that it found no node for a reason of its own, so it cannot stand for other asks.
 	isolated bool
+	hasPods  bool
 }
 
 // New returns an empty queue.
@@ -98,8 +98,11 @@ func (q *Queue) Len() int { return q.asks.Len() }
 // Has reports whether an ask is in the queue.
 func (q *Queue) Has(a *workload.Ask) bool { return q.asks.Get(&a.Slot) != nil }
 
-// HasAdopted reports whether any adopted pod is in the queue.
-func (q *Queue) HasAdopted() bool { return q.adopted > 0 }
+// Partition returns the queue's partition.
+func (q *Queue) Partition() *quota.Partition { return q.partition }
+
+// HasPods reports whether any ask in the queue has its pods before their grants, because they are adopted or gated.
+func (q *Queue) HasPods() bool { return q.withPods > 0 }
 
 // HasUser reports whether a user has an ask in the queue.
 func (q *Queue) HasUser(u *quota.UserUsage) bool { return q.users.Get(&u.Slot) != nil }
@@ -131,8 +134,8 @@ func (q *Queue) add(a *workload.Ask, isolated bool) (moved bool) {
 	e.line.Value, e.app, e.lane, e.isolated = a, app, l, isolated
 	e.line.Join(app.asks[l], order.Rank{Part: a.Arrival()})
 	q.rankApplication(app, l)
-	if a.Adopted() {
-		q.adopted++
+	if e.hasPods = a.Adopted() || a.Gated(); e.hasPods {
+		q.withPods++
 	}
 	return true
 }
@@ -180,10 +183,10 @@ func (q *Queue) Remove(a *workload.Ask) bool {
 	}
 	app, l := e.app, e.lane
 	e.line.Leave()
-	q.asks.Remove(&a.Slot)
-	if a.Adopted() {
-		q.adopted--
+	if e.hasPods {
+		q.withPods--
 	}
+	q.asks.Remove(&a.Slot)
 	for above := l.user.leaf; above != nil; above = above.parent {
 		if kept := above.usage.KeptFor(); kept != "" && kept == a.ID() {
 			above.retry()

@@ -74,7 +74,7 @@ func (q *Queue) mayFit(k *Class) bool {
 	switch {
 	case k.closedIn == q.epoch:
 		return false
-	case k.key.mixed:
+	case k.key.mixed || k.key.ask != nil && k.key.ask.PodsDiffer():
 		return true
 	case len(q.unclaimed) > manyFreed:
 		if q.cluster.AntiAffinitySelects(k.request.Constraints) || q.cluster.Best(k.request, nil) != nil {

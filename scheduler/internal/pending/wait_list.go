@@ -75,8 +75,6 @@ func (q *Queue) MarkOverLimit(a *workload.Ask, v *quota.Violation) {
 		} else {
 			l.wait(&entry.app.waitList, nil)
 		}
-	case quota.OneDelegatedGang:
-		l.wait(&q.gangWaitList, nil)
 	case quota.QueueMasterShare:
 		l.wait(&at.waitList, &at.lanes)
 		q.masterLimited.Add(at)
@@ -92,15 +90,4 @@ func (q *Queue) MarkOverLimit(a *workload.Ask, v *quota.Violation) {
 	default:
 		l.wait(&at.waitList, &at.line)
 	}
-}
-
-// Contested reports whether any ask waits for a limit that a user is under too, or for a kube-scheduler to finish with a gang.
-func (q *Queue) Contested(user *quota.UserUsage) bool {
-	for e := q.nearest(user.Leaf()); e != nil; e = e.parent {
-		if e.waitList.hidden.Len() > 0 {
-			return true
-		}
-	}
-	u := q.users.Get(&user.Slot)
-	return u != nil && u.waitList.hidden.Len() > 0 || q.gangWaitList.hidden.Len() > 0
 }

@@ -1,6 +1,13 @@
 package placement
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
@@ -34,10 +41,21 @@ func (p *Placer) ExtenderPod(pod *facts.Pod) *ExtenderPod {
 		e.refusal = &reports.Wait{Reason: v1alpha1.ReasonInLine, Message: "Bobbin has not granted the pod its quota"}
 	case c.Ended():
 		e.refusal = &reports.Wait{Reason: v1alpha1.ReasonApplicationEnded, Message: "the pod is no longer wanted"}
+	case c.Unplaced() && overLimit(c.Ask()):
+		e.refusal = &reports.Wait{Reason: v1alpha1.ReasonQueueLimit, Message: "the pod's queue or user is at a limit"}
 	default:
 		e.filter = &Filter{placer: p, ask: c.Ask(), request: c.Ask().Request(), index: c.Index()}
+		e.filter.request.Constraints = cmp.Or(c.Ask().Shape(), &facts.Shape{}).Constraints
 	}
 	return e
+}
+
+// overLimit reports whether a container that its queue has not been charged for, while it had no node, would now pass a limit.
+func overLimit(a *workload.Ask) bool {
+	unit := workload.Unit{Lead: a, Count: 1, Amount: a.Amount(1)}
+	request := unit.Request()
+	violation := request.CheckResources()
+	return violation.Blocks()
 }
 
 func noRoom(message string) *reports.Wait {
@@ -62,15 +80,17 @@ func (e *ExtenderPod) Refusal(nodeName string) *reports.Wait {
 	}
 	a, request := c.Ask(), e.filter.request
 	cleanup, holdsForCleanup := a.CleanupRequest()
-	switch {
+	switch fit := n.Check(request, request.Size); {
 	case n.Partition() != a.Application().Leaf().Partition().Nodes():
 		return noRoom("node is not in the application's partition")
 	case !n.Info().Usable() || n.Paused():
 		return noRoom("node is draining, not ready, set aside, or has just refused a pod")
 	case !e.filter.Allows(n):
 		return &reports.Wait{Reason: v1alpha1.ReasonLocality, Message: "node is ruled out by the container's locality"}
-	case a.Shape() != nil && n.Check(request, request.Size).Cause == node.PortInUse:
+	case fit.Cause == node.PortInUse:
 		return noRoom("node has a host port in use")
+	case fit.Cause == node.AntiAffinityConflict || fit.Cause == node.OwnAntiAffinity:
+		return noRoom(fit.String())
 	case holdsForCleanup && !n.FitsEmpty(cleanup):
 		return noRoom("node does not suit the application's clean-up")
 	}
@@ -105,3 +125,34 @@ func (e *ExtenderPod) Score(nodeName string) int64 {
 }
 
 func (e *ExtenderPod) prefersNodes() bool { return e.filter != nil && e.filter.locality().Prefers() }
+
+// FilterNodes returns those of some nodes that the kube-scheduler should choose from, which is none if all are refused.
+// One of Bobbin's containers gets only the node that Bobbin would pick, of the nearest where its application has not failed.
+func (e *ExtenderPod) FilterNodes(nodes []string) []string {
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(name string) bool { return e.Refusal(name) != nil })
+	if e.filter == nil || len(nodes) == 0 {
+		return nodes
+	}
+	cluster, rule := e.placer.cluster, e.filter.locality()
+	rank := func(name string) locality.Distance {
+		n := cluster.Node(name)
+		if e.placer.health.FailedOn(e.filter.ask, n) {
+			return locality.Anywhere + 1 + rule.Distance(cluster, n)
+		}
+		return rule.Distance(cluster, n)
+	}
+	best := rank(slices.MinFunc(nodes, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) }))
+	nodes = slices.DeleteFunc(nodes, func(name string) bool { return rank(name) > best })
+	// After an error, such as a volume that could not be made, Bobbin's pick might only repeat it.
+	if strings.HasPrefix(e.pod.WaitingReason, corev1.PodReasonSchedulerError) {
+		return nodes
+	}
+	among, picked := sets.New(nodes...), e.container.ProvisionalNode()
+	if !among.Has(picked.Name()) {
+		picked = cluster.Best(e.filter.request, func(n *capacity.Node) bool { return among.Has(n.Name()) })
+	}
+	if picked == nil {
+		return nodes
+	}
+	return []string{picked.Name()}
+}

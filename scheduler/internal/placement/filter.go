@@ -8,6 +8,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -17,6 +18,7 @@ import (
 type Filter struct {
 	placer  *Placer
 	ask     *workload.Ask
+	sizing  *sizing.Sizing
 	request node.Request
 	index   int32
 
@@ -29,7 +31,8 @@ type Filter struct {
 
 // Filter returns the filter for an ask's lowest open index.
 func (p *Placer) Filter(a *workload.Ask) Filter {
-	f := Filter{placer: p, ask: a, request: a.Request(), index: a.Indexes().First()}
+	f := Filter{placer: p, ask: a}
+	f.setIndex(a.Indexes().First())
 	if a.Role() == v1alpha1.RoleMaster {
 		f.protectWorkers()
 	}
@@ -41,8 +44,28 @@ func (p *Placer) Filter(a *workload.Ask) Filter {
 
 // ForIndex returns the filter for another of the ask's open indexes.
 func (f Filter) ForIndex(index int32) *Filter {
-	f.index = index
+	f.setIndex(index)
 	return &f
+}
+
+func (f *Filter) setIndex(index int32) {
+	within := f.request.Within
+	f.index, f.sizing = index, f.ask.SizingOf(index)
+	if f.request = f.sizing.Request; f.sizing.Claims != nil {
+		f.request.Size = f.request.Size.Sub(f.sizing.Claims.AllocatedSince())
+	}
+	f.request.Within = within
+}
+
+// Ask returns the container's ask.
+func (f *Filter) Ask() *workload.Ask { return f.ask }
+
+// Request returns what the container asks of a node.
+func (f *Filter) Request() node.Request { return f.request }
+
+// On returns the assignment of the container to a node.
+func (f *Filter) On(n *capacity.Node) Assignment {
+	return Assignment{f.ask, f.index, n, f.sizing, f.request.Size}
 }
 
 // Each yields the filters for count of the ask's open indexes, after the first skip.
@@ -67,8 +90,47 @@ func (f *Filter) Fits(n *capacity.Node, room resource.Vector) bool {
 	return f.request.Size.FitsIn(room) && n.Present() && n.Check(f.request, room).OK() && f.Allows(n)
 }
 
-// Suits reports whether the container would fit on a node that had enough room.
-func (f *Filter) Suits(n *capacity.Node) bool { return f.Fits(n, f.request.Size) }
+// Suits reports whether the container would fit on a node that had nothing on it.
+func (f *Filter) Suits(n *capacity.Node) bool { return n.FitsEmpty(f.request) && f.Allows(n) }
+
+// CheckWithout says whether a node that had so much room would take the container once some
+// containers, which may be anywhere, and those that are leaving the node had gone.
+func (f *Filter) CheckWithout(n *capacity.Node, room resource.Vector, gone []*workload.Container) node.FitResult {
+	var tx capacity.Txn
+	defer tx.Rollback()
+	for c := range f.placer.workloads.ContainersOn(n) {
+		if c.Leaving() && !slices.Contains(gone, c) {
+			c.AssumeGone(&tx)
+		}
+	}
+	for _, c := range gone {
+		c.AssumeGone(&tx)
+	}
+	f.placer.workloads.Claims().Devices().AssumeLeavingGone(&tx, n.Name())
+	return n.Check(f.request, room)
+}
+
+// Obstructs reports whether a pod on one node keeps the container off a node, whatever room that has.
+func (f *Filter) Obstructs(pod *node.Footprint, on, n *capacity.Node) bool {
+	return on.Present() && f.placer.cluster.Obstructs(pod, on.Info(), f.request.Constraints, n.Info())
+}
+
+// Nodes yields the nodes that the container would fit on if they had nothing on them.
+func (f *Filter) Nodes(yield func(*capacity.Node) bool) {
+	f.placer.cluster.AnySuitable(f.request, func(n *capacity.Node) bool { return f.Allows(n) && !yield(n) })
+}
+
+// WithRoom returns up to so many nodes that have room for the container now, whatever pods are in its way there.
+func (f *Filter) WithRoom(most int) (nodes []*capacity.Node) {
+	for n := range f.Nodes {
+		if f.request.Size.FitsIn(n.Free()) {
+			if nodes = append(nodes, n); len(nodes) == most {
+				break
+			}
+		}
+	}
+	return nodes
+}
 
 // Allows applies the rules that do not follow from the pod's spec and the node's room.
 func (f *Filter) Allows(n *capacity.Node) bool {
@@ -77,6 +139,11 @@ func (f *Filter) Allows(n *capacity.Node) bool {
 
 // AllowsClass applies those of the rules that hold for the ask's whole equivalence class.
 func (f *Filter) AllowsClass(n *capacity.Node) bool {
+	if within := f.request.Within; within != (node.Label{}) {
+		if domain, labelled := n.Info().Domain(within.Key); !labelled || domain != within {
+			return false
+		}
+	}
 	return !f.noNode && !n.Paused() && f.leavesRoomForWorkers(n)
 }
 
@@ -90,34 +157,34 @@ func (f *Filter) PassesUpRoom() bool {
 	}) != nil
 }
 
-// pick adds the best node to a result and reports true, or sets the result's failure.
-func (f *Filter) pick(result *Result) bool {
+// pick returns the best node, or sets a result's failure and returns nil.
+func (f *Filter) pick(result *Result) *capacity.Node {
 	cluster, a := f.placer.cluster, f.ask
 	best := cluster.Best(f.request, nil)
 	if best != nil && !f.AllowsClass(best) {
 		best = cluster.Best(f.request, f.AllowsClass)
 	}
-	if best == nil && !cluster.AntiAffinitySelects(f.request.Constraints) {
+	if best == nil && !cluster.AntiAffinitySelects(f.request.Constraints) && !a.PodsDiffer() {
 		result.Failure = ForClass
-		return false
+		return nil
 	}
 	if best != nil && (f.locality().Locality != nil || f.placer.health.HasFailures(a) || !f.Allows(best)) {
 		best = f.nearest(result)
 	}
 	if best == nil {
 		result.Failure = ForAsk
-		return false
 	}
-	result.Assignments, result.Failure = append(result.Assignments, Assignment{a, f.index, best}), None
-	return true
+	return best
 }
 
 // nearest returns the nearest node with room that the container has waited long enough to take, or nil.
 func (f *Filter) nearest(result *Result) *capacity.Node {
 	cluster, rule := f.placer.cluster, f.locality()
 	if !rule.Prefers() {
-		if n := cluster.Best(f.request, func(n *capacity.Node) bool { return f.Allows(n) && !f.placer.health.FailedOn(f.ask, n) }); n != nil {
-			return n
+		for _, failed := range [...]func(*workload.Ask, *capacity.Node) bool{f.placer.health.FailedNear, f.placer.health.FailedOn} {
+			if n := cluster.Best(f.request, func(n *capacity.Node) bool { return f.Allows(n) && !failed(f.ask, n) }); n != nil {
+				return n
+			}
 		}
 		return f.Best()
 	}

@@ -6,12 +6,21 @@
 package placement
 
 import (
+	"cmp"
+	"fmt"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/health"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // Placer finds nodes.
@@ -34,6 +43,25 @@ type Assignment struct {
 	Ask   *workload.Ask
 	Index int32
 	Node  *capacity.Node
+
+	sizing *sizing.Sizing
+	size   resource.Vector
+}
+
+// Hold returns the charge that holds the node for the container.
+func (a *Assignment) Hold() capacity.Charge {
+	return capacity.Charge{Node: a.Node, Kind: capacity.HoldForWaiting, Size: a.size, Footprint: a.Ask.Footprint(a.sizing).Held()}
+}
+
+// Try puts the container on its node, with its volumes and devices, until the transaction is rolled back.
+func (a *Assignment) Try(tx *capacity.Txn) {
+	tx.Add(capacity.Charge{Node: a.Node, Kind: capacity.HoldForWaiting, Size: a.size, Footprint: a.Ask.Footprint(a.sizing)})
+	a.sizing.Claims.Try(tx, a.Node)
+}
+
+// Unprepared reports whether Bobbin must prepare the container's claims before it can bind it.
+func (a Assignment) Unprepared() bool {
+	return a.sizing.Claims.Unprepared(a.Node) && a.Ask.Route() == plans.Direct
 }
 
 // Failure is why no node was found.
@@ -54,6 +82,8 @@ type Result struct {
 	Failure     Failure
 	// LocalityWaits lists the asks that passed up a node which they will take later.
 	LocalityWaits []LocalityWait
+	// Obstacles says what may end a failure.
+	Obstacles pending.Obstacles
 }
 
 // LocalityWait says when an ask will accept nodes that are further away.
@@ -62,39 +92,90 @@ type LocalityWait struct {
 	Until time.Time
 }
 
-// Place finds nodes for all of a unit or for none of it. A gang may also use the holds that are its own.
+// Place finds nodes for all of a unit or for none of it. It may use the holds that are its own.
 func (p *Placer) Place(unit *workload.Unit, own []capacity.Charge) (result Result) {
-	if !unit.IsGang() {
-		p.placeOne(unit.Lead, &result)
-		return result
-	}
 	var tx capacity.Txn
 	defer tx.Rollback()
-	tx.Remove(own...)
-	for _, set := range unit.Members {
-		filter := p.Filter(set.Ask)
-		for member := range filter.Each(0, set.Count) {
-			if !member.pick(&result) {
-				if len(result.Assignments) > 0 && unit.Lead.Locality().Any() {
-					result.Failure = ForAsk
-				}
-				return Result{Failure: result.Failure, LocalityWaits: result.LocalityWaits}
-			}
-			tx.Add(set.Ask.Hold(result.Assignments[len(result.Assignments)-1].Node))
-		}
+	dependent := p.DependsOnPods(unit)
+	if unit.IsGang() || dependent {
+		tx.Remove(own...)
+	}
+	if unit.IsGang() {
+		p.placeGang(unit, &tx, dependent, &result)
+	} else {
+		p.placeOne(unit.Lead, &result)
+	}
+	if result.Failure != None {
+		result.Obstacles.Constrained = p.Constrained(unit.Lead)
+	}
+	if result.Failure != None && dependent {
+		p.addObstacles(unit, &result.Obstacles)
 	}
 	return result
 }
 
-func (p *Placer) placeOne(a *workload.Ask, result *Result) {
-	first := a.Indexes().First()
-	if n := a.MasterNode(); n != nil {
-		result.Assignments = []Assignment{{a, first, n}}
+// DependsOnPods reports whether other pods, or a lack of volumes or devices, can keep any of a unit off a node that has room for it.
+func (p *Placer) DependsOnPods(unit *workload.Unit) bool {
+	for set := range unit.PodSets {
+		if p.cluster.DependsOnPods(set.Ask.Request().Constraints) || set.Ask.PodsDiffer() {
+			return true
+		}
+	}
+	return false
+}
+
+// addObstacles adds the unit's rules, unless it is one container for which no node has room anyway.
+func (p *Placer) addObstacles(unit *workload.Unit, obstacles *pending.Obstacles) {
+	request := unit.Lead.Request()
+	if request.IgnoreRules = true; !unit.IsGang() && !unit.Lead.PodsDiffer() && p.cluster.Best(request, nil) == nil {
 		return
 	}
+	obstacles.Constrained = true
+	seen := sets.New[string]()
+	for set := range unit.PodSets {
+		for _, selector := range set.Ask.Request().Constraints.Selectors() {
+			if !seen.Has(selector.Key()) {
+				seen.Insert(selector.Key())
+				obstacles.Selectors = append(obstacles.Selectors, selector)
+			}
+		}
+	}
+}
+
+func (p *Placer) placeGang(unit *workload.Unit, tx *capacity.Txn, dependent bool, result *Result) {
+	plan, furthest := gangPlan{placer: p, tx: tx}, -1
+	plan.choose = func(member *Filter) *capacity.Node {
+		n := member.pick(result)
+		if placed := len(plan.assignments); n == nil && placed > furthest {
+			if furthest = placed; dependent {
+				request := member.request
+				request.Within = node.Label{}
+				result.Obstacles.Why = fmt.Sprintf("%d can be placed, and for the next %s", placed, p.cluster.Explain(request))
+			}
+		}
+		return n
+	}
+	if result.Assignments = plan.run(unit); result.Assignments != nil {
+		result.Failure = None
+	} else if result.Failure = cmp.Or(result.Failure, ForClass); furthest > 0 && unit.Lead.Locality().Any() {
+		result.Failure = ForAsk
+	}
+}
+
+func (p *Placer) placeOne(a *workload.Ask, result *Result) {
+	first := a.Indexes().First()
 	filter := p.Filter(a)
+	found := func(f *Filter, n *capacity.Node) bool {
+		if n != nil {
+			result.Assignments, result.Failure = []Assignment{f.On(n)}, None
+		}
+		return n != nil
+	}
+	if found(&filter, a.MasterNode()) {
+		return
+	}
 	for index := range a.Candidates {
-		if filter.ForIndex(index).pick(result) || result.Failure == ForClass {
+		if f := filter.ForIndex(index); found(f, f.pick(result)) || result.Failure == ForClass {
 			return
 		}
 	}
@@ -103,7 +184,7 @@ func (p *Placer) placeOne(a *workload.Ask, result *Result) {
 		if fresh, exists := a.Indexes().FirstWithoutFailures(); exists {
 			other := filter.ForIndex(fresh)
 			other.avoided = other.nodesToAvoid()
-			other.pick(result)
+			found(other, other.pick(result))
 		}
 	}
 }

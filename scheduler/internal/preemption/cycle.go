@@ -22,6 +22,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/reservation"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
@@ -139,15 +140,16 @@ func (c *Cycle) Proposals(leaf *quota.QueueUsage) iter.Seq[Proposal] {
 // lacking counts the units of an ask that nothing has been preempted for yet.
 func (c *Cycle) lacking(a *workload.Ask) int {
 	_, ready := a.Demand()
-	if a.Gang().Incomplete() {
-		ready = 1
+	// Containers that share a claim's devices need room for them once.
+	if a.Gang().Incomplete() || a.Sizing().Claims.OneNode() != "" {
+		ready = min(ready, 1)
 	}
 	return int(ready) - c.in.Reservations.PreemptingFor(a)
 }
 
 // unlikeItsClass reports whether an ask can fail where the others of its class would not.
 func (c *Cycle) unlikeItsClass(a *workload.Ask) bool {
-	return a.Refused() || c.in.Placer.Constrained(a)
+	return a.Refused() || a.PodsDiffer() || c.in.Placer.Constrained(a)
 }
 
 // propose tries each reason that the leaf's settings allow.
@@ -206,8 +208,8 @@ func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extra
 	for reason == reservation.Guarantee && key.scope.Parent() != nil && view.WithinGuarantee(key.scope, extraQuota) {
 		key.scope = key.scope.Parent()
 	}
-	// Victims would die for nothing if the API server went on refusing the pod.
-	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || a.Refused() {
+	// Victims would die for nothing if the API server, or a kube-scheduler, went on refusing the pod.
+	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || a.Refused() || a.Route() == plans.Delegated && a.NotStarted() != nil && a.NotStarted().WaitingReason != "" {
 		return Proposal{}, false
 	}
 	request := c.in.Reservations.Request(unit)

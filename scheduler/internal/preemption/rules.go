@@ -80,7 +80,7 @@ func (s *search) mayEvictFromOwnQueue(c *workload.Container, chosen []*workload.
 	}
 	// A user who was pushed below their share would preempt in turn.
 	left := user.Usage().Staying()
-	for _, other := range slices.Concat(chosen, s.withGang(c, chosen)) {
+	for _, other := range slices.Concat(chosen, s.withOthers(c, chosen)) {
 		if charged, _ := other.Quota(); other.Ask().Application().Account().User() == user {
 			left = left.Sub(charged)
 		}

@@ -33,6 +33,7 @@ type Indexes struct {
 	busy       indexes.Set // Have a container that must stop first.
 	ungranted  indexes.Set // The part of busy whose pod has no grant, and is being created or deleted.
 	backingOff indexes.Set
+	withPod    indexes.Set // Have a pod that waits only for its grant. Those of an adopted ask are left out.
 }
 
 // Containers sums up the containers that one index has.
@@ -53,6 +54,9 @@ func (x *Indexes) Update() (finishedAny bool) {
 	if x.open = (indexes.Set{}); !x.ask.Adopted {
 		x.open = x.unfinished().Minus(x.busy).Minus(x.backingOff)
 	}
+	if x.needsPod() {
+		x.open = x.open.Intersect(x.withPod)
+	}
 	return finishedAny
 }
 
@@ -72,7 +76,16 @@ func (x *Indexes) Track(index int32, has Containers) {
 	include(&x.busy, has.Busy)
 	include(&x.ungranted, has.Busy && !has.Granted)
 	include(&x.progress.Running, has.Ran && !finished)
-	include(&x.open, index < x.ask.Count && !has.Busy && !finished && !x.backingOff.Has(index) && (has.AwaitsGrant || !x.ask.Adopted))
+	include(&x.open, index < x.ask.Count && !has.Busy && !finished && !x.backingOff.Has(index) && (has.AwaitsGrant || !x.needsPod()))
+	include(&x.withPod, has.AwaitsGrant && !x.ask.Adopted)
+}
+
+// needsPod reports whether an index can be granted only once its pod exists.
+func (x *Indexes) needsPod() bool { return x.ask.Adopted || x.ask.Shape.Gate() != "" }
+
+// Podless returns the indexes that would be open, but that must have a pod first.
+func (x *Indexes) Podless() indexes.Set {
+	return x.unfinished().Minus(x.busy).Minus(x.backingOff).Minus(x.open)
 }
 
 // Open returns the indexes that may be granted now. The set must not be changed, nor kept across a grant.
@@ -184,5 +197,5 @@ func (x *Indexes) Audit(busy indexes.Set) bool {
 		}
 		finished = finished.Union(*outcome)
 	}
-	return busy.Equal(x.busy) && (x.ask.Adopted || x.open.Equal(x.unfinished().Minus(busy).Minus(x.backingOff)))
+	return busy.Equal(x.busy) && (x.needsPod() || x.open.Equal(x.unfinished().Minus(busy).Minus(x.backingOff)))
 }

@@ -9,7 +9,7 @@ import (
 // LimitKind is a limit that can keep a request from being granted.
 type LimitKind uint8
 
-// The limits. Package workload checks the last two.
+// The limits. Package workload checks the last one.
 const (
 	NoLimit LimitKind = iota
 	RunningApplications
@@ -23,7 +23,6 @@ const (
 	QueueLimit
 	UncountedDevices
 	UnboundPods
-	OneDelegatedGang
 )
 
 // Violation is the first limit that a request would pass, with its figures. The zero value is none.

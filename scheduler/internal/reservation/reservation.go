@@ -41,6 +41,8 @@ type Reservation struct {
 	reason Reason
 	class  pending.Key
 	count  int32
+	// dependent says that other pods, or its claims, may keep it off its nodes when they have room.
+	dependent bool
 
 	holds   []capacity.Charge
 	holders []*workload.Ask // Whom each hold is for.
@@ -82,10 +84,12 @@ type Set struct {
 	cluster *capacity.Cluster
 	quotas  *quota.Manager
 	pending *pending.Queue
+	placer  *placement.Placer
 	// noticeEnded is called when a preemption must be looked at again, because its victims' notice may be up.
 	noticeEnded func()
 
 	starving, preempting ordered.Set[*Reservation]
+	dependent            ordered.Set[*Reservation]
 	due                  ordered.Set[*Reservation] // May be ready to be granted.
 	byAsk                ordered.Index[*workload.Ask, *Reservation]
 	byApp                ordered.Index[*workload.Application, *Reservation]
@@ -95,9 +99,9 @@ type Set struct {
 }
 
 // NewSet returns an empty set.
-func NewSet(c *clock.Clock, cluster *capacity.Cluster, quotas *quota.Manager, waiting *pending.Queue, noticeEnded func()) *Set {
+func NewSet(c *clock.Clock, cluster *capacity.Cluster, quotas *quota.Manager, waiting *pending.Queue, placer *placement.Placer, noticeEnded func()) *Set {
 	return &Set{
-		clock: c, cluster: cluster, quotas: quotas, pending: waiting, noticeEnded: noticeEnded,
+		clock: c, cluster: cluster, quotas: quotas, pending: waiting, placer: placer, noticeEnded: noticeEnded,
 		byVictim: map[*workload.Container]*Reservation{}, expired: map[*workload.Ask]expiries{},
 	}
 }
@@ -139,11 +143,13 @@ func (s *Set) add(unit *workload.Unit, reason Reason, assignments []placement.As
 	a := unit.Lead
 	r := &Reservation{ask: a, app: a.Application(), reason: reason, class: s.pending.KeyOf(a), count: unit.Count, amount: unit.Amount}
 	for i, assignment := range assignments {
-		r.holds, r.holders = append(r.holds, assignment.Ask.Hold(assignment.Node)), append(r.holders, assignment.Ask)
+		r.holds, r.holders = append(r.holds, assignment.Hold()), append(r.holders, assignment.Ask)
 		s.cluster.Replace(&capacity.Charge{}, &r.holds[i])
 		s.byNode.Add(assignment.Node, r)
 		r.taints = r.holds[0].Node.Taints()
 	}
+	r.dependent = s.placer.DependsOnPods(unit)
+	s.dependent.Include(r, r.dependent)
 	s.byAsk.Add(a, r)
 	s.byApp.Add(r.app, r)
 	s.quotas.Charge(r.app.Account(), r.taints, quota.Usage{Reserved: r.amount})
@@ -168,6 +174,7 @@ func (s *Set) Cancel(r *Reservation) {
 	s.byApp.Remove(r.app, r)
 	s.quotas.Charge(r.app.Account(), r.taints, quota.Usage{}.Sub(quota.Usage{Reserved: r.amount}))
 	s.due.Remove(r)
+	s.dependent.Remove(r)
 	s.preempting.Remove(r)
 	if r.reason == Starvation {
 		s.starving.Remove(r)
@@ -202,6 +209,12 @@ func (s *Set) NodeChanged(n *capacity.Node) {
 // NodeFreed makes the reservations on a node due.
 func (s *Set) NodeFreed(n *capacity.Node) { s.markDue(s.byNode.Get(n)) }
 
+// AnyDependent reports whether a reservation may wait for something else than room on its own nodes.
+func (s *Set) AnyDependent() bool { return s.dependent.Len() > 0 }
+
+// RecheckDependent makes those reservations due.
+func (s *Set) RecheckDependent() { s.markDue(&s.dependent) }
+
 // AskArrived makes an ask's reservations due, and cancels those against starvation that it has a plainly better claim than.
 func (s *Set) AskArrived(a *workload.Ask) {
 	s.markDue(s.byAsk.Get(a))
@@ -222,7 +235,7 @@ func (s *Set) markDue(reservations *ordered.Set[*Reservation]) {
 func (s *Set) Due() iter.Seq[*Reservation] { return s.due.Drain() }
 
 // Place returns the nodes for a reservation's single container if it can start there now. It reports false if it never can.
-func (s *Set) Place(r *Reservation, placer *placement.Placer) (assignments []placement.Assignment, viable bool) {
+func (s *Set) Place(r *Reservation) (assignments []placement.Assignment, viable bool) {
 	a, n := r.ask, r.holds[0].Node
 	// The room on a node goes to its reservations in the order in which they were made.
 	room := n.Free()
@@ -234,14 +247,14 @@ func (s *Set) Place(r *Reservation, placer *placement.Placer) (assignments []pla
 	if !a.Request().Size.FitsIn(room) {
 		return nil, true
 	}
-	filter := placer.Filter(a)
+	filter := s.placer.Filter(a)
 	var tx capacity.Txn
 	defer tx.Rollback()
 	tx.Remove(r.holds...)
 	for index := range a.Candidates {
 		if f := filter.ForIndex(index); f.Fits(n, room) {
-			return []placement.Assignment{{Ask: a, Index: index, Node: n}}, true
-		} else if f.Allows(n) {
+			return []placement.Assignment{f.On(n)}, true
+		} else if f.Suits(n) && n.Check(f.Request(), room).Curable() {
 			return nil, true
 		}
 	}

@@ -15,6 +15,9 @@ import (
 // noticeRecheck is how often a preemption is looked at while a notice has not been seen on its pod, which brings its end nearer.
 const noticeRecheck = time.Second
 
+// afterVictims allows for the devices and volumes of victims that have stopped to come free.
+const afterVictims = time.Minute
+
 // Preempting counts the reservations that are made by preemption.
 func (s *Set) Preempting() int { return s.preempting.Len() }
 
@@ -60,6 +63,15 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 	for _, c := range victims {
 		c.Preempt(r.message())
 	}
+	s.boundWait(r)
+}
+
+// boundWait cancels a dependent reservation that still cannot be granted a while after its victims have
+// stopped. Something else is in its way then, and the next cycle plans for it afresh.
+func (s *Set) boundWait(r *Reservation) {
+	if r.dependent && r.victims.Len() == 0 {
+		s.clock.Start(&r.timer, s.clock.Now().Add(afterVictims), func() { s.Cancel(r) })
+	}
 }
 
 // message says why the victims go. It names no application, which may be another tenant's.
@@ -76,6 +88,7 @@ func (s *Set) VictimGone(c *workload.Container) {
 	if r := s.byVictim[c]; r != nil {
 		delete(s.byVictim, c)
 		r.victims.Remove(c)
+		s.boundWait(r)
 		s.due.Add(r)
 	}
 }

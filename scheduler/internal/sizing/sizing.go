@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/claims"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
@@ -21,6 +22,20 @@ type Sizing struct {
 	Quota   resource.Vector
 	// Signature is equal for asks that the same nodes and limits take.
 	Signature string
+
+	// Claims is nil for a pod without any.
+	Claims, cleanupClaims *claims.Needs
+}
+
+// Release stops watching the claims.
+func (z *Sizing) Release() {
+	z.Claims.Release()
+	z.cleanupClaims.Release()
+}
+
+// CleanupConstraints returns what a clean-up asks of its master's node.
+func (z *Sizing) CleanupConstraints(cleanup *facts.Shape) *node.Constraints {
+	return z.cleanupClaims.Constrain(cleanup.Constraints, false)
 }
 
 // Rules is what an application's queue does to sizes.
@@ -30,18 +45,28 @@ type Rules struct {
 	Maximum   resource.Limit
 }
 
-// Sizer sizes asks. The zero value is ready to use.
+// Sizer sizes asks.
 type Sizer struct {
+	Claims *claims.Tracker
+
 	// The pods of one template come in a row, so the last request's signature is kept.
 	last      node.Request
 	signature string
 }
 
 // Of sizes an ask. surplus is what admission has been seen to add to its pods, beyond their shape.
-func (s *Sizer) Of(ask *facts.Ask, rules Rules, surplus resource.Vector) Sizing {
+// outdated is called once if the ask's claims change. If it is nil, they are left out.
+func (s *Sizer) Of(ask *facts.Ask, rules Rules, surplus resource.Vector, outdated func()) Sizing {
+	needsOf := func(shape *facts.Shape) *claims.Needs {
+		if outdated == nil {
+			return nil
+		}
+		return s.Claims.Needs(shape.Constraints.Footprint(), outdated)
+	}
 	z, shape, cleanup := Sizing{Request: node.Request{Partition: rules.Partition}}, ask.Shape, ask.CleanupShape()
 	if cleanup != nil {
 		z.CleanupSize, _ = resource.Normalize(cleanup.Size, rules.Rounding, rules.Maximum) // A clean-up that is too large is refused when it is asked for.
+		z.cleanupClaims = needsOf(cleanup)
 	}
 	if shape == nil {
 		return z
@@ -52,13 +77,18 @@ func (s *Sizer) Of(ask *facts.Ask, rules Rules, surplus resource.Vector) Sizing 
 	z.Size, z.TooLarge = resource.Normalize(shape.Size, rules.Rounding, rules.Maximum)
 	z.Padding = z.Size.Sub(shape.Size)
 	z.Size = z.Size.Add(surplus).Positive()
-	z.Request.Size, z.Request.Constraints = z.Size.Max(z.CleanupSize), shape.Constraints
+	z.Claims = needsOf(shape)
+	devices, uncountedClass := z.Claims.Devices()
+	z.Request.Size, z.Request.Constraints = z.Size.Max(z.CleanupSize).Add(devices.OnNode), z.Claims.Constrain(shape.Constraints, true)
 	if cleanup != nil {
-		z.Request.Constraints = shape.Constraints.And(cleanup.Constraints)
+		z.Request.Constraints = z.Request.Constraints.And(z.CleanupConstraints(cleanup))
 	}
-	z.Quota, z.Signature = z.Request.Size.Add(shape.Devices), s.Signature(z.Request)
-	if shape.Delegated() || !shape.Devices.IsZero() || shape.UncountedClass != "" {
-		z.Signature += fmt.Sprintf(" %t %s %q", shape.Delegated(), shape.Devices, shape.UncountedClass)
+	z.Quota, z.Signature = z.Size.Max(z.CleanupSize).Add(devices.Quota), s.Signature(z.Request)
+	if !devices.Quota.IsZero() && z.TooLarge == nil {
+		_, z.TooLarge = resource.Normalize(z.Size.Add(devices.Quota).Extended(), resource.Rounding{}, rules.Maximum)
+	}
+	if shape.Delegated() || !devices.Quota.IsZero() || uncountedClass != "" {
+		z.Signature += fmt.Sprintf(" %t %s %q", shape.Delegated(), devices.Quota, uncountedClass)
 	}
 	return z
 }

@@ -236,7 +236,7 @@ func (app *Application) Refresh() {
 	}
 	app.account.ResetWorkers()
 	for _, shape := range app.fact.Workers {
-		if z := app.store.sizer.Of(&facts.Ask{Shape: shape}, app.sizingRules(), resource.Vector{}); z.TooLarge == nil && app.InQueue() {
+		if z := app.store.sizer.Of(&facts.Ask{Shape: shape}, app.sizingRules(), resource.Vector{}, nil); z.TooLarge == nil && app.InQueue() {
 			app.addWorker(z.Size, shape, 1)
 		}
 	}

@@ -40,8 +40,10 @@ type Ask struct {
 	latest     *Container   // The last one to be granted.
 
 	// dirty containers may have become unwanted, or have a pod that is due for deletion.
-	dirty                                          ordered.Set[*Container]
-	unrecorded, stuck, draining, noticed, surfaced ordered.Set[*Container]
+	dirty                                ordered.Set[*Container]
+	unrecorded, stuck, draining, noticed ordered.Set[*Container]
+	// ungranted containers have a pod, or soon will, that Bobbin creates ahead of their grant.
+	ungranted ordered.Set[*Container]
 
 	sized       bool // Its sizing is up to date.
 	recovered   bool // Its stored progress has been compared with its pods.
@@ -67,6 +69,7 @@ func (s *Store) SetAsk(fact facts.Ask) {
 		a.report(false)
 	}
 	if fact.Shape != was.Shape {
+		a.sizing.Release()
 		a.sizing, a.sized, a.surplus, a.launches.invalid = sizing.Sizing{}, false, resource.Vector{}, false
 	}
 	if first || fact.Gang != was.Gang || fact.CleanupShape() != was.CleanupShape() {
@@ -76,7 +79,7 @@ func (s *Store) SetAsk(fact facts.Ask) {
 	if first {
 		a.arrival = s.nextArrival(uint64(oneIf(!a.isControl())), uint64(max(fact.Created.Unix(), 0)))
 	}
-	if first || fact.App != was.App || fact.Role != was.Role || fact.Gang != was.Gang || fact.StartTimeout != was.StartTimeout {
+	if first || fact.App != was.App || fact.Role != was.Role || fact.Gang != was.Gang || fact.StartTimeout != was.StartTimeout || fact.Shape.Gate() != was.Shape.Gate() {
 		a.relink()
 	}
 	for c := range a.unrecorded.All() {
@@ -167,6 +170,15 @@ func (a *Ask) Locality() *locality.Locality { return &a.locality }
 
 // Candidates yields the open indexes that may differ in where they can go.
 func (a *Ask) Candidates(yield func(int32) bool) {
+	if a.PodsDiffer() {
+		for c := range a.ungranted.All() {
+			if a.indexes.Open().Has(c.id.Index) && !yield(c.id.Index) {
+				return
+			}
+		}
+		a.locality.Distinct(a.indexes.Open().Minus(indexesOf(&a.ungranted)), -1, yield)
+		return
+	}
 	last := int32(-1)
 	if a.latest != nil {
 		last = a.latest.id.Index

@@ -12,7 +12,6 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/progress"
-	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // containers holds the newest container of each of an ask's indexes. Each leads to its older tries.
@@ -64,7 +63,7 @@ func (a *Ask) addContainer(index, try, failures int32) *Container {
 		a.containers = containers{}
 	}
 	c := &Container{id: facts.ContainerID{Ask: a.fact.ID, Index: index, Try: try}, ask: a, older: a.containers[index], failures: failures}
-	c.status = container.NewStatus(a.sizing.Size, resource.Vector{}, nil, a.store.clock.Now())
+	c.status = container.NewStatus(a.sizing.Size, nil, a.store.clock.Now())
 	a.containers[index] = c
 	return c
 }
@@ -82,11 +81,16 @@ func (a *Ask) nextTry(index int32) int32 {
 func (a *Ask) track(index int32) {
 	var has progress.Containers
 	for c := range a.containers.of(index) {
-		if has.AwaitsGrant = has.AwaitsGrant || c.AwaitsGrant(); c.BlocksIndex() {
+		if has.AwaitsGrant = has.AwaitsGrant || c.AwaitsGrant(); c.blocksIndex() {
 			has.Busy, has.Granted, has.Ran = true, has.Granted || c.Granted(), has.Ran || c.Ran()
 		}
 	}
 	a.indexes.Track(index, has)
+}
+
+// blocksIndex reports whether the container's index may not be granted now, which is also so while its pod has a gate.
+func (c *Container) blocksIndex() bool {
+	return c.BlocksIndex() || c.AwaitsGrant() && c.Pod().Constraints.Gate() != ""
 }
 
 // backOff keeps an index from being granted until a time.
@@ -109,11 +113,19 @@ func (a *Ask) backOff(index int32, until time.Time) {
 
 // Surfaced returns the containers whose pods were created for autoscalers to see and have no grant, the newest first.
 func (a *Ask) Surfaced() (pods iter.Seq[*Container], count int32) {
-	return a.surfaced.Backward(), int32(a.surfaced.Len())
+	if a.Gated() {
+		return slices.Values([]*Container(nil)), 0
+	}
+	return a.ungranted.Backward(), int32(a.ungranted.Len())
 }
 
 // NotSurfaced returns the open indexes that have no such pod.
-func (a *Ask) NotSurfaced() indexes.Set { return a.indexes.Open().Minus(indexesOf(&a.surfaced)) }
+func (a *Ask) NotSurfaced() indexes.Set {
+	if a.Gated() {
+		return a.indexes.Open()
+	}
+	return a.indexes.Open().Minus(indexesOf(&a.ungranted))
+}
 
 // rerouted reports whether an ask's adopted pod will go to a kube-scheduler.
 func rerouted(a *Ask) bool {

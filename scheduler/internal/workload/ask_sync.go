@@ -24,8 +24,12 @@ func (a *Ask) sync() {
 	}
 	a.hold.sync()
 	a.followMaster()
-	a.syncDemand()
-	a.launches.bindCreated()
+	if a.Gated() {
+		a.createGatedPods()
+	}
+	if a.syncDemand(); a.gang == nil {
+		a.launches.bindCreated()
+	}
 	if a.demand.ready > 0 {
 		a.DropUnusableCleanupHold()
 	}
@@ -80,6 +84,7 @@ func (a *Ask) reportOrphan() {
 func (a *Ask) forget() {
 	s := a.store
 	a.withdraw()
+	a.sizing.Release()
 	a.locality.Reset(s.clock)
 	s.clock.Stop(&a.launches.backoff.Timer)
 	s.clock.Stop(&a.orphanTimer)

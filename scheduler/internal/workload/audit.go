@@ -35,7 +35,7 @@ func (s *Store) Audit(sums *quota.Audit) (charges []capacity.Charge, err error) 
 				live, stopped, unbound, surfaced = live+f.count(isLive, 1), stopped+f.count(isStopped, 1), unbound+f.count(isUnbound, 1), surfaced+f.count(isSurfaced, 1)
 				counts := members[want.gang]
 				counts.count(f, 1)
-				if members[want.gang] = counts; c.BlocksIndex() {
+				if members[want.gang] = counts; c.blocksIndex() {
 					busy.Add(c.id.Index)
 				}
 			}
@@ -52,5 +52,5 @@ func (s *Store) Audit(sums *quota.Audit) (charges []capacity.Charge, err error) 
 		}
 	}
 	expect(surfaced == s.surfaced, "the count", "surfaced pods")
-	return charges, errors.Join(faults...)
+	return append(charges, s.claims.Devices().Charges()...), errors.Join(faults...)
 }

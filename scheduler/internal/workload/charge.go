@@ -29,7 +29,7 @@ type charge struct {
 }
 
 // flags name the counts and lists that a container is part of.
-type flags uint16
+type flags uint32
 
 const (
 	isLive flags = 1 << iota
@@ -40,7 +40,12 @@ const (
 	isRunning
 	recordsGangStart
 	isUnbound
+	isUnplaced
+	isUngranted
 	isSurfaced
+	// A launch in two writes is unready until its pod exists and its claims are prepared, and then held back for the rest of its gang.
+	isUnready
+	isHeldBack
 	isUnseen
 	isStuck
 	isDraining
@@ -55,6 +60,9 @@ func (f flags) count(flag flags, sign int32) int32 { return sign * oneIf(f.has(f
 func (c *Container) Quota() (resource.Vector, node.TaintKey) {
 	return c.charged.quota, c.charged.taints
 }
+
+// Leaving reports whether the container is stopping, or is about to be preempted.
+func (c *Container) Leaving() bool { return c.charged.node.Leaving }
 
 func flagsOf(c *Container) (f flags) {
 	set := func(flag flags, on bool) {
@@ -72,7 +80,11 @@ func flagsOf(c *Container) (f flags) {
 	set(isRunning, active && c.Ran())
 	set(recordsGangStart, active && c.recordsGangStart)
 	set(isUnbound, unbound)
-	set(isSurfaced, c.State() == container.Reserved && !c.adopted() || live && c.AwaitsAutoscaler())
+	set(isUnplaced, unbound && c.Unplaced())
+	set(isUngranted, c.State() == container.Reserved && !c.adopted())
+	set(isSurfaced, f.has(isUngranted) && !c.ask.Gated() || live && c.AwaitsAutoscaler())
+	set(isUnready, active && c.launch.inTwoWrites() && !c.launch.ready())
+	set(isHeldBack, active && c.launch.ready())
 	set(isUnseen, c.launch.holdsUpAsk())
 	set(isStuck, live && c.Stuck())
 	set(isDraining, live && c.Node() != nil && c.Node().Draining())
@@ -88,8 +100,8 @@ func chargeOf(c *Container) charge {
 	if !c.Granted() || c.Stopped() {
 		return want
 	}
-	if !c.Lost() {
-		want.quota, want.taints = c.Size().Add(c.Devices()), cmp.Or(c.Node(), c.ProvisionalNode()).Taints()
+	if !c.Lost() && !c.Unplaced() {
+		want.quota, want.taints = c.SizeInQueue(), cmp.Or(c.Node(), c.ProvisionalNode()).Taints()
 		want.leaving = c.Ended() || c.victim
 	}
 	kind := capacity.Worker
@@ -169,10 +181,11 @@ func relist(c *Container, was, now *charge) {
 	}
 	move(isLive, func(app *Application) *ordered.Set[*Container] { return &app.live })
 	move(isLost, func(app *Application) *ordered.Set[*Container] { return &app.lost })
-	if (was.flags ^ now.flags).has(isStuck | isDraining | isSurfaced) {
+	if (was.flags ^ now.flags).has(isStuck | isDraining | isUngranted | isUnplaced) {
 		a.stuck.Include(c, now.flags.has(isStuck))
 		a.draining.Include(c, now.flags.has(isDraining))
-		a.surfaced.Include(c, now.flags.has(isSurfaced) && !c.Granted())
+		a.ungranted.Include(c, now.flags.has(isUngranted))
+		a.store.unplaced.Include(c, now.flags.has(isUnplaced))
 	}
 	cleared := was.flags &^ now.flags
 	if cleared.has(isUnbound) {

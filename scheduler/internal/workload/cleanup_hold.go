@@ -54,7 +54,7 @@ func (a *Ask) CleanupRequest() (node.Request, bool) {
 	if shape == nil {
 		return node.Request{}, false
 	}
-	return node.Request{Partition: a.app.partition, Size: a.sizing.CleanupSize, Constraints: shape.Constraints}, true
+	return node.Request{Partition: a.app.partition, Size: a.sizing.CleanupSize, Constraints: a.sizing.CleanupConstraints(shape)}, true
 }
 
 func (h *cleanupHold) usage() quota.Usage {

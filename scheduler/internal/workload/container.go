@@ -9,9 +9,11 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/claims"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/progress"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
 
@@ -29,6 +31,9 @@ type Container struct {
 	timer   clock.Timer
 	launch  *Launch  // Set while the write for its grant has not been seen.
 	outcome *outcome // Set by the first update after it has ended.
+
+	use    *claims.Use
+	sizing *sizing.Sizing // Of its own pod, while that waits for a grant and SizingOf has needed it.
 
 	assumedAs  types.UID // Its pod, if only the extender has seen that.
 	resize     *pendingResize
@@ -113,7 +118,11 @@ func (c *Container) remove() {
 func (c *Container) update() {
 	a, s := c.ask, c.ask.store
 	c.noteEnd()
+	if !c.AwaitsGrant() || c.Gone() {
+		c.forgetSizing()
+	}
 	a.launches.track(c)
+	c.syncUse()
 	c.recharge()
 	a.track(c.id.Index)
 	if a.isControl() {
@@ -162,14 +171,17 @@ func (c *Container) noteEnd() {
 func (c *Container) timeOut() {
 	s := c.ask.store
 	switch {
+	case c.launch.awaitsBinding():
+		c.use.GiveUp()
+		c.failPreparation(fmt.Sprintf("it has waited %s for %s", s.options.PrepareTimeout(), c.launch.waitingFor))
 	case c.launch != nil:
 		s.plan.Unconfirmed = append(s.plan.Unconfirmed, c.launch.grant)
 		c.launch.checkAt = s.clock.Now().Add(s.options.ConfirmAfter)
 		c.update()
 	case !c.Pod().DeletionTimestamp.IsZero():
 		c.markLost("the pod did not stop after its grace period")
-	case c.State() == container.Allocated && c.Node() == nil && !s.listener.Contested(c.ask.app):
-		// Replacing the pod would help nobody, and would hide it from autoscalers for a while.
+	case c.State() == container.Allocated && c.Unplaced():
+		// The pod costs nobody anything, and replacing it would hide it from autoscalers for a while.
 		container.ExtendDeadline(&c.status, s.clock.Now())
 		c.update()
 	case c.State() == container.Allocated:

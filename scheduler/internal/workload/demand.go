@@ -32,6 +32,7 @@ const (
 	TooLarge
 	NeedsWebhook
 	MasterNotStarted
+	ClaimNotReady
 	CleanupHoldInUse
 	OverResourceQuota
 	NamespaceThrottled
@@ -40,6 +41,7 @@ const (
 	GangBackingOff
 	OutcomesUnrecorded
 	TooFragmented
+	SchedulingGated
 	// NotSynced says that the store has facts about the ask which it has not worked through yet.
 	NotSynced
 )
@@ -62,6 +64,8 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return NeedsWebhook, a.fact.Shape.Constraints.Delegated()
 	case a.fact.AfterMaster && !a.pastMaster:
 		return MasterNotStarted, ""
+	case a.sizing.Claims.Problem() != "":
+		return ClaimNotReady, a.sizing.Claims.Problem()
 	case a.HasCleanupHold() && a.app.cleanupHold().occupant != nil:
 		return CleanupHoldInUse, ""
 	case a.gang != nil && a.gang.quotaLack != "":
@@ -78,6 +82,8 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return OutcomesUnrecorded, ""
 	case a.indexes.Fragmented() && a.nextTry(a.indexes.First()) == 0:
 		return TooFragmented, ""
+	case a.fact.Shape.Gate() != "" && (a.fact.Adopted || a.indexes.Open().Empty()):
+		return SchedulingGated, a.fact.Shape.Gate()
 	}
 	return IsReady, ""
 }
@@ -98,7 +104,9 @@ func (a *Ask) syncDemand() {
 		now.ready = oneIf(a.app.Eligible() && !a.app.started)
 	case a.Open():
 		open, backingOff, busy := a.indexes.Len()
-		now.pending = open + backingOff
+		if now.pending = open + backingOff; a.Gated() {
+			now.pending += a.indexes.Podless().Len()
+		}
 		if a.gang != nil {
 			now.remaining = now.pending + busy
 		}

@@ -6,11 +6,12 @@ import (
 	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
-	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
 
@@ -33,9 +34,8 @@ type Gang struct {
 	unit       Unit
 
 	timeout   clock.Timer
-	backoff   clock.Backoff    // Runs after a rollback.
-	bindingIn *quota.Partition // Set while a kube-scheduler places its members.
-	quotaLack string           // Says which ResourceQuota has no room for the pods that it lacks.
+	backoff   clock.Backoff // Runs after a rollback.
+	quotaLack string        // Says which ResourceQuota has no room for the pods that it lacks.
 }
 
 type gangPhase uint8
@@ -50,7 +50,7 @@ const (
 
 // memberCounts counts the members of a gang that have been granted and have not ended.
 type memberCounts struct {
-	active, unbound int32
+	active, unplaced, unready, heldBack int32
 	// admitted members pull images, run init containers, or run. stuck ones are admitted and cannot start.
 	admitted, stuck, running int32
 	// recording members say on their pod that the gang has started.
@@ -59,7 +59,9 @@ type memberCounts struct {
 
 func (m *memberCounts) count(f flags, sign int32) {
 	m.active += f.count(isActive, sign)
-	m.unbound += f.count(isUnbound, sign)
+	m.unplaced += f.count(isUnplaced, sign)
+	m.unready += f.count(isUnready, sign)
+	m.heldBack += f.count(isHeldBack, sign)
 	m.admitted += f.count(isAdmitted, sign)
 	m.stuck += f.count(isStuck, f.count(isAdmitted, sign))
 	m.running += f.count(isRunning, sign)
@@ -164,7 +166,11 @@ func (g *Gang) sync() {
 	} else if !g.timeout.Running() {
 		s.clock.Start(&g.timeout, s.clock.Now().Add(s.options.GangTimeout), g.timeOut)
 	}
-	g.syncBinding()
+	if g.heldBack > 0 && (g.phase == started || g.unready == 0 && g.Lacks() == 0) {
+		for a := range g.asks.All() {
+			a.launches.bindCreated()
+		}
+	}
 	g.syncResourceQuotas()
 	g.syncUnit()
 	if g.asks.Len() == 0 && g.app.gangs[g.name] == g {
@@ -181,19 +187,6 @@ func (g *Gang) start() {
 	}
 	g.phase = started
 	g.backoff.Succeed()
-}
-
-// syncBinding lists the gang while a kube-scheduler places it.
-func (g *Gang) syncBinding() {
-	s, was := g.app.store, g.bindingIn
-	if g.bindingIn = nil; g.phase != started && g.unbound > 0 && g.app.InQueue() {
-		g.bindingIn = g.app.Leaf().Partition()
-		s.binding.Add(g.bindingIn, g)
-	}
-	if was != nil && was != g.bindingIn {
-		s.binding.Remove(was, g)
-		s.listener.GangBound(was)
-	}
 }
 
 // syncUnit works out what the gang lacks, and announces the asks whose place in the scheduling queue that changes.
@@ -218,14 +211,14 @@ func (g *Gang) syncUnit() {
 
 // unitOf picks that many ready members, masters first.
 func (g *Gang) unitOf(count int32) Unit {
-	u := Unit{Count: count}
+	u, sharedClaims := Unit{Count: count}, sets.New[string]()
 	take := func(masters bool) {
 		for a := range g.asks.All() {
 			if count == 0 {
 				return
 			}
 			if taken := min(a.demand.ready, count); taken > 0 && masters == (a.fact.Role == v1alpha1.RoleMaster) {
-				u.Members, u.Amount, count = append(u.Members, PodSet{a, taken}), u.Amount.Add(a.Amount(taken)), count-taken
+				u.Members, u.Amount, count = append(u.Members, PodSet{a, taken}), u.Amount.Add(a.amount(taken, sharedClaims)), count-taken
 			}
 		}
 	}
@@ -247,7 +240,7 @@ func (g *Gang) timeOut() {
 	s := g.app.store
 	g.markDirty()
 	switch {
-	case !g.mayTimeOut() || g.unbound == g.active && !s.listener.Contested(g.app):
+	case !g.mayTimeOut() || g.unplaced == g.active:
 		return
 	case g.adopted && g.startedUnrecorded():
 		g.start()

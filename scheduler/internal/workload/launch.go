@@ -18,13 +18,17 @@ type Launch struct {
 	container *Container
 	grant     plans.Grant
 	stored    bool      // The API server has answered that it stored the write, or may have.
-	checkAt   time.Time // When it counts as unconfirmed.
+	checkAt   time.Time // When it counts as unconfirmed, or its claims have taken too long.
+	// checked says that its claims have been looked at since its pod was last seen, and waitingFor what they lacked.
+	checked    bool
+	waitingFor string
 }
 
 // launches is how an ask's launches are going.
 //
 // Some launches take two writes: the pod is created without its node, or gated if it is delegated, and a second grant
-// binds or ungates it. It is charged throughout. No member of a gang gets its second grant until every member's pod exists.
+// binds or ungates it. It is charged throughout, and its claims are prepared in between.
+// No member of a gang gets its second grant until every member is ready for its own.
 type launches struct {
 	ask        *Ask
 	backoff    clock.Backoff // Runs after the API server has refused a pod.
@@ -34,7 +38,7 @@ type launches struct {
 	rejections int32 // Pods that kubelets have refused since one was admitted.
 	unseen     int32 // Launches that must be seen before the ask makes another.
 
-	// creating and created hold the containers that are launched in two writes, before and after the first.
+	// creating and created hold the containers that are launched in two writes, before and after they are ready for the second.
 	creating, created ordered.Set[*Container]
 }
 
@@ -51,8 +55,9 @@ func (a *Ask) Refused() bool { return a.launches.backoff.Failing() }
 
 // Grant charges one index to a node and to its queue, and puts its launch into the plan.
 // The node is nil for a delegated pod that fits nowhere, and is granted so that autoscalers see it.
-func (a *Ask) Grant(index int32, n *capacity.Node) {
-	l := &a.launches
+// With unprepared, its own claims or those of another member of its gang must be prepared before it is bound.
+func (a *Ask) Grant(index int32, n *capacity.Node, unprepared bool) {
+	l, needs := &a.launches, a.SizingOf(index).Claims
 	c := l.prepare(index, a.Route())
 	grant := &c.launch.grant
 	pinned := n != nil && (grant.Route == plans.Direct || a.HasCleanupHold())
@@ -60,10 +65,14 @@ func (a *Ask) Grant(index int32, n *capacity.Node) {
 		grant.Node = n.Name()
 	}
 	a.latest = c
+	if unprepared && grant.Route == plans.Direct {
+		c.use = needs.Assume(n, c.claimsChanged)
+	}
 	// A ResourceQuota might admit only some of a gang's pods.
-	grant.Unbound = a.gang.Incomplete() && !a.gang.adopted && (l.unbound() > 0 || a.store.resourceQuotas.Counts(quotaPod(a)))
+	g := a.gang
+	grant.Unbound = unprepared || g.Incomplete() && (g.unready+g.heldBack > 0 || !g.adopted && a.store.resourceQuotas.Counts(quotaPod(a)))
 	if grant.Unbound && c.Pod() != nil {
-		c.launch.stored = true // Its pod exists, and waits only for those of the other members.
+		c.launch.stored = true // Its pod exists already.
 		c.update()
 		return
 	}
@@ -88,7 +97,7 @@ func (l *launches) prepare(index int32, route plans.Route) *Container {
 	var pod *facts.PodRef
 	if c == nil {
 		c = a.addContainer(index, a.nextTry(index), a.indexes.Failures(index))
-		c.status = container.NewStatus(a.sizing.Size, a.fact.Shape.Devices, a.footprint(), a.store.clock.Now())
+		c.status = container.NewStatus(a.sizing.Size, a.Footprint(&a.sizing), a.store.clock.Now())
 	} else {
 		pod = new(c.Pod().PodRef)
 	}
@@ -113,7 +122,7 @@ func (l *Launch) observe(pod *facts.Pod) {
 	}
 	if pod.Node == "" && pod.Ownership.Ungranted && l.grant.Route != plans.Surfaced {
 		// A pod that was to be created with its grant may be an earlier leader's, made for autoscalers. It must still be bound.
-		l.grant.Unbound = l.grant.Unbound || l.grant.Pod == nil
+		l.grant.Unbound, l.checked = l.grant.Unbound || l.grant.Pod == nil, false
 		return
 	}
 	c, s := l.container, l.container.ask.store
@@ -180,7 +189,14 @@ func (l *Launch) Unwanted() bool { return l != nil && l.container.Ended() }
 
 // awaitsBinding reports whether the first of two writes has been answered, and its pod has been seen.
 func (l *Launch) awaitsBinding() bool {
-	return l != nil && l.grant.Unbound && l.stored && l.container.Pod() != nil
+	return l.inTwoWrites() && l.stored && l.container.Pod() != nil
+}
+
+func (l *Launch) inTwoWrites() bool { return l != nil && l.grant.Unbound }
+
+// ready reports whether the pod awaits its binding, and its claims are prepared.
+func (l *Launch) ready() bool {
+	return l.awaitsBinding() && (!l.container.use.Assumed() || l.checked && l.waitingFor == "")
 }
 
 // holdsUpAsk reports whether the launch, which may be nil, must be seen before its ask makes another.
@@ -196,22 +212,23 @@ func (l *launches) unbound() int { return l.creating.Len() + l.created.Len() }
 
 // track lists a container under the step that its launch in two writes has reached.
 func (l *launches) track(c *Container) {
-	created := c.launch.awaitsBinding()
-	if created {
-		if c.launch.checkAt = (time.Time{}); c.Ended() {
-			c.launch = nil
-		}
+	created := c.launch.ready()
+	switch {
+	case !c.launch.awaitsBinding():
+	case c.Ended():
+		c.launch = nil
+	case created:
+		c.launch.checkAt = time.Time{}
+	default:
+		c.launch.checkAt = c.Since().Add(l.ask.store.options.PrepareTimeout())
 	}
-	underWay := c.launch != nil && c.launch.grant.Unbound && !c.Ended()
+	underWay := c.launch.inTwoWrites() && !c.Ended()
 	l.creating.Include(c, underWay && !created)
 	l.created.Include(c, underWay && created)
 }
 
-// bindCreated issues the second grants that are due.
+// bindCreated issues the second grants of the containers that are ready.
 func (l *launches) bindCreated() {
-	if g := l.ask.gang; g != nil && (l.creating.Len() > 0 || g.Lacks() > 0) {
-		return
-	}
 	for c := range l.created.Drain() {
 		c.launch.grant.Unbound, c.launch.grant.Pod = false, new(c.Pod().PodRef)
 		c.launch.issue()

@@ -56,6 +56,7 @@ func (c *Container) observe(pod *facts.Pod) {
 		}
 	}
 	c.launch.observe(pod)
+	c.forgetSizing()
 	observeResize(c)
 	// A start may have raced the pod's deletion. An index that was to be granted again because it had never run is then lost after all.
 	if c.Ran() && !was.Ran() && was.Ended() && c.outcome.counted && a.indexes.LoseIfItRan(c.try()) {
@@ -113,7 +114,7 @@ func (c *Container) catchUpMeter() {
 		to = c.Exit().Time.Time
 	}
 	if !from.IsZero() {
-		c.ask.app.account.Meter().CatchUp(c.Size().Add(c.Devices()), from, to)
+		c.ask.app.account.Meter().CatchUp(c.SizeInQueue(), from, to)
 	}
 }
 

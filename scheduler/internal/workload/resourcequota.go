@@ -38,10 +38,10 @@ func (g *Gang) ResourceQuotaLack(a *Ask, pods int32) string {
 func (g *Gang) syncResourceQuotas() {
 	var demand resourcequota.Demand
 	s, a, before := g.app.store, g.asks.Oldest(), g.quotaLack // Such a gang has one ask.
-	if g.quotaLack = ""; a != nil && !g.adopted && a.Open() && g.app.existence == known && a.fact.Shape != nil {
-		demand = resourcequota.Demand{Pod: quotaPod(a), Lacking: g.Lacks() - int32(a.surfaced.Len()), Creating: int32(a.launches.unbound())}
+	if g.quotaLack = ""; a != nil && !g.adopted && !a.Gated() && a.Open() && g.app.existence == known && a.fact.Shape != nil {
+		demand = resourcequota.Demand{Pod: quotaPod(a), Lacking: g.Lacks() - int32(a.ungranted.Len()), Creating: int32(a.launches.unbound())}
 		if a.launches.unseen > 0 {
-			demand.Creating += int32(a.surfaced.Len())
+			demand.Creating += int32(a.ungranted.Len())
 		}
 		g.quotaLack = g.ResourceQuotaLack(a, demand.Lacking)
 	}
@@ -50,7 +50,7 @@ func (g *Gang) syncResourceQuotas() {
 	}
 	a.wake()
 	if l := &a.launches; g.quotaLack != "" {
-		for _, idle := range []*ordered.Set[*Container]{&a.surfaced, &l.creating, &l.created} {
+		for _, idle := range []*ordered.Set[*Container]{&a.ungranted, &l.creating, &l.created} {
 			rollBack(idle.All(), overQuotaMessage)
 		}
 	} else if soon := s.clock.Now().Add(retryWithinQuota); l.backoff.Running() && l.backoff.At().After(soon) {

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
-	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
@@ -29,23 +28,38 @@ func (a *Ask) Route() plans.Route {
 	return plans.Direct
 }
 
-// Hold returns the charge that holds a node for one of the ask's containers.
-func (a *Ask) Hold(n *capacity.Node) capacity.Charge {
-	return capacity.Charge{Node: n, Kind: capacity.HoldForWaiting, Size: a.sizing.Request.Size, Footprint: a.footprint()}
-}
+// Sizing returns what one container takes, by the ask's template.
+func (a *Ask) Sizing() *sizing.Sizing { return &a.sizing }
 
-// footprint returns the ports and anti-affinity of a container whose node Bobbin chooses, and otherwise nil.
-func (a *Ask) footprint() *node.Footprint {
+// Footprint returns that of one of the ask's containers, unless a kube-scheduler chooses its node.
+func (a *Ask) Footprint(z *sizing.Sizing) *node.Footprint {
 	if a.Route() == plans.Delegated {
 		return nil
 	}
-	return a.fact.Shape.Constraints.Footprint()
+	return z.Request.Constraints.Footprint()
+}
+
+func (a *Ask) claimsChanged() {
+	a.sized, a.change.Nodes = false, true
+	a.markDirty()
 }
 
 func (a *Ask) resize() {
-	app, z, shape, before := a.app, &a.sizing, a.fact.Shape, a.sizing.Size
-	if *z, a.sized = a.store.sizer.Of(&a.fact, app.sizingRules(), a.surplus), true; shape == nil {
+	app, z, shape, before, problem := a.app, &a.sizing, a.fact.Shape, a.sizing.Size, a.sizing.Claims.Problem()
+	z.Release()
+	for c := range a.ungranted.All() {
+		c.forgetSizing()
+	}
+	// The claims of an adopted pod that has its node no longer matter for placing it.
+	var outdated func()
+	if c := a.containers[0]; !a.fact.Adopted || c == nil || c.Pod() == nil || c.Pod().Node == "" {
+		outdated = a.claimsChanged
+	}
+	if *z, a.sized = a.store.sizer.Of(&a.fact, app.sizingRules(), a.surplus, outdated), true; shape == nil {
 		return
+	}
+	if z.Claims.Problem() != problem {
+		a.report(false)
 	}
 	isWorker := !a.isControl() && a.existence == known && z.TooLarge == nil
 	if isWorker && app.InQueue() && app.controlAsks.Len() > 0 && app.addWorker(z.Size, shape, max(a.fact.Gang.Min, 1)) {
@@ -61,7 +75,7 @@ func (a *Ask) resize() {
 // addWorker tells the account what its masters must leave room for, and reports whether that was news.
 func (app *Application) addWorker(size resource.Vector, shape *facts.Shape, together int32) bool {
 	request := node.Request{Partition: app.partition, Size: size, Constraints: shape.Constraints}
-	return app.account.AddWorker(quota.WorkerShape{Name: app.store.sizer.Signature(request), Request: request}, size.Add(shape.Devices).Times(int64(together)))
+	return app.account.AddWorker(quota.WorkerShape{Name: app.store.sizer.Signature(request), Request: request}, size.Times(int64(together)))
 }
 
 func (app *Application) sizingRules() sizing.Rules {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/claims"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/config"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
@@ -39,11 +40,9 @@ type Listener interface {
 	LaunchSeen(*Application)
 	// PodBound says that the application has one pod fewer with a kube-scheduler.
 	PodBound(*Application)
-	// GangBound says that a kube-scheduler has finished with one of the partition's gangs.
-	GangBound(*quota.Partition)
+	// PreparationFailed says that a container's claims could not be prepared on its node.
+	PreparationFailed(*Container)
 	ApplicationForgotten(facts.AppID)
-	// Contested reports whether other work waits for the quota, or the turn, that the application's unbound pods have.
-	Contested(*Application) bool
 }
 
 // AskChange says what has changed about an ask, apart from how many containers it wants.
@@ -60,6 +59,7 @@ type Store struct {
 	options  *config.Options
 	cluster  *capacity.Cluster
 	quotas   *quota.Manager
+	claims   *claims.Tracker
 	listener Listener
 
 	apps    map[facts.AppID]*Application
@@ -73,16 +73,17 @@ type Store struct {
 	byLeaf       ordered.Index[*quota.Queue, *Application]
 	byNode       ordered.Index[*capacity.Node, *Container]
 	cleanupHolds ordered.Index[*capacity.Node, *cleanupHold]
-	binding      ordered.Index[*quota.Partition, *Gang] // Gangs that a kube-scheduler is placing.
+	unplaced     ordered.Set[*Container]
 	reprieved    ordered.Set[*Container]
 	retained     retention.Keeper[*Application, *Container]
 	trimTimer    clock.Timer
 	surfaced     int32
 	arrivals     uint64
 
-	dirtyApps  ordered.Set[*Application]
-	dirtyAsks  ordered.Set[*Ask]
-	dirtyGangs ordered.Set[*Gang]
+	dirtyApps   ordered.Set[*Application]
+	dirtyAsks   ordered.Set[*Ask]
+	dirtyGangs  ordered.Set[*Gang]
+	dirtyClaims ordered.Set[*Container]
 
 	plan  plans.Plan
 	sizer sizing.Sizer
@@ -90,13 +91,22 @@ type Store struct {
 
 // NewStore returns an empty store.
 func NewStore(c *clock.Clock, options *config.Options, cluster *capacity.Cluster, quotas *quota.Manager, listener Listener) *Store {
-	return &Store{
+	s := &Store{
 		clock: c, options: options, cluster: cluster, quotas: quotas, listener: listener,
 		apps: map[facts.AppID]*Application{}, asks: map[facts.AskID]*Ask{},
 		pods: map[types.UID]*Container{}, assumed: map[types.UID]*Container{},
 		resourceQuotas: resourcequota.New((*Gang).markDirty), throttled: map[string]*ordered.Set[*Ask]{},
 	}
+	s.claims = claims.New(c, options, cluster, s)
+	s.sizer.Claims = s.claims
+	return s
 }
+
+// Claims returns the tracker of the containers' volumes and devices.
+func (s *Store) Claims() *claims.Tracker { return s.claims }
+
+// Unplaced yields the containers that are with a kube-scheduler which has found no node for them.
+func (s *Store) Unplaced() iter.Seq[*Container] { return s.unplaced.All() }
 
 // Application returns an application that a fact or a pod names, or nil.
 func (s *Store) Application(id facts.AppID) *Application { return s.apps[id] }
@@ -175,9 +185,12 @@ func (s *Store) PolicyChanged(q *quota.Queue) {
 	}
 }
 
-// Sync brings every marked ask and gang up to date, until none is marked.
+// Sync brings every marked container, ask and gang up to date, until none is marked.
 func (s *Store) Sync() {
-	for s.dirtyAsks.Len()+s.dirtyGangs.Len() > 0 {
+	for s.dirtyAsks.Len()+s.dirtyGangs.Len()+s.dirtyClaims.Len() > 0 {
+		for c := range s.dirtyClaims.Drain() {
+			c.syncClaims()
+		}
 		for a := range s.dirtyAsks.Drain() {
 			a.sync()
 		}

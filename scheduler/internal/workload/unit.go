@@ -3,6 +3,8 @@ package workload
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
@@ -46,10 +48,16 @@ func (a *Ask) Unit() Unit {
 }
 
 // Amount returns the quota for so many of the ask's containers.
-func (a *Ask) Amount(count int32) quota.Amount {
+func (a *Ask) Amount(count int32) quota.Amount { return a.amount(count, nil) }
+
+// amount counts a claim that they share once, and not at all if it is among those that are counted already, to which it adds it.
+func (a *Ask) amount(count int32, counted sets.Set[string]) quota.Amount {
 	amount := quota.Amount{All: a.sizing.Quota}
 	if count != 1 {
 		amount.All = amount.All.Times(int64(count))
+	}
+	if a.sizing.Claims != nil {
+		amount.All = amount.All.Sub(a.sizing.Claims.SharedQuota(count, counted))
 	}
 	if a.fact.Role == v1alpha1.RoleMaster {
 		amount.Masters = amount.All
@@ -82,7 +90,7 @@ func (u *Unit) Mixed() bool {
 // UncountedClass names a device class that the unit claims and that cannot be counted, or is empty.
 func (u *Unit) UncountedClass() string {
 	for set := range u.PodSets {
-		if class := set.Ask.fact.Shape.UncountedClass; class != "" {
+		if _, class := set.Ask.sizing.Claims.Devices(); class != "" {
 			return class
 		}
 	}
@@ -123,12 +131,7 @@ func (u *Unit) checkDelegation(r *quota.Request) quota.Violation {
 			return v
 		}
 	}
-	switch {
-	case a.Route() != plans.Delegated || a.fact.Role == v1alpha1.RoleCleanup:
-	case u.IsGang() && a.gang.bindingIn == nil && a.store.binding.Get(leaf.Partition()).Len() > 0:
-		// A kube-scheduler knows no gangs, so two at once could each get half of the nodes.
-		return quota.Violation{Kind: quota.OneDelegatedGang, Queue: leaf.Queue()}
-	case !u.IsGang() && a.app.unbound >= MaxUnbound:
+	if a.app.unbound >= MaxUnbound && a.Route() == plans.Delegated && a.fact.Role != v1alpha1.RoleCleanup && !u.IsGang() {
 		return quota.Violation{Kind: quota.UnboundPods, Queue: leaf.Queue(), Taken: int64(a.app.unbound)}
 	}
 	return quota.Violation{}

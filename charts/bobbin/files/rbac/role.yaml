@@ -23,6 +23,15 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - persistentvolumeclaims
+  - persistentvolumes
+  verbs:
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - pods
   verbs:
   - create
@@ -162,10 +171,39 @@ rules:
   - resource.k8s.io
   resources:
   - deviceclasses
-  - resourceclaims
+  - devicetaintrules
   - resourceclaimtemplates
+  - resourceslices
   verbs:
-  - get
+  - list
+  - watch
+- apiGroups:
+  - resource.k8s.io
+  resources:
+  - resourceclaims
+  verbs:
+  - create
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - resource.k8s.io
+  resources:
+  - resourceclaims/binding
+  - resourceclaims/status
+  verbs:
+  - patch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - csidrivers
+  - csinodes
+  - csistoragecapacities
+  - storageclasses
+  - volumeattachments
+  verbs:
+  - list
+  - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -16,7 +16,7 @@ webhooks:
   failurePolicy: Fail
   sideEffects: None
   timeoutSeconds: 10
-  # A webhook that is called again may add a volume or a rule that only a kube-scheduler can judge.
+  # A webhook that is called again may add something that only a kube-scheduler can judge.
   reinvocationPolicy: IfNeeded
   rules:
   - apiGroups: [""]

@@ -1,0 +1,175 @@
+package placement
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/node"
+)
+
+// Choose finds a node for one member of a gang, or returns nil. It may make room there in the plan's transaction.
+type Choose func(*Filter) *capacity.Node
+
+// gangPlan places a gang's members one after another in a transaction, so that each sees those before it.
+type gangPlan struct {
+	placer *Placer
+	tx     *capacity.Txn
+	choose Choose
+	// makesRoom says that choose may take a node that is full now.
+	makesRoom   bool
+	assignments []Assignment
+}
+
+// group is members that may have to share a topology domain: by their affinity, or for a claim.
+type group struct {
+	name     string
+	selector *node.PodSelector // Nil for a claim.
+	keys     []string
+	sets     []workload.PodSet
+}
+
+// PlanGang finds nodes for all of a unit, with a choice that may take full nodes, and leaves them charged in a transaction. It returns nil if it cannot.
+func (p *Placer) PlanGang(unit *workload.Unit, tx *capacity.Txn, choose Choose) []Assignment {
+	plan := gangPlan{placer: p, tx: tx, choose: choose, makesRoom: true}
+	return plan.run(unit)
+}
+
+func (g *gangPlan) run(unit *workload.Unit) []Assignment {
+	for _, members := range g.groupsOf(unit) {
+		if !g.placeGroup(members) {
+			return nil
+		}
+	}
+	return g.assignments
+}
+
+// groupsOf divides a unit's members into groups. The last has those that are tied to no other.
+func (g *gangPlan) groupsOf(unit *workload.Unit) (groups []*group) {
+	selects := func(selector *node.PodSelector, set workload.PodSet) bool {
+		return selector != nil && g.placer.cluster.Selects(selector, set.Ask.Request().Constraints.Footprint())
+	}
+	var untied []workload.PodSet
+	for set := range unit.PodSets {
+		own := group{name: set.Ask.Sizing().Claims.OneNode(), keys: []string{node.ByName}}
+		if selector, keys := set.Ask.Request().Constraints.Together(); own.name == "" && selector != nil {
+			own = group{name: selector.Key(), selector: selector, keys: keys}
+		}
+		switch i := slices.IndexFunc(groups, func(other *group) bool {
+			return other.name == own.name || selects(other.selector, set) || other.selector != nil && selects(own.selector, other.sets[0])
+		}); {
+		case own.name == "":
+			untied = append(untied, set)
+		case i >= 0:
+			groups[i].sets = append(groups[i].sets, set)
+		default:
+			own.sets = []workload.PodSet{set}
+			groups = append(groups, &own)
+		}
+	}
+	rest := &group{}
+	for _, set := range untied {
+		into := rest
+		if i := slices.IndexFunc(groups, func(other *group) bool { return selects(other.selector, set) }); i >= 0 {
+			into = groups[i]
+		}
+		into.sets = append(into.sets, set)
+	}
+	return append(groups, rest)
+}
+
+// placeGroup tries the group wherever its first member would go, and in each domain that might hold it.
+// Where room must be made the domains come first, so that the one with the most free is taken.
+func (g *gangPlan) placeGroup(members *group) bool {
+	if !g.makesRoom && g.try(members.sets, node.Label{}) {
+		return true
+	}
+	for _, key := range members.keys {
+		for _, domain := range g.domainsFor(members, key) {
+			if g.try(members.sets, domain) {
+				return true
+			}
+		}
+	}
+	return g.makesRoom && g.try(members.sets, node.Label{})
+}
+
+// domainsFor returns the domains that have room for as many members as are like a group's first: the
+// tightest first, or where room must be made, those that could have it, the one with the most free first.
+func (g *gangPlan) domainsFor(members *group, key string) []node.Label {
+	first, count := members.sets[0].Ask, int64(0)
+	for _, set := range members.sets {
+		if set.Ask.Signature() == first.Signature() {
+			count += int64(set.Count)
+		}
+	}
+	size := first.Request().Size
+	if members.selector == nil {
+		size = first.Sizing().Size // Only one of them needs room for the shared devices.
+	}
+	free, most := map[node.Label]int64{}, map[node.Label]int64{}
+	g.placer.cluster.AnySuitable(first.Request(), func(n *capacity.Node) bool {
+		if domain, labelled := n.Info().Domain(key); labelled {
+			free[domain] += min(size.CountIn(n.FreeAfterTermination()), count)
+			most[domain] += min(size.CountIn(n.Available()), count)
+		}
+		return false
+	})
+	domains, order := slices.Collect(maps.Keys(free)), -1
+	if !g.makesRoom {
+		most, order = free, 1
+	}
+	domains = slices.DeleteFunc(domains, func(domain node.Label) bool { return most[domain] < count })
+	slices.SortFunc(domains, func(a, b node.Label) int {
+		return cmp.Or(order*cmp.Compare(free[a], free[b]), cmp.Compare(a.Value, b.Value))
+	})
+	return domains
+}
+
+// try places some members within a domain, or with the zero Label anywhere. If it cannot, it undoes what it has done.
+func (g *gangPlan) try(sets []workload.PodSet, within node.Label) bool {
+	mark, placed := g.tx.Mark(), len(g.assignments)
+	for len(sets) > 0 {
+		// Members whose affinity is to others of the gang may have to come after those.
+		var later []workload.PodSet
+		for _, set := range sets {
+			count := g.placeSet(set, within)
+			if count == 0 && g.followsOthers(set.Ask) {
+				later = append(later, set)
+			} else if count < set.Count {
+				later = sets
+				break
+			}
+		}
+		if len(later) == len(sets) {
+			g.tx.RollbackTo(mark)
+			g.assignments = g.assignments[:placed]
+			return false
+		}
+		sets = later
+	}
+	return true
+}
+
+func (g *gangPlan) followsOthers(a *workload.Ask) bool {
+	selector, _ := a.Request().Constraints.Together()
+	return selector != nil && !g.placer.cluster.Selects(selector, a.Request().Constraints.Footprint())
+}
+
+// placeSet returns how many of a set's members it has placed before one found no node.
+func (g *gangPlan) placeSet(set workload.PodSet, within node.Label) (placed int32) {
+	filter := g.placer.Filter(set.Ask)
+	filter.request.Within = within
+	for member := range filter.Each(0, set.Count) {
+		n := g.choose(member)
+		if n == nil {
+			break
+		}
+		assignment := member.On(n)
+		assignment.Try(g.tx)
+		g.assignments, placed = append(g.assignments, assignment), placed+1
+	}
+	return placed
+}

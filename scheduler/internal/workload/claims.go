@@ -1,0 +1,150 @@
+package workload
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
+)
+
+// SizingOf returns what an open index takes. Once its pod exists, that may have claims or an affinity that the template lacks.
+func (a *Ask) SizingOf(index int32) *sizing.Sizing {
+	if !a.PodsDiffer() {
+		return &a.sizing
+	}
+	c := a.containers.find(index, (*Container).AwaitsGrant)
+	if c == nil || c.Pod().Constraints == nil {
+		return &a.sizing
+	}
+	if c.sizing == nil {
+		fact, shape := a.fact, *a.fact.Shape
+		fact.Shape, shape.Constraints = &shape, c.Pod().Constraints
+		c.sizing = new(a.store.sizer.Of(&fact, a.app.sizingRules(), a.surplus, c.forgetSizing))
+	}
+	if c.sizing.Claims.Problem() != "" {
+		return &a.sizing // Its own claims are still being made.
+	}
+	return c.sizing
+}
+
+// PodsDiffer reports whether some of the ask's waiting indexes have pods that may need other nodes than its template does.
+func (a *Ask) PodsDiffer() bool {
+	return a.ungranted.Len() > 0 && a.fact.Shape != nil && (a.Gated() || a.fact.Shape.Constraints.Footprint().Claims.PerPod())
+}
+
+func (c *Container) forgetSizing() {
+	if c.sizing != nil {
+		c.sizing.Release()
+		c.sizing, c.ask.change.Nodes = nil, true
+		c.ask.markDirty()
+	}
+}
+
+// Gated reports whether Bobbin creates the ask's pods with someone else's scheduling gate. Each must exist, and lose that, before its grant.
+func (a *Ask) Gated() bool { return !a.fact.Adopted && a.fact.Shape.Gate() != "" }
+
+// maxGated is how many pods of one ask may wait for a grant because they had to be created for their gate, unless its gang is larger.
+const maxGated = 256
+
+// createGatedPods has pods created for the indexes of a gated ask. They are charged nothing.
+func (a *Ask) createGatedPods() {
+	if reason, _ := a.NotReady(); !a.Open() || reason != IsReady && reason != SchedulingGated {
+		return
+	}
+	for index := range a.indexes.Podless().All() {
+		if a.ungranted.Len() >= max(maxGated, int(a.fact.Gang.Min)) {
+			return
+		}
+		if a.Surface(index); a.Refused() {
+			return
+		}
+	}
+}
+
+// syncUse makes the container a user of the claims that its pod names, from its grant until it stops.
+func (c *Container) syncUse() {
+	was := c.use
+	switch {
+	case !c.Granted() || c.Stopped() || c.Gone():
+		c.use = nil
+	case was.Assumed() && c.launch != nil || c.Footprint() == nil || c.Footprint().Claims == nil || c.Pod() == nil:
+	case !was.Follows(c.Footprint()):
+		c.use = c.ask.store.claims.UseOf(c.Footprint(), c.claimsChanged)
+	}
+	if was != c.use {
+		was.Release()
+	}
+	devices := c.use.Devices()
+	container.SetDevices(&c.status, devices.OnNode, devices.Quota)
+	if l := c.launch; c.use.Assumed() && l.awaitsBinding() && !l.checked {
+		c.claimsChanged()
+	}
+}
+
+func (c *Container) claimsChanged() { c.ask.store.dirtyClaims.Add(c) }
+
+// syncClaims follows a change to the container's claims, and takes their preparation a step further.
+func (c *Container) syncClaims() {
+	if c.Gone() {
+		return
+	}
+	if l := c.launch; l.awaitsBinding() && c.use.Assumed() {
+		waiting, failure := c.use.Prepare(c.Pod(), c.Node())
+		if failure != "" {
+			c.failPreparation(failure)
+			return
+		}
+		if waiting != l.waitingFor {
+			c.ask.report(false)
+		}
+		l.checked, l.waitingFor = true, waiting
+	}
+	c.update()
+}
+
+// failPreparation takes back the grant of a container whose claims cannot be prepared on its node.
+// A gang that has not started is planned again whole, since its other members may have to move too.
+func (c *Container) failPreparation(message string) {
+	c.ask.store.listener.PreparationFailed(c)
+	c.launch.Fail(facts.LaunchFailure{Kind: facts.Refusal, Message: fmt.Sprintf("on node %s, %s", c.Node().Name(), message)})
+	if g := c.ask.gang; g != nil && g.phase != started {
+		for member := range g.Members {
+			if member.launch.awaitsBinding() {
+				member.launch.Fail(facts.LaunchFailure{})
+			}
+		}
+	}
+}
+
+// Preparing returns a container whose node is held while its claims are prepared, and what it waits for. It is nil if there is none.
+func (a *Ask) Preparing() (c *Container, waitingFor string) {
+	if c = a.launches.creating.Oldest(); c == nil || c.launch.waitingFor == "" {
+		return nil, ""
+	}
+	return c, c.launch.waitingFor
+}
+
+// AssumeGone makes the container keep no pod away but by its size, and frees its devices, until the transaction is rolled back.
+func (c *Container) AssumeGone(tx *capacity.Txn) {
+	tx.Ignore(c.charged.node)
+	c.use.AssumeGone(tx)
+}
+
+// Sharers returns the containers that must go with this one, for the devices that it is charged for to come free.
+func (c *Container) Sharers() (sharers []*Container) {
+	for _, uid := range c.use.Sharers() {
+		if other := c.ask.store.pods[uid]; other != nil {
+			sharers = append(sharers, other)
+		}
+	}
+	return sharers
+}
+
+// AwaitsGrant reports whether a pod is one of Bobbin's, and has no grant.
+func (s *Store) AwaitsGrant(pod types.UID) bool {
+	return s.pods[pod] != nil && s.pods[pod].AwaitsGrant()
+}
