@@ -33,7 +33,7 @@ func (w *world) podTemplate(size int, delegated bool) corev1.PodTemplateSpec {
 	}
 	if delegated {
 		template.Spec.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{
-			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"},
+			GCEPersistentDisk: &corev1.GCEPersistentDiskVolumeSource{PDName: "data", ReadOnly: true},
 		}}}
 	}
 	return template

@@ -83,7 +83,7 @@ func TestWorkTakesAsLongAsItShould(t *testing.T) {
 		"an external master takes no room":  {application("name: a", "master: {external: {}}, "+workers(8)), 8, 120},
 		"a gang waits until it fits whole":  {application("name: a", workers(2)) + application("name: b", strings.Replace(workers(3), "count", "minCount: 3, count", 1)), 5, 120},
 		"adopted pods are scheduled":        {strings.Repeat(podManifest("generateName: p", "schedulerName: bobbin"), 5), 5, 120},
-		"so are those that need a delegate": {podManifest("name: p", "schedulerName: bobbin, volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]"), 1, 60},
+		"so are those that need a delegate": {podManifest("name: p", "schedulerName: bobbin, volumes: [{name: v, gcePersistentDisk: {pdName: d}}]"), 1, 60},
 		"foreign pods take room for good":   {podManifest("name: p", "nodeName: simulated-0") + application("name: a", workers(4)), 4, 120},
 		"times of creation are replayed": {application(`name: a, creationTimestamp: "2026-03-01T10:00:00Z"`, workers(1)) +
 			application(`name: b, creationTimestamp: "2026-03-01T11:00:00Z"`, workers(1)), 2, 3660},
