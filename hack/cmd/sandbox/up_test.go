@@ -62,7 +62,8 @@ func (t terminal) await(command, pattern string) {
 }
 
 func TestUpRunsTheWholeInstallation(t *testing.T) {
-	shell := startUp(t, "--nodes 2 --pool name=gpu,nodes=64,gpus=8,commands=played,label=rack=r1,taint=nvidia.com/gpu=present:NoSchedule")
+	shell := startUp(t, "--nodes 2 --pool name=gpu,nodes=64,gpus=8,commands=played,label=rack=r1,taint=nvidia.com/gpu=present:NoSchedule"+
+		" --pool name=dra,devices=2,zone=a,commands=played")
 	shell.await(`kubectl get nodes -l pool=gpu,rack=r1 -o jsonpath='{range .items[*]}{.spec.taints[0].value} {end}'`, `^(present ){64}$`)
 
 	// Real commands run, and the webhook names their user.
@@ -71,8 +72,12 @@ func TestUpRunsTheWholeInstallation(t *testing.T) {
 	shell.await("kubectl get bapp/hello -o yaml", "bobbin.dev/user: admin")
 
 	// Only the delegate and the extender can place this Job's pods.
-	shell.await("kubectl apply -f hack/cmd/sandbox/testdata/spread.yaml", "")
-	shell.await(`kubectl get pods -l job-name=spread -o jsonpath='{range .items[*]}{.spec.schedulerName} {.status.phase};{end}'`, `^(bobbin-delegate Succeeded;){2}$`)
+	shell.await("kubectl apply -f hack/cmd/sandbox/testdata/inline-disk.yaml", "")
+	shell.await(`kubectl get pods -l job-name=inline-disk -o jsonpath='{range .items[*]}{.spec.schedulerName} {.status.phase};{end}'`, `^(bobbin-delegate Succeeded;){2}$`)
+
+	// Each of this Job's pods gets a volume and a device.
+	shell.await("kubectl apply -f hack/cmd/sandbox/testdata/claims.yaml", "")
+	shell.await(`kubectl get pods -l job-name=claims -o jsonpath='{range .items[*]}{.spec.schedulerName} {.spec.nodeName} {.status.phase};{end}'`, `^(bobbin dra-1 Succeeded;){2}$`)
 
 	shell.await("kubectl label --overwrite namespace default bobbin.dev/require-queue=true", "")
 	shell.await("! kubectl run outsider --image=none --dry-run=server", "must go through a queue")
