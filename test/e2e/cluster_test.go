@@ -83,7 +83,7 @@ func explainFailure(t *testing.T) {
 			t.Logf("kubectl %s: %v\n%s", strings.Join(args, " "), err, out)
 			return out
 		}
-		show("get", "bobbin,pods", "--all-namespaces", "--output=wide")
+		show("get", "bobbin,pods,persistentvolumeclaims", "--all-namespaces", "--output=wide")
 		show("events", "--all-namespaces", "--types=Warning")
 		for _, pod := range pods(t, client.HasLabels{"app.kubernetes.io/component"}) {
 			show("logs", "--namespace="+pod.Namespace, pod.Name, "--tail=25")
@@ -122,7 +122,7 @@ func newTenant(t *testing.T, namespace string) tenant {
 // leave frees the node for the next test.
 func (u tenant) leave() {
 	kubectl(u.T, "delete", "bapp,jobs", "--all", "--namespace="+u.namespace)
-	kubectl(u.T, "delete", "pods", "--all", "--namespace="+u.namespace)
+	kubectl(u.T, "delete", "pods,persistentvolumeclaims", "--all", "--namespace="+u.namespace)
 }
 
 func (u tenant) kubectl(args ...string) string {

@@ -24,7 +24,8 @@ func TestChart(t *testing.T) {
 	t.Run("preemption", testPreemption)
 	t.Run("refusal by the kubelet", testOutOfCPU)
 	t.Run("faults in containers", testContainerFaults)
-	t.Run("gang and delegated pods", testDelegation)
+	t.Run("gang, Jobs and a delegated pod", testPlacement)
+	t.Run("volumes that bind on first use", testFirstUse)
 	t.Run("failover", testFailover)
 	t.Run("upgrade", testUpgrade)
 	t.Run("uninstall", testUninstall)
@@ -111,6 +112,7 @@ func testManifest(t *testing.T, manifest string, removal ...string) {
 	u := newTenant(t, strings.ToLower(t.Name()))
 	u.apply("gang.yaml")
 	u.awaitEnd("gang", v1alpha1.ApplicationSucceeded)
+	u.runDelegated()
 }
 
 func TestGoInstallFromAClone(t *testing.T) {

@@ -80,8 +80,7 @@ func testFailover(t *testing.T) {
 		t.Error("the leader that stopped gracefully let its lease run out, and did not hand it back")
 	}
 	// The extender must have followed the lease.
-	u.apply("gang.yaml")
-	u.awaitEnd("gang", v1alpha1.ApplicationSucceeded)
+	u.runDelegated()
 }
 
 // failOver returns the time from signalling the leader to the standby's first pod.
@@ -154,8 +153,7 @@ func testUpgrade(t *testing.T) {
 		t.Fatal("the upgrade did not replace the operator")
 	}
 
-	u.apply("gang.yaml")
-	u.awaitEnd("gang", v1alpha1.ApplicationSucceeded)
+	u.runDelegated()
 	u.awaitRunning("service", 2)
 	untouched()
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,6 +24,8 @@ const (
 	sparkImage = "localhost/spark:e2e"
 	// sparkHome is where Spark is within the conda environment.
 	sparkHome = "lib/python3.12/site-packages/pyspark"
+	// executorVolume is the prefix of a volume's settings. Its name makes Spark keep its shuffle files there.
+	executorVolume = "spark.kubernetes.executor.volumes.persistentVolumeClaim.spark-local-dir-1."
 )
 
 // sparkEnvironment is a conda environment with pyspark, openjdk and bash.
@@ -32,6 +35,7 @@ func TestSparkPi(t *testing.T) {
 	loadSpark(t)
 	installChart(t)
 	kubectl(t, "apply", "--filename="+testdata("spark/queue.yaml"))
+	dirs := localVolumes(t, 2, corev1.ReadWriteOncePod) // The mode that Spark 4 asks for.
 	u := newTenant(t, "analytics")
 	kubectl(t, "apply", "--namespace="+u.namespace, "--filename="+testdata("spark/driver-rbac.yaml"))
 
@@ -46,6 +50,11 @@ func TestSparkPi(t *testing.T) {
 		"--conf", "spark.kubernetes.driver.request.cores=500m",
 		"--conf", "spark.kubernetes.executor.request.cores=400m",
 		"--conf", "spark.executor.instances=2",
+		"--conf", executorVolume+"options.claimName=OnDemand",
+		"--conf", executorVolume+"options.storageClass="+localClass,
+		"--conf", executorVolume+"options.sizeLimit=1Gi",
+		"--conf", executorVolume+"mount.path=/data",
+		"--conf", "spark.executor.extraJavaOptions=-Xlog:gc:file=/data/gc.log", // Unlike shuffle files, it outlasts the executor.
 		"--conf", "spark.kubernetes.submission.waitAppCompletion=false",
 		"local:///opt/spark/examples/src/main/python/pi.py", "10")
 	submit.Env = append(os.Environ(), "KUBECONFIG="+u.Kubeconfig, "SPARK_HOME="+home,
@@ -58,13 +67,14 @@ func TestSparkPi(t *testing.T) {
 	})
 
 	awaitCharge(t, "1300m")
-	t.Log("\n", kubectl(t, "get", "bq", "--output=wide"), u.kubectl("get", "pods"), cli(t, cluster.Identity, "apps", "--namespace="+u.namespace))
+	t.Log("\n", kubectl(t, "get", "bq", "--output=wide"), u.kubectl("get", "pods,persistentvolumeclaims"), cli(t, cluster.Identity, "apps", "--namespace="+u.namespace))
 	sparkPods := pods(t, client.InNamespace(u.namespace))
 	for _, pod := range sparkPods {
 		if queue := pod.Annotations[v1alpha1.AnnotationGrantedQueue]; queue != "root.analytics" {
 			t.Errorf("pod %s is charged to %q", pod.Name, queue)
 		}
 	}
+	u.expectScheduler("spark-role", v1alpha1.SchedulerName)
 	if len(sparkPods) != 3 {
 		t.Errorf("found %d pods, want a driver and two executors", len(sparkPods))
 	}
@@ -78,6 +88,7 @@ func TestSparkPi(t *testing.T) {
 	if pi, err := strconv.ParseFloat(result[1], 64); err != nil || math.Abs(pi-math.Pi) > 0.1 {
 		t.Errorf("%s is not pi", result[1])
 	}
+	expectWritten(t, dirs, "gc.log")
 	awaitCharge(t, "0")
 }
 

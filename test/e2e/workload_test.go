@@ -109,19 +109,30 @@ func testContainerFaults(t *testing.T) {
 	}
 }
 
-func testDelegation(t *testing.T) {
-	u := newTenant(t, "delegation")
+func testPlacement(t *testing.T) {
+	u := newTenant(t, "placement")
 	u.apply("gang.yaml")
 	u.apply("jobs.yaml")
 	u.awaitEnd("gang", v1alpha1.ApplicationSucceeded)
 	u.kubectl("wait", "jobs", "--all", "--for=condition=Complete", "--timeout="+patience.String())
-	for selector, want := range map[string]string{
-		v1alpha1.LabelApplication + "=gang": v1alpha1.DelegateSchedulerName,
-		"job-name=plain":                    v1alpha1.SchedulerName,
-		"job-name=spread":                   v1alpha1.DelegateSchedulerName,
-	} {
-		if got := u.kubectl("get", "pods", "--selector="+selector, "--output=jsonpath={.items[0].spec.schedulerName}"); got != want {
-			t.Errorf("pods with %s were placed by %q, want %q", selector, got, want)
-		}
+	for _, selector := range []string{v1alpha1.LabelApplication + "=gang", "job-name=plain", "job-name=spread"} {
+		u.expectScheduler(selector, v1alpha1.SchedulerName)
+	}
+	u.runDelegated()
+}
+
+// runDelegated runs an application that needs both the delegate and the extender.
+func (u tenant) runDelegated() {
+	u.Helper()
+	u.apply("delegated.yaml")
+	u.awaitEnd("delegated", v1alpha1.ApplicationSucceeded)
+	u.expectScheduler(v1alpha1.LabelApplication+"=delegated", v1alpha1.DelegateSchedulerName)
+}
+
+func (u tenant) expectScheduler(selector, want string) {
+	u.Helper()
+	got := strings.Fields(u.kubectl("get", "pods", "--selector="+selector, "--output=jsonpath={.items[*].spec.schedulerName}"))
+	if got = slices.Compact(got); !slices.Equal(got, []string{want}) {
+		u.Errorf("pods with %s were placed by %q, want %q", selector, got, want)
 	}
 }

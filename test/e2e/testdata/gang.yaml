@@ -1,4 +1,4 @@
-# One member must reach the other by name. The spread rule sends both through the delegate.
+# One member must reach the other by name.
 apiVersion: bobbin.dev/v1alpha1
 kind: Application
 metadata:
