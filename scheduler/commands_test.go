@@ -9,7 +9,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
 
 	"github.com/bobbin-dev/bobbin/api/indexes"
@@ -40,6 +42,11 @@ var commands = map[string]func(command){
 	"foreign":      command.foreign,
 	"stray":        command.stray,
 	"budget":       command.budget,
+	"claim":        command.claim,
+	"provision":    command.provision,
+	"slice":        command.slice,
+	"gpu-claim":    command.resourceClaim,
+	"ungate":       command.ungate,
 	"succeed":      func(c command) { c.eachPod(func(pod *facts.Pod) { c.stop(pod, v1alpha1.ExitSucceeded) }) },
 	"fail":         func(c command) { c.eachPod(func(pod *facts.Pod) { c.stop(pod, v1alpha1.ExitFailed) }) },
 	"stop":         func(c command) { c.eachPod(func(pod *facts.Pod) { c.stop(pod, v1alpha1.ExitLost) }) },
@@ -114,7 +121,7 @@ func (c command) labels() map[string]string {
 
 // node takes sizes, zone, taint, cordoned, unreachable, and how its kubelet behaves.
 func (c command) node() {
-	n := newNode(c.subject, c.size(), c.labels())
+	n := newNode(c.subject, c.size(), labels.Merge(c.labels(), labels.Set{corev1.LabelHostname: c.subject}))
 	n.Spec.Unschedulable, c.kubelets[c.subject] = c.has("cordoned"), kubelet(c.args["kubelet"])
 	if c.has("taint") {
 		n.Spec.Taints = []corev1.Taint{{Key: c.args["taint"], Effect: corev1.TaintEffectNoSchedule}}
@@ -189,7 +196,7 @@ func (c command) ask() facts.Ask {
 	return a
 }
 
-// shape takes sizes, zone, tolerates, port, delegated, devices and uncounted. It is one CPU unless it says otherwise.
+// shape takes sizes, zone, tolerates, port, delegated, gated, and what addClaims and addRules take. It is one CPU unless it says otherwise.
 func (c command) shape() *facts.Shape {
 	size, spec := c.size(), corev1.PodSpec{NodeSelector: c.labels()}
 	if !c.has("cpu") {
@@ -201,11 +208,46 @@ func (c command) shape() *facts.Shape {
 	if c.has("port") {
 		spec.Containers = []corev1.Container{{Ports: []corev1.ContainerPort{{HostPort: c.number("port", 0)}}}}
 	}
-	shape := shapeOf(size, spec)
+	shape, plain := shapeOf(size, spec), spec.DeepCopy()
+	c.addClaims(&spec)
+	c.addRules(&spec)
+	if c.has("gated") {
+		spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/wait"}}
+	}
+	if !equality.Semantic.DeepEqual(&spec, plain) {
+		app, _, _ := strings.Cut(c.subject, ".")
+		template := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Labels: labels.Set{"app": app}}, Spec: spec}
+		c.templates[facts.AskID(c.subject)], shape.Constraints = template, node.ConstraintsOf(template)
+		shape.Size = shape.Size.Add(resource.Of(gpu, int64(c.number("served", 0))))
+	}
 	if c.has("delegated") {
 		shape.Constraints = shape.Constraints.Delegate("it has an in-tree disk")
 	}
 	return shape
+}
+
+// addRules takes spread, soft-spread, apart and together, each with zone or node. They are
+// about the pods of the application that "of" names, and without that about the pod's own.
+func (c command) addRules(spec *corev1.PodSpec) {
+	app, _, _ := strings.Cut(c.subject, ".")
+	selector := &metav1.LabelSelector{MatchLabels: labels.Set{"app": cmp.Or(c.args["of"], app)}}
+	key := func(rule string) string {
+		return map[string]string{"zone": "zone", "node": corev1.LabelHostname}[c.args[rule]]
+	}
+	for rule, action := range map[string]corev1.UnsatisfiableConstraintAction{"spread": corev1.DoNotSchedule, "soft-spread": corev1.ScheduleAnyway} {
+		if c.has(rule) {
+			spec.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: key(rule), WhenUnsatisfiable: action, LabelSelector: selector}}
+		}
+	}
+	var affinity corev1.Affinity
+	if c.has("apart") {
+		terms := []corev1.PodAffinityTerm{{TopologyKey: key("apart"), LabelSelector: selector}}
+		affinity.PodAntiAffinity, spec.Affinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: terms}, &affinity
+	}
+	if c.has("together") {
+		terms := []corev1.PodAffinityTerm{{TopologyKey: key("together"), LabelSelector: selector}}
+		affinity.PodAffinity, spec.Affinity = &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: terms}, &affinity
+	}
 }
 
 // foreign makes a pod of another scheduler's, on a node or else unbound. With repels, it keeps all pods out of its zone.

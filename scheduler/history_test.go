@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	volumehelpers "k8s.io/component-helpers/storage/volume"
+
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
@@ -17,10 +20,12 @@ type history struct {
 	random *rand.Rand
 	names  int
 	story  []string
+	// claims says that pods may have claims, and rules about other pods.
+	claims bool
 }
 
 func newHistory(t *testing.T, seed uint64) *history {
-	h := &history{world: newWorld(t), random: rand.New(rand.NewPCG(seed, 0))}
+	h := &history{world: newWorld(t), random: rand.New(rand.NewPCG(seed, 0)), claims: seed%2 == 0}
 	h.options.KeepFinishedPerApp, h.options.MaxSurfaced = 2, 3*h.random.IntN(2)
 	h.restart(false)
 	t.Cleanup(func() {
@@ -28,6 +33,11 @@ func newHistory(t *testing.T, seed uint64) *history {
 			t.Logf("seed %d:\n%s", seed, strings.Join(h.story, "\n"))
 		}
 	})
+	if h.claims {
+		for _, command := range []string{"claim zonal zone=a", "claim single zone=b one-pod", "claim late first-use", "slice n0 gpus=2", "slice n1 gpus=4", "gpu-claim pair gpus=2"} {
+			h.do("%s", command)
+		}
+	}
 	for range 3 {
 		h.changeNode()
 		h.changeQueue()
@@ -65,7 +75,7 @@ func (h *history) maybe(oneIn int, text string) string {
 func (h *history) step() {
 	actions := [...]func(){
 		h.submit, h.submit, h.submit, h.adoptSome, h.changeAsk, h.changeAsk, h.changeApp, h.changeNode, h.changeQueue,
-		h.changePod, h.changePod, h.changePod, h.changePod, h.changeCluster, h.bindSome, h.catchUp, h.catchUp, h.wait, h.wait,
+		h.changePod, h.changePod, h.changePod, h.changePod, h.changeCluster, h.bindSome, h.provisionSome, h.catchUp, h.catchUp, h.wait, h.wait,
 	}
 	oneOf(h, actions[:]...)()
 	if h.random.IntN(3) > 0 {
@@ -86,8 +96,12 @@ func (h *history) changeNode() {
 		h.do("remove-node %s", h.nodeName())
 		return
 	}
+	name, gpus := h.nodeName(), oneOf(h, 0, 2)
+	if h.claims && name < "n2" {
+		gpus = 0 // DRA serves them.
+	}
 	trouble := oneOf(h, "cordoned", "unreachable", "kubelet=refusing", "kubelet=deaf", "kubelet=pulling", "kubelet=failing", "kubelet=rejecting")
-	h.do("node %s cpu=%d gpu=%d zone=%s %s %s", h.nodeName(), oneOf(h, 2, 4, 6), oneOf(h, 0, 2), oneOf(h, "a", "a", "b"),
+	h.do("node %s cpu=%d gpu=%d zone=%s %s %s", name, oneOf(h, 2, 4, 6), gpus, oneOf(h, "a", "a", "b"),
 		h.maybe(4, trouble), h.maybe(4, oneOf(h, "taint=x", "taint=x", "taint=y")))
 }
 
@@ -122,7 +136,12 @@ func (h *history) newApp() string {
 }
 
 func (h *history) shape() string {
-	return fmt.Sprintf("cpu=%d %s %s %s %s", oneOf(h, 1, 1, 1, 2, 4), h.maybe(8, "gpu=1"), h.maybe(10, "zone=a"), h.maybe(20, "port=80"),
+	extras := h.maybe(8, "gpu=1")
+	if h.claims {
+		extras = h.maybe(2, oneOf(h, "claim=zonal", "claim=single", "claim=late", "claim=missing", "ephemeral", "devices=1", "devices=2", "shared=pair", "served=1")) + " " +
+			h.maybe(2, oneOf(h, "spread=zone", "soft-spread=node", "apart=node", "apart=zone", "together=zone", fmt.Sprint("apart=node of=a", h.names-1)))
+	}
+	return fmt.Sprintf("cpu=%d %s %s %s %s", oneOf(h, 1, 1, 1, 2, 4), extras, h.maybe(10, "zone=a"), h.maybe(20, "port=80"),
 		h.maybe(3, oneOf(h, "tolerates=x", "tolerates=")))
 }
 
@@ -244,6 +263,15 @@ func (h *history) bindSome() {
 	}
 }
 
+// provisionSome answers the claims that have a selected node.
+func (h *history) provisionSome() {
+	for _, object := range sorted(h.objects) {
+		if claim, is := object.(*corev1.PersistentVolumeClaim); is && claim.Spec.VolumeName == "" && claim.Annotations[volumehelpers.AnnSelectedNode] != "" {
+			h.do("provision %s %s", claim.Name, h.maybe(4, "fails"))
+		}
+	}
+}
+
 func (h *history) catchUp() {
 	count := h.random.IntN(len(h.backlog) + 1)
 	h.note("deliver %d", count)
@@ -272,5 +300,10 @@ func (h *history) calm() {
 			}
 		}
 		h.do("tick 4m")
+	}
+	// What has its volumes may let others start that need theirs.
+	for version := -1; version != h.version; h.do("tick 20s") {
+		version = h.version
+		h.provisionSome()
 	}
 }

@@ -44,6 +44,9 @@ func (w *world) carryOut(plan plans.Plan) bool {
 	for _, grant := range plan.Grants {
 		w.launch(grant)
 	}
+	for _, write := range plan.Writes {
+		w.write(write)
+	}
 	for _, grant := range plan.Unconfirmed {
 		w.logf("overdue %s", nameOf(grant.Container))
 		if pod := w.podOf(grant.Container); pod == nil || pod.Ownership.Ungranted && grant.Route != plans.Surfaced {
@@ -66,7 +69,7 @@ func (w *world) carryOut(plan plans.Plan) bool {
 			w.store(change.App, change.Ask)
 		}
 	}
-	return len(plan.Changes)+len(plan.Grants)+len(plan.Releases)+len(plan.RemoveFinalizers)+len(plan.Unconfirmed)+len(plan.Orphans)+len(plan.Annotate) > 0
+	return len(plan.Changes)+len(plan.Grants)+len(plan.Releases)+len(plan.RemoveFinalizers)+len(plan.Unconfirmed)+len(plan.Orphans)+len(plan.Annotate)+len(plan.Writes) > 0
 }
 
 // showSetAside keeps the condition on a node from which a new scheduler learns that it is set aside.
@@ -126,10 +129,13 @@ func (w *world) store(appID facts.AppID, askID facts.AskID) {
 }
 
 func (w *world) launch(grant plans.Grant) {
-	switch where := cmp.Or(grant.Node, "a kube-scheduler"); grant.Route {
-	case plans.Surfaced:
+	switch where := cmp.Or(grant.Node, "a kube-scheduler"); {
+	case grant.Route == plans.Surfaced:
 		w.logf("surface %s", nameOf(grant.Container))
-	case plans.Delegated:
+	case grant.Unbound:
+		w.logf("create %s unbound, for %s", nameOf(grant.Container), where)
+		grant.Node = ""
+	case grant.Route == plans.Delegated:
 		w.logf("delegate %s to %s", nameOf(grant.Container), where)
 	default:
 		w.logf("grant %s on %s", nameOf(grant.Container), where)
@@ -141,7 +147,7 @@ func (w *world) launch(grant plans.Grant) {
 	} else if wanted {
 		claim := &facts.Ownership{Container: grant.Container, App: grant.App, Role: grant.Role, Failures: grant.Failures, Finalizer: grant.Role != v1alpha1.RoleWorker}
 		pod = w.newPod(nameOf(grant.Container), a.Shape.Size.Add(grant.Padding).Add(w.overhead), claim)
-		if footprint := a.Shape.Constraints.Footprint(); footprint.Conflicts() {
+		if footprint := a.Shape.Constraints.Footprint(); footprint.Conflicts() && w.admitted[pod.UID] == nil {
 			pod.Footprint = footprint
 		}
 	}
@@ -155,7 +161,7 @@ func (w *world) launch(grant plans.Grant) {
 	case pod == nil || !pod.DeletionTimestamp.IsZero() || pod.Phase == facts.PodStopped:
 		w.scheduler.LaunchFailed(grant.Container, facts.LaunchFailure{})
 	default:
-		pod.Ownership.Ungranted = grant.Route == plans.Surfaced
+		pod.Ownership.Ungranted = grant.Route == plans.Surfaced || grant.Unbound
 		w.place(pod, grant.Node)
 		w.scheduler.Launched(grant.Container)
 	}
@@ -164,6 +170,7 @@ func (w *world) launch(grant plans.Grant) {
 // place binds a pod, unless the node's name is empty, and lets its kubelet have it.
 func (w *world) place(pod *facts.Pod, nodeName string) {
 	pod.Node, pod.WaitingReason = nodeName, ""
+	w.describe(pod)
 	w.publish(pod)
 	switch kubelet := w.kubelets[nodeName]; {
 	case nodeName == "" || kubelet == deaf:
@@ -192,6 +199,7 @@ func (w *world) place(pod *facts.Pod, nodeName string) {
 func (w *world) stop(pod *facts.Pod, cause v1alpha1.ExitCause) {
 	pod.Phase, pod.Exit = facts.PodStopped, &v1alpha1.Exit{Cause: cause, Time: metav1.NewTime(w.now)}
 	w.publish(pod)
+	w.freeDevices(pod)
 	w.collect(pod)
 }
 

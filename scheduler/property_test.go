@@ -14,6 +14,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
 
@@ -125,15 +126,32 @@ func (h *history) checkRebuild() {
 // totals describes every queue and node, and the progress of all asks but some.
 func (h *history) totals(s *Scheduler, except map[facts.AskID]bool) map[string]string {
 	totals := map[string]string{}
+	// Nothing stores the node that is held for a delegated pod, so a new scheduler charges its queue only once it is bound.
+	held := map[string]quota.Usage{}
+	for _, pod := range h.pods {
+		if c := s.workloads.ContainerOf(pod.UID); c != nil && c.Node() == nil && c.Ask().Application().InQueue() {
+			var usage quota.Usage
+			if usage.Used, _ = c.Quota(); pod.Ownership.Role == v1alpha1.RoleMaster {
+				usage.Masters = usage.Used
+			}
+			account := c.Ask().Application().Account()
+			for q := c.Ask().Application().Leaf(); q != nil; q = q.Parent() {
+				where := q.Queue().Name() + " in " + q.Partition().Name()
+				for _, key := range []string{where, where + " " + account.User().Name()} {
+					held[key] = quota.Usage{Used: held[key].Used.Add(usage.Used), Masters: held[key].Masters.Add(usage.Masters)}
+				}
+			}
+		}
+	}
 	for _, p := range s.partitions {
 		for _, config := range s.quotas.Tree().Queues {
 			q, where := s.quotas.Queue(config.Name).In(p.quota), config.Name+" in "+p.quota.Name()
-			if !q.Used().IsZero() {
-				totals[where] = fmt.Sprint(q.Used(), q.Usage().Masters)
+			if usage := q.Usage().Sub(held[where]); !usage.Used.IsZero() {
+				totals[where] = fmt.Sprint(usage.Used, usage.Masters)
 			}
 			for u := range q.Users() {
-				if !u.Used().IsZero() {
-					totals[where+" "+u.Name()] = u.Used().String()
+				if used := u.Used().Sub(held[where+" "+u.Name()].Used); !used.IsZero() {
+					totals[where+" "+u.Name()] = used.String()
 				}
 			}
 		}
@@ -178,6 +196,9 @@ func (h *history) checkAllEndsAtZero() {
 	for _, name := range slices.Sorted(maps.Keys(h.queues)) {
 		h.do("remove-queue %s", name)
 	}
+	for _, object := range sorted(h.objects) {
+		h.scheduler.RemoveObject(object)
+	}
 	h.do("tick 30m")
 	s, root := h.scheduler, h.scheduler.quotas.Queue(v1alpha1.RootQueue).In(h.scheduler.partitions[0].quota)
 	if len(h.pods) > 0 || len(s.QueueNames()) != 2 || len(s.partitions) != 1 || !root.Used().IsZero() || !h.wakeAt.IsZero() {
@@ -206,6 +227,7 @@ func leak(v reflect.Value, seen map[uintptr]bool) (path string) {
 		if name := v.Type().Elem().String(); slices.Contains([]string{
 			"workload.Application", "workload.Ask", "workload.Container", "workload.Gang", "capacity.Node", "quota.UserUsage",
 			"quota.WorkerShape", "quota.workerNeed", "pending.class", "pending.queueEntry", "reservation.Reservation", "health.failedNode",
+			"claims.watch", "volume.binding", "device.claim", "node.counter",
 		}, name) {
 			return ", a " + name
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	helpers "k8s.io/component-helpers/scheduling/corev1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -31,6 +33,9 @@ func (w twin) sum(counts func(*facts.Pod) bool) (sum resource.Vector) {
 
 func (w twin) free(name string) resource.Vector {
 	size, _ := resource.FromList(w.nodes[name].Status.Allocatable)
+	if slice, exists := w.objects[keyOf(&resourcev1.ResourceSlice{ObjectMeta: named(name)})]; exists && size.Get(gpu) == 0 {
+		size = size.With(gpu, int64(len(slice.(*resourcev1.ResourceSlice).Spec.Devices)))
+	}
 	return size.Sub(w.sum(func(pod *facts.Pod) bool { return pod.Node == name }))
 }
 
@@ -40,7 +45,7 @@ func (w twin) used(q *quota.QueueUsage, counts func(*facts.Pod, *workload.Applic
 		if pod.Ownership == nil || pod.Ownership.Ungranted || !pod.DeletionTimestamp.IsZero() || pod.Node != "" && !w.inTouch(pod.Node) {
 			return false
 		}
-		if c := w.scheduler.workloads.ContainerOf(pod.UID); c != nil && c.Lost() {
+		if c := w.scheduler.workloads.ContainerOf(pod.UID); c != nil && (c.Lost() || c.Unplaced()) {
 			return false
 		}
 		app := w.scheduler.workloads.Application(pod.Ownership.App)
@@ -62,8 +67,12 @@ func (w twin) checkPlan(plan plans.Plan) {
 	onNode, inQueue, ofGang := map[string]resource.Vector{}, map[*quota.QueueUsage]resource.Vector{}, map[*workload.Gang]bool{}
 	for _, grant := range plan.Grants {
 		a := w.scheduler.workloads.Ask(grant.Container.Ask)
-		if grant.Route == plans.Surfaced {
+		c := w.scheduler.workloads.Container(grant.Container)
+		if grant.Route == plans.Surfaced || c != nil && c.Unplaced() {
 			continue
+		}
+		if grant.Node != "" && !grant.Unbound && grant.Pod != nil {
+			w.checkClaimsAreReady(grant)
 		}
 		size := a.Shape().Size.Add(grant.Padding)
 		if name := grant.Node; name != "" {
@@ -85,6 +94,45 @@ func (w twin) checkPlan(plan plans.Plan) {
 	}
 	for _, release := range plan.Releases {
 		w.checkRelease(release)
+	}
+}
+
+// checkClaimsAreReady fails if a pod is bound before its volumes are, or without devices of its node that no other claim has.
+func (w twin) checkClaimsAreReady(grant plans.Grant) {
+	pod := w.pods[grant.Pod.UID]
+	if pod == nil || pod.Phase == facts.PodStopped || !pod.DeletionTimestamp.IsZero() || pod.Footprint.Claims == nil {
+		return
+	}
+	for _, volume := range pod.Footprint.Volumes() {
+		claim := copyOf(w.world, &corev1.PersistentVolumeClaim{ObjectMeta: named(volume.Name)})
+		if claim.Spec.VolumeName == "" {
+			w.t.Fatalf("%s is bound before claim %s is", pod.Name, claim.Name)
+		}
+		reach := copyOf(w.world, &corev1.PersistentVolume{ObjectMeta: named(claim.Spec.VolumeName)}).Spec.NodeAffinity.Required
+		if reaches, _ := helpers.MatchNodeSelectorTerms(w.nodes[grant.Node], reach); !reaches {
+			w.t.Fatalf("%s is bound to %s, which cannot reach claim %s", pod.Name, grant.Node, claim.Name)
+		}
+	}
+	reserved, holders := 0, map[string]string{}
+	for _, object := range w.objects {
+		claim, is := object.(*resourcev1.ResourceClaim)
+		if !is || claim.Status.Allocation == nil {
+			continue
+		}
+		for _, result := range claim.Status.Allocation.Devices.Results {
+			device := result.Pool + "/" + result.Device
+			if holders[device] != "" {
+				w.t.Fatalf("%s is allocated to both %s and %s", device, holders[device], claim.Name)
+			}
+			holders[device] = claim.Name
+		}
+		isPod := func(consumer resourcev1.ResourceClaimConsumerReference) bool { return consumer.UID == pod.UID }
+		if claim.Status.Allocation.Devices.Results[0].Pool == grant.Node && slices.ContainsFunc(claim.Status.ReservedFor, isPod) {
+			reserved++
+		}
+	}
+	if reserved < len(pod.Footprint.Claims.Devices) {
+		w.t.Fatalf("%s is bound to %s with %d of its %d resource claims", pod.Name, grant.Node, reserved, len(pod.Footprint.Claims.Devices))
 	}
 }
 
@@ -147,7 +195,7 @@ func (w twin) checkNoRoomIdles() {
 		// The members of an adopted gang are asks of their own, which may differ or not exist yet.
 		plain := fact.Role == v1alpha1.RoleWorker && fact.Locality == nil && fact.Items == nil && !fact.AfterMaster && (fact.Gang.Min == 0 || !fact.Adopted)
 		count := int64(max(a.Gang().Lacks(), 1))
-		if !plain || !a.Application().InQueue() || fact.Shape.Constraints.Delegated() != "" || !w.allowed(a, a.Request().Size.Times(count)) {
+		if !plain || w.templates[fact.ID] != nil || !a.Application().InQueue() || fact.Shape.Constraints.Delegated() != "" || !w.allowed(a, a.Request().Size.Times(count)) {
 			continue
 		}
 		for name := range w.nodes {

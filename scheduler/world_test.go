@@ -39,6 +39,12 @@ type world struct {
 	pods    map[types.UID]*facts.Pod
 	serial  int
 
+	// objects holds those of storage and DRA. Only pods with claims, rules about other pods or a gate have templates and API objects.
+	objects   map[string]plans.Object
+	version   int
+	templates map[facts.AskID]*corev1.Pod
+	admitted  map[types.UID]*corev1.Pod
+
 	setAsideSince map[string]time.Time
 
 	// How the cluster behaves.
@@ -80,6 +86,7 @@ func newWorld(t testing.TB) *world {
 		t: t, options: DefaultOptions(), now: epoch,
 		nodes: map[string]*corev1.Node{}, queues: map[string]*v1alpha1.Queue{}, apps: map[facts.AppID]facts.Application{},
 		asks: map[facts.AskID]facts.Ask{}, pods: map[types.UID]*facts.Pod{}, kubelets: map[string]kubelet{}, setAsideSince: map[string]time.Time{},
+		objects: map[string]plans.Object{}, templates: map[facts.AskID]*corev1.Pod{}, admitted: map[types.UID]*corev1.Pod{},
 	}
 	w.options.MaxSurfaced = 0
 	w.restart(false)
@@ -110,6 +117,9 @@ func (w *world) calls() (calls []func(*Scheduler)) {
 	}
 	for _, b := range w.budgets {
 		calls = append(calls, func(l *Scheduler) { l.SetObject(b) })
+	}
+	for _, object := range sorted(w.objects) {
+		calls = append(calls, func(l *Scheduler) { l.SetObject(object) })
 	}
 	for _, app := range sorted(w.apps) {
 		calls = append(calls, func(l *Scheduler) { l.SetApplication(app) })
@@ -218,6 +228,9 @@ func (w *world) newPod(name string, size resource.Vector, claim *facts.Ownership
 	pod := &facts.Pod{PodRef: facts.PodRef{Namespace: "ns", Name: name, UID: types.UID(fmt.Sprintf("%06d", w.serial))}, Size: size, CreatedAt: w.now, Ownership: claim}
 	if claim != nil {
 		pod.Footprint = &node.Footprint{Namespace: "ns", Labels: map[string]string{"app": string(claim.App)}}
+		if template := w.templates[claim.Container.Ask]; template != nil {
+			w.admit(pod, template)
+		}
 	}
 	return pod
 }
@@ -225,9 +238,13 @@ func (w *world) newPod(name string, size resource.Vector, claim *facts.Ownership
 // adopt makes a pod as another controller would, and the ask that goes with it.
 func (w *world) adopt(a facts.Ask, rerouted bool) {
 	a.Adopted, a.Count = true, 1
-	w.setAsk(a)
 	claim := &facts.Ownership{Container: facts.ContainerID{Ask: a.ID}, App: a.App, Role: a.Role, Adopted: true, Ungranted: true, Rerouted: rerouted}
-	w.publish(w.newPod(string(a.ID), a.Shape.Size, claim))
+	pod := w.newPod(string(a.ID), a.Shape.Size, claim)
+	if object := w.admitted[pod.UID]; object != nil {
+		a.Shape.Constraints = node.ConstraintsOf(object)
+	}
+	w.setAsk(a)
+	w.publish(pod)
 }
 
 func nameOf(id facts.ContainerID) string { return fmt.Sprintf("%s/%d.%d", id.Ask, id.Index, id.Try) }

@@ -19,7 +19,7 @@ func TestDelegated(t *testing.T) {
 	gate := func(name string) podOption {
 		return func(p *corev1.Pod) { p.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: name}} }
 	}
-	const disk = `its volume "data" is a claim or a disk`
+	const disk = `its volume "data" is an in-tree disk`
 	for name, c := range map[string]struct {
 		option podOption
 		want   string
@@ -29,16 +29,16 @@ func TestDelegated(t *testing.T) {
 		"local volume":    {volume(corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}), ""},
 		"our gate":        {gate(v1alpha1.GateQuota), ""},
 		"empty affinity":  {func(p *corev1.Pod) { p.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{}} }, ""},
-		"foreign gate":    {gate("example.com/wait"), `it has the scheduling gate "example.com/wait"`},
-		"claim":           {volume(corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{}}), disk},
-		"ephemeral claim": {volume(corev1.VolumeSource{Ephemeral: &corev1.EphemeralVolumeSource{}}), disk},
+		"foreign gate":    {gate("example.com/wait"), ""},
+		"claim":           {volume(corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{}}), ""},
+		"ephemeral claim": {volume(corev1.VolumeSource{Ephemeral: &corev1.EphemeralVolumeSource{}}), ""},
 		"attached disk":   {volume(corev1.VolumeSource{ISCSI: &corev1.ISCSIVolumeSource{}}), disk},
-		"anti-affinity":   {repels("zone", nil), "it has pod affinity or anti-affinity"},
-		"device class":    {asks("deviceclass.resource.kubernetes.io/gpu", "1"), "it claims devices through DRA"},
-		"resource claim":  {func(p *corev1.Pod) { p.Spec.ResourceClaims = make([]corev1.PodResourceClaim, 1) }, "it claims devices through DRA"},
-		"spread":          {func(p *corev1.Pod) { p.Spec.TopologySpreadConstraints = make([]corev1.TopologySpreadConstraint, 1) }, "it has topology spread constraints"},
+		"anti-affinity":   {repels("zone", nil), ""},
+		"device class":    {asks("deviceclass.resource.kubernetes.io/gpu", "1"), ""},
+		"resource claim":  {func(p *corev1.Pod) { p.Spec.ResourceClaims = make([]corev1.PodResourceClaim, 1) }, ""},
+		"spread":          {func(p *corev1.Pod) { p.Spec.TopologySpreadConstraints = make([]corev1.TopologySpreadConstraint, 1) }, ""},
 		"group":           {func(p *corev1.Pod) { p.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{} }, "it belongs to a scheduling group"},
-		"numeric":         {func(p *corev1.Pod) { p.Spec.Tolerations = []corev1.Toleration{{Operator: "Gt"}} }, "it has a toleration that compares numbers"},
+		"numeric":         {func(p *corev1.Pod) { p.Spec.Tolerations = []corev1.Toleration{{Operator: "Gt"}} }, ""},
 	} {
 		if got := node.ConstraintsOf(pod(c.option)).Delegated(); got != c.want {
 			t.Errorf("%s: Delegated = %q, want %q", name, got, c.want)

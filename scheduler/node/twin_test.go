@@ -141,7 +141,8 @@ var nodeNames = strings.Fields("a b c d e f g h i j k l m n o p q r s t u v w x"
 // pair drives a cluster and its twin alike.
 type pair struct {
 	twin
-	cluster *node.Cluster
+	cluster    *node.Cluster
+	footprints []*node.Footprint
 	// questions come up again and again, so that they meet classes that have fallen behind.
 	questions []question
 }
@@ -174,8 +175,9 @@ func (p *pair) setTeam(t *rapid.T, namespace string) {
 }
 
 func (p *pair) charge(pod *corev1.Pod) {
-	p.pods = append(p.pods, pod)
-	p.cluster.Charge(pod.Spec.NodeName, sizeOf(pod), node.FootprintOf(pod))
+	footprint := node.FootprintOf(pod)
+	p.pods, p.footprints = append(p.pods, pod), append(p.footprints, footprint)
+	p.cluster.Charge(pod.Spec.NodeName, sizeOf(pod), footprint)
 }
 
 func (p *pair) uncharge(t *rapid.T) {
@@ -183,8 +185,8 @@ func (p *pair) uncharge(t *rapid.T) {
 		return
 	}
 	i := rapid.IntRange(0, len(p.pods)-1).Draw(t, "pod")
-	p.cluster.Uncharge(p.pods[i].Spec.NodeName, sizeOf(p.pods[i]), node.FootprintOf(p.pods[i]))
-	p.pods = slices.Delete(p.pods, i, i+1)
+	p.cluster.Uncharge(p.pods[i].Spec.NodeName, sizeOf(p.pods[i]), p.footprints[i])
+	p.pods, p.footprints = slices.Delete(p.pods, i, i+1), slices.Delete(p.footprints, i, i+1)
 }
 
 func (p *pair) place(t *rapid.T) {

@@ -121,11 +121,13 @@ func (g *gangPlan) domainsFor(members *group, key string) []node.Label {
 	if !g.makesRoom {
 		most, order = free, 1
 	}
-	domains = slices.DeleteFunc(domains, func(domain node.Label) bool { return most[domain] < count })
 	slices.SortFunc(domains, func(a, b node.Label) int {
 		return cmp.Or(order*cmp.Compare(free[a], free[b]), cmp.Compare(a.Value, b.Value))
 	})
-	return domains
+	if last := len(domains) - 1; !g.makesRoom && last >= 0 && most[domains[last]] < count {
+		return domains[last:] // None has room. The largest is tried all the same, so that the failure says what it lacks.
+	}
+	return slices.DeleteFunc(domains, func(domain node.Label) bool { return most[domain] < count })
 }
 
 // try places some members within a domain, or with the zero Label anywhere. If it cannot, it undoes what it has done.
