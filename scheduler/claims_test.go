@@ -194,12 +194,17 @@ func (w *world) write(write plans.Write) {
 	defer w.scheduler.Written(write, facts.WriteResult{})
 	switch after := write.After.(type) {
 	case *corev1.Pod:
-		w.admitted[after.UID].Status.ExtendedResourceClaimStatus = after.Status.ExtendedResourceClaimStatus
-		w.describe(w.pods[after.UID])
-		w.publish(w.pods[after.UID])
+		if pod := w.pods[after.UID]; pod != nil {
+			w.admitted[pod.UID].Status.ExtendedResourceClaimStatus = after.Status.ExtendedResourceClaimStatus
+			w.describe(pod)
+			w.publish(pod)
+		}
 		return
 	case *corev1.PersistentVolumeClaim:
 		w.logf("select %s for claim %s", cmp.Or(after.Annotations[volumehelpers.AnnSelectedNode], "no node"), after.Name)
+		if w.provisioning && after.Annotations[volumehelpers.AnnSelectedNode] != "" {
+			defer command{world: w, subject: after.Name}.provision()
+		}
 	case *resourcev1.ResourceClaim:
 		if write.Status {
 			w.logf("%s has %s", after.Name, describeAllocation(&after.Status))

@@ -332,6 +332,8 @@ func (c command) set() {
 		switch key {
 		case "lingering":
 			c.lingering = value != "false"
+		case "provisioning":
+			c.provisioning = value != "false"
 		case "patches-fail":
 			c.patchesFail = value != "false"
 		case "launches":

@@ -30,7 +30,7 @@ func newHistory(t *testing.T, seed uint64) *history {
 	h.restart(false)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("seed %d:\n%s", seed, strings.Join(h.story, "\n"))
+			t.Logf("seed %d:\n%s", seed, strings.Join(append(h.story, h.log...), "\n"))
 		}
 	})
 	if h.claims {
@@ -236,7 +236,7 @@ func (h *history) changeCluster() {
 	case 2:
 		h.do("set launches=%s", oneOf(h, "work", "work", "work", "refused", "vanish"))
 	default:
-		h.do("set %s=%t", oneOf(h, "lagging", "lagging", "lingering", "forgetful"), h.random.IntN(2) == 0)
+		h.do("set %s=%t", oneOf(h, "lagging", "lagging", "lingering", "forgetful", "provisioning"), h.random.IntN(2) == 0)
 	}
 }
 
@@ -286,12 +286,13 @@ func (h *history) wait() {
 
 // calm ends all trouble, and waits until everything that it set off is over.
 func (h *history) calm() {
-	for _, set := range []string{"lagging=false", "lingering=false", "forgetful=false", "launches=work"} {
+	for _, set := range []string{"lagging=false", "lingering=false", "forgetful=false", "launches=work", "provisioning"} {
 		h.do("set %s", set)
 	}
 	clear(h.kubelets)
 	for range 4 {
 		h.bindSome()
+		h.provisionSome()
 		for _, pod := range sorted(h.pods) {
 			if pod.Phase != facts.PodStopped && !pod.DeletionTimestamp.IsZero() {
 				h.stop(pod, v1alpha1.ExitLost)
@@ -300,10 +301,5 @@ func (h *history) calm() {
 			}
 		}
 		h.do("tick 4m")
-	}
-	// What has its volumes may let others start that need theirs.
-	for version := -1; version != h.version; h.do("tick 20s") {
-		version = h.version
-		h.provisionSome()
 	}
 }

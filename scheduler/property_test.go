@@ -77,7 +77,8 @@ func (h *history) checkNothingSleepsThrough() {
 		unit := a.Unit()
 		if v := p.reservations.Check(&unit); !v.Blocks() && !a.Locality().Waiting() {
 			if found := p.placer.Place(&unit, p.reservations.Oldest(a).Holds()).Assignments; found != nil {
-				h.t.Fatalf("%s could be granted %s, and sleeps", fact.ID, found[0].Node.Name())
+				report, _ := h.scheduler.ReportAsk(fact.ID)
+				h.t.Fatalf("%s could be granted %s, and sleeps with %s", fact.ID, found[0].Node.Name(), describe(report.Wait))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	helpers "k8s.io/component-helpers/scheduling/corev1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -75,12 +76,17 @@ func (w twin) checkPlan(plan plans.Plan) {
 			w.checkClaimsAreReady(grant)
 		}
 		size := a.Shape().Size.Add(grant.Padding)
+		if grant.Pod != nil && w.pods[grant.Pod.UID] != nil {
+			size = w.pods[grant.Pod.UID].Size
+		}
 		if name := grant.Node; name != "" {
 			if onNode[name] = onNode[name].Add(size); !w.inService(name) || !size.FitsIn(w.free(name).Sub(onNode[name]).Add(size)) {
 				w.t.Fatalf("%s does not fit on %s, which has %s free", nameOf(grant.Container), name, w.free(name))
 			}
 		}
-		for q := a.Application().Leaf(); q != nil && grant.Role != v1alpha1.RoleCleanup; q = q.Parent() {
+		// A limit that is lowered between a launch's two writes does not take its grant back.
+		charged := w.granted.Has(grant.Container)
+		for q := a.Application().Leaf(); q != nil && grant.Role != v1alpha1.RoleCleanup && !charged; q = q.Parent() {
 			if name, ok := q.Partition().Whole().Limit(q).Allows(w.used(q, nil).Add(inQueue[q]), size); !ok {
 				w.t.Fatalf("%s takes %s past its limit of %s", nameOf(grant.Container), q.Queue().Name(), name)
 			}
@@ -94,6 +100,17 @@ func (w twin) checkPlan(plan plans.Plan) {
 	}
 	for _, release := range plan.Releases {
 		w.checkRelease(release)
+	}
+	w.granted = sets.New[facts.ContainerID]()
+	for _, grant := range plan.Grants {
+		if grant.Unbound {
+			w.granted.Insert(grant.Container)
+		}
+	}
+	for uid, pod := range w.pods {
+		if c := w.scheduler.workloads.ContainerOf(uid); c != nil && c.Granted() {
+			w.granted.Insert(pod.Ownership.Container)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -51,8 +52,10 @@ type world struct {
 	kubelets  map[string]kubelet
 	lingering bool // Deleted pods go on until they are told to stop.
 	forgetful bool // No status is written.
-	launches  string
-	overhead  resource.Vector // What admission adds to a pod.
+	// provisioning makes a volume for a claim as soon as it has a selected node.
+	provisioning bool
+	launches     string
+	overhead     resource.Vector // What admission adds to a pod.
 
 	// patchesFail keeps the pods whose annotations are to be written in unwritten.
 	patchesFail bool
@@ -61,6 +64,9 @@ type world struct {
 	// lagging holds pod facts back in backlog, in order, until they are delivered.
 	lagging bool
 	backlog []func()
+
+	// granted is the containers that were charged when the twin last checked a plan.
+	granted sets.Set[facts.ContainerID]
 
 	log []string
 	// inspect, if set, sees each plan before it is carried out.

@@ -128,6 +128,11 @@ func (n *Node) FreeIgnoringHolds() resource.Vector {
 	return n.Free().Add(n.charged[HoldForWaiting]).Add(n.charged[HoldForDelegate])
 }
 
+// Keeps reports whether the node can still take a pod of some size that it is charged for already.
+func (n *Node) Keeps(size resource.Vector) bool {
+	return n.Present() && n.info.Usable() && size.FitsIn(n.FreeIgnoringHolds().Add(size))
+}
+
 // FreeWithoutWorkers returns what will be free once every worker on the node has ended.
 func (n *Node) FreeWithoutWorkers() resource.Vector {
 	return n.Available().Sub(n.charged[Master]).Sub(n.charged[HoldForCleanup])

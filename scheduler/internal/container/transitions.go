@@ -69,7 +69,12 @@ func Forget(c *Status) bool {
 func Resize(c *Status, size resource.Vector) { c.size = size }
 
 // SetDevices changes what a container's DRA claims add on its node and in its queue.
-func SetDevices(c *Status, onNode, quota resource.Vector) { c.devices, c.deviceQuota = onNode, quota }
+// It reports whether the queue's part has changed.
+func SetDevices(c *Status, onNode, quota resource.Vector) (changed bool) {
+	changed = !quota.Equal(c.deviceQuota)
+	c.devices, c.deviceQuota = onNode, quota
+	return changed
+}
 
 // ExtendDeadline gives a container the full time again to be admitted.
 func ExtendDeadline(c *Status, now time.Time) { c.since = now }

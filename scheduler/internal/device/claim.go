@@ -31,6 +31,8 @@ type claim struct {
 	assumed, counted *resourcev1.AllocationResult
 
 	users ordered.Set[*Use]
+	// payer is the one user that is charged for the devices.
+	payer *Use
 	// former holds the pods that have stopped using it, and that it may still be reserved for.
 	former sets.Set[types.UID]
 	// assumedGone counts the users that a transaction has taken away.
@@ -120,14 +122,31 @@ func (c *claim) sync() {
 	} else if !c.unused.Running() {
 		s.clock.Start(&c.unused, clock.Later(s.clock.Now().Add(s.options.ConfirmAfter), s.options.KeepAllUntil), c.deallocateIfUnused)
 	}
-	if payer := c.users.Oldest(); payer != nil {
-		payer.changed()
+	if c.users.Has(c.payer) {
+		c.payer.changed()
+	}
+	if c.payer = c.firstUser(); c.payer != nil {
+		c.payer.changed()
 	} else if c.refusal = ""; c.object == nil && !c.writing {
 		delete(s.claims, c.name)
 	}
 	if c.name.Name != "" {
 		s.listener.ObjectChanged(keyOf(claimKind, c.name))
 	}
+}
+
+// firstUser returns the user that the claim was first reserved for, so that the same one pays after a restart, or else the oldest.
+func (c *claim) firstUser() *Use {
+	if c.object != nil {
+		for _, consumer := range c.object.Status.ReservedFor {
+			for u := range c.users.All() {
+				if u.pod.UID == consumer.UID {
+					return u
+				}
+			}
+		}
+	}
+	return c.users.Oldest()
 }
 
 // nodeOf returns the one node that has an allocation's devices, or "".

@@ -100,7 +100,7 @@ func (u *Use) Release() {
 // Amount returns the devices of the claims that this container was the first to use.
 func (u *Use) Amount() (amount Amount) {
 	for _, c := range u.claims {
-		if c.users.Oldest() == u {
+		if c.payer == u {
 			amount = amount.Add(c.amount())
 		}
 	}
@@ -111,7 +111,7 @@ func (u *Use) Amount() (amount Amount) {
 func (u *Use) Sharers() (pods []types.UID) {
 	for _, c := range u.claims {
 		for other := range c.users.All() {
-			if other != u && c.users.Oldest() == u {
+			if other != u && c.payer == u {
 				pods = append(pods, other.pod.UID)
 			}
 		}

@@ -130,29 +130,48 @@ func (g *gangPlan) domainsFor(members *group, key string) []node.Label {
 	return slices.DeleteFunc(domains, func(domain node.Label) bool { return most[domain] < count })
 }
 
+// maxOrders is how many orders of a gang's kinds of member are tried in one domain.
+const maxOrders = 3
+
 // try places some members within a domain, or with the zero Label anywhere. If it cannot, it undoes what it has done.
+// A kind of member that finds no node is moved to the front for another try, since those before it may have taken the only ones that suit it.
 func (g *gangPlan) try(sets []workload.PodSet, within node.Label) bool {
 	mark, placed := g.tx.Mark(), len(g.assignments)
+	for range maxOrders {
+		failed := g.placeInOrder(sets, within)
+		if failed == nil {
+			return true
+		}
+		g.tx.RollbackTo(mark)
+		g.assignments = g.assignments[:placed]
+		alike := func(set workload.PodSet) bool { return set.Ask.Signature() == failed.Signature() }
+		if alike(sets[0]) {
+			break
+		}
+		others := slices.DeleteFunc(slices.Clone(sets), alike)
+		sets = append(slices.DeleteFunc(slices.Clone(sets), func(set workload.PodSet) bool { return !alike(set) }), others...)
+	}
+	return false
+}
+
+// placeInOrder places sets of members until one finds no node, and returns its ask, or nil if all are placed.
+func (g *gangPlan) placeInOrder(sets []workload.PodSet, within node.Label) *workload.Ask {
 	for len(sets) > 0 {
 		// Members whose affinity is to others of the gang may have to come after those.
 		var later []workload.PodSet
 		for _, set := range sets {
-			count := g.placeSet(set, within)
-			if count == 0 && g.followsOthers(set.Ask) {
+			if count := g.placeSet(set, within); count == 0 && g.followsOthers(set.Ask) {
 				later = append(later, set)
 			} else if count < set.Count {
-				later = sets
-				break
+				return set.Ask
 			}
 		}
 		if len(later) == len(sets) {
-			g.tx.RollbackTo(mark)
-			g.assignments = g.assignments[:placed]
-			return false
+			return later[0].Ask
 		}
 		sets = later
 	}
-	return true
+	return nil
 }
 
 func (g *gangPlan) followsOthers(a *workload.Ask) bool {

@@ -27,6 +27,9 @@ func (a *Ask) sync() {
 	if a.Gated() {
 		a.createGatedPods()
 	}
+	if a.gang == nil {
+		a.launches.checkNodes()
+	}
 	if a.syncDemand(); a.gang == nil {
 		a.launches.bindCreated()
 	}

@@ -79,7 +79,9 @@ func (c *Container) syncUse() {
 		was.Release()
 	}
 	devices := c.use.Devices()
-	container.SetDevices(&c.status, devices.OnNode, devices.Quota)
+	if container.SetDevices(&c.status, devices.OnNode, devices.Quota) {
+		c.ask.report(false)
+	}
 	if l := c.launch; c.use.Assumed() && l.awaitsBinding() && !l.checked {
 		c.claimsChanged()
 	}
@@ -107,17 +109,9 @@ func (c *Container) syncClaims() {
 }
 
 // failPreparation takes back the grant of a container whose claims cannot be prepared on its node.
-// A gang that has not started is planned again whole, since its other members may have to move too.
 func (c *Container) failPreparation(message string) {
 	c.ask.store.listener.PreparationFailed(c)
-	c.launch.Fail(facts.LaunchFailure{Kind: facts.Refusal, Message: fmt.Sprintf("on node %s, %s", c.Node().Name(), message)})
-	if g := c.ask.gang; g != nil && g.phase != started {
-		for member := range g.Members {
-			if member.launch.awaitsBinding() {
-				member.launch.Fail(facts.LaunchFailure{})
-			}
-		}
-	}
+	c.placeAgain(facts.LaunchFailure{Kind: facts.Refusal, Message: fmt.Sprintf("on node %s, %s", c.Node().Name(), message)})
 }
 
 // Preparing returns a container whose node is held while its claims are prepared, and what it waits for. It is nil if there is none.

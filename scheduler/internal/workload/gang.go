@@ -166,9 +166,12 @@ func (g *Gang) sync() {
 	} else if !g.timeout.Running() {
 		s.clock.Start(&g.timeout, s.clock.Now().Add(s.options.GangTimeout), g.timeOut)
 	}
-	if g.heldBack > 0 && (g.phase == started || g.unready == 0 && g.Lacks() == 0) {
-		for a := range g.asks.All() {
-			a.launches.bindCreated()
+	// A member that loses its node in the first step keeps the others from the second.
+	for _, step := range [...]func(*launches){(*launches).checkNodes, (*launches).bindCreated} {
+		if g.heldBack > 0 && (g.phase == started || g.unready == 0 && g.Lacks() == 0) {
+			for a := range g.asks.All() {
+				step(&a.launches)
+			}
 		}
 	}
 	g.syncResourceQuotas()

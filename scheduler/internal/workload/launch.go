@@ -74,6 +74,7 @@ func (a *Ask) Grant(index int32, n *capacity.Node, unprepared bool) {
 	if grant.Unbound && c.Pod() != nil {
 		c.launch.stored = true // Its pod exists already.
 		c.update()
+		a.report(a.isControl())
 		return
 	}
 	c.launch.issue()
@@ -225,6 +226,28 @@ func (l *launches) track(c *Container) {
 	underWay := c.launch.inTwoWrites() && !c.Ended()
 	l.creating.Include(c, underWay && !created)
 	l.created.Include(c, underWay && created)
+}
+
+// placeAgain takes back the grant of a container that awaits its binding.
+// A gang that has not started is planned again whole, since its other members may have to move too.
+func (c *Container) placeAgain(failure facts.LaunchFailure) {
+	c.launch.Fail(failure)
+	if g := c.ask.gang; g != nil && g.phase != started {
+		for member := range g.Members {
+			if member.launch.awaitsBinding() {
+				member.launch.Fail(facts.LaunchFailure{})
+			}
+		}
+	}
+}
+
+// checkNodes places again the containers that are ready to be bound to a node which has since left service or been overfilled.
+func (l *launches) checkNodes() {
+	for c := range l.created.All() {
+		if n := c.Node(); c.launch.ready() && n != nil && !n.Keeps(c.charged.node.Size) {
+			c.placeAgain(facts.LaunchFailure{})
+		}
+	}
 }
 
 // bindCreated issues the second grants of the containers that are ready.
