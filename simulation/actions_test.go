@@ -37,8 +37,11 @@ var actions = []action{
 	{"repeat-fact", 3, func(w *world) { w.Repeat(w.kind(), w.random.Int()) }},
 
 	// Users and their masters.
-	{"submit", 12, (*world).submit},
-	{"adopt", 3, (*world).adopt},
+	{"submit", 12, func(w *world) { w.submit(false) }},
+	{"adopt", 3, func(w *world) { w.adopt(false) }},
+	{"submit-with-rules", 8, func(w *world) { w.submit(true) }},
+	{"adopt-with-rules", 3, func(w *world) { w.adopt(true) }},
+	{"create-claim", 1, func(w *world) { w.createClaim(lateClaim) }},
 	{"intrude", 1, (*world).intrude},
 	{"kill", 2, editApplication("kill", func(_ *world, spec *v1alpha1.ApplicationSpec) { spec.DesiredState = v1alpha1.ApplicationKilled })},
 	{"move", 1, editApplication("move", func(w *world, spec *v1alpha1.ApplicationSpec) { spec.Queue = pick(w, leaves...) })},
@@ -87,7 +90,15 @@ func actionNamed(name string) *action {
 }
 
 func (w *world) kind() simulation.Kind {
-	return pick(w, simulation.KindPod, simulation.KindAllocation, simulation.KindApplication, simulation.Kind(w.random.IntN(int(simulation.Kinds))))
+	return pick(w, simulation.KindPod, simulation.KindAllocation, simulation.KindApplication, w.anyKind())
+}
+
+// anyKind returns one of the kinds that the cluster has objects of.
+func (w *world) anyKind() simulation.Kind {
+	if w.hasDrivers {
+		return pick(w, simulation.KindVolumeClaim, simulation.KindResourceClaim, simulation.Kind(w.random.IntN(int(simulation.Kinds))))
+	}
+	return simulation.Kind(w.random.IntN(int(simulation.KindVolumeClaim)))
 }
 
 // stumble takes a few of the operator's smallest steps in any order. One request in faultEvery goes wrong.
@@ -132,7 +143,7 @@ func (w *world) restart(downtime time.Duration) {
 	w.tick(downtime)
 	w.tell("the operator starts")
 	w.restarted()
-	w.Start(simulation.Kind(w.random.IntN(int(simulation.Kinds))), pick(w, simulation.NoFault, simulation.NoFault, simulation.Forbidden))
+	w.Start(w.anyKind(), pick(w, simulation.NoFault, simulation.NoFault, simulation.Forbidden))
 }
 
 func undecided(app *v1alpha1.Application) bool { return app.Status.Outcome == "" }
@@ -277,5 +288,6 @@ func (w *world) replaceNode(node *corev1.Node) {
 			w.collectStranded(p)
 		}
 	}
-	w.addNode()
+	_ = w.ResourceSlices.Delete(simulation.Ref{NamespacedName: simulation.KeyOf(node)})
+	w.addNode(node.Labels[corev1.LabelHostname])
 }

@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
@@ -63,6 +64,8 @@ func (f fakeClient) Create(ctx context.Context, object client.Object, _ ...clien
 		return create(ctx, f.cluster.Allocations, object)
 	case *corev1.Pod:
 		return create(ctx, f.cluster.Pods, object)
+	case *resourcev1.ResourceClaim:
+		return create(ctx, f.cluster.ResourceClaims, object)
 	case *corev1.Service:
 		return nil // Nothing here looks up a name.
 	}
@@ -77,12 +80,21 @@ func (f fakeClient) Update(ctx context.Context, object client.Object, _ ...clien
 	})
 }
 
-// Patch writes an application's finalizers and annotations, with an optimistic lock.
+// Patch writes an application's finalizers and annotations, or prepares a claim, with an optimistic lock.
 func (f fakeClient) Patch(ctx context.Context, object client.Object, _ client.Patch, _ ...client.PatchOption) error {
-	changed := object.(*v1alpha1.Application)
-	return update(ctx, f.cluster.Applications, unchanged(changed), changed, func(stored *v1alpha1.Application) {
-		stored.Finalizers, stored.Annotations = changed.Finalizers, changed.Annotations
-	})
+	switch changed := object.(type) {
+	case *v1alpha1.Application:
+		return update(ctx, f.cluster.Applications, unchanged(changed), changed, func(stored *v1alpha1.Application) {
+			stored.Finalizers, stored.Annotations = changed.Finalizers, changed.Annotations
+		})
+	case *corev1.PersistentVolumeClaim:
+		return replace(ctx, f.cluster.VolumeClaims, changed)
+	case *corev1.PersistentVolume:
+		return replace(ctx, f.cluster.Volumes, changed)
+	case *resourcev1.ResourceClaim:
+		return replace(ctx, f.cluster.ResourceClaims, changed)
+	}
+	panic(unsimulated(object))
 }
 
 // Delete always has the object's UID as a precondition.
@@ -117,9 +129,15 @@ func (w statusWriter) Update(ctx context.Context, object client.Object, _ ...cli
 	panic(unsimulated(object))
 }
 
-// Patch writes a pod's nominatedNodeName.
+// Patch writes a ResourceClaim's status, or in a pod's either the claim for its extended resources or its nominatedNodeName.
 func (w statusWriter) Patch(ctx context.Context, object client.Object, _ client.Patch, _ ...client.SubResourcePatchOption) error {
+	if claim, isClaim := object.(*resourcev1.ResourceClaim); isClaim {
+		return replace(ctx, w.cluster.ResourceClaims, claim)
+	}
 	p := object.(*corev1.Pod)
+	if extended := p.Status.ExtendedResourceClaimStatus; extended != nil {
+		return update(ctx, w.cluster.Pods, Same(p), p, func(stored *corev1.Pod) { stored.Status.ExtendedResourceClaimStatus = extended })
+	}
 	return update(ctx, w.cluster.Pods, Ref{NamespacedName: KeyOf(p)}, p, func(stored *corev1.Pod) { stored.Status.NominatedNodeName = p.Status.NominatedNodeName })
 }
 
@@ -135,6 +153,11 @@ func create[T any, P Object[T]](ctx context.Context, store *Store[T, P], object 
 
 func update[T any, P Object[T]](ctx context.Context, store *Store[T, P], ref Ref, into P, change func(P)) error {
 	return requestInto(ctx, into, func() (P, error) { return store.Edit(ref, change) })
+}
+
+// replace stores a changed copy of the latest version of an object.
+func replace[T any, P Object[T]](ctx context.Context, store *Store[T, P], changed P) error {
+	return update(ctx, store, unchanged(changed), changed, func(stored P) { *stored = *changed })
 }
 
 // requestInto makes a request, and leaves a shallow copy of the answer in an object if it succeeds.

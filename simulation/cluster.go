@@ -1,5 +1,6 @@
 // Package simulation runs Bobbin's real engine and reconcilers in a virtual cluster on a virtual clock. It owns only the
-// stand-ins: an API server in memory, kubelets, a kube-scheduler, and an executor that runs one task at a time.
+// stand-ins: an API server in memory, kubelets, a kube-scheduler, the controllers of volumes and devices, and an
+// executor that runs one task at a time.
 // Nothing in it is concurrent or random, so equal calls give equal histories.
 //
 // Run plays the cluster with no delay and no fault. Deliver, Plan, Work and Crash take one step
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -35,6 +38,10 @@ type Config struct {
 	OutcomeDelay, ProgressDelay, ResyncDelay time.Duration
 	// GuardCleanupRoom makes placeholder pods.
 	GuardCleanupRoom bool
+	// Provision, if set, says how the provisioner answers a claim.
+	Provision func(*corev1.PersistentVolumeClaim) Provisioning
+	// ControllerDelay is how long Kubernetes' controllers of volumes and ResourceClaims take to act.
+	ControllerDelay time.Duration
 	Hooks
 }
 
@@ -59,6 +66,15 @@ type Cluster struct {
 	Allocations  *Store[v1alpha1.ContainerAllocation, *v1alpha1.ContainerAllocation]
 	Kubelets     *Kubelets
 
+	VolumeClaims           *Store[corev1.PersistentVolumeClaim, *corev1.PersistentVolumeClaim]
+	Volumes                *Store[corev1.PersistentVolume, *corev1.PersistentVolume]
+	StorageClasses         *Store[storagev1.StorageClass, *storagev1.StorageClass]
+	CSINodes               *Store[storagev1.CSINode, *storagev1.CSINode]
+	ResourceClaims         *Store[resourcev1.ResourceClaim, *resourcev1.ResourceClaim]
+	ResourceClaimTemplates *Store[resourcev1.ResourceClaimTemplate, *resourcev1.ResourceClaimTemplate]
+	ResourceSlices         *Store[resourcev1.ResourceSlice, *resourcev1.ResourceSlice]
+	DeviceClasses          *Store[resourcev1.DeviceClass, *resourcev1.DeviceClass]
+
 	config   Config
 	revision int64
 	requests int
@@ -70,18 +86,24 @@ type Cluster struct {
 // New returns an empty cluster, whose operator has yet to be started.
 func New(config Config) *Cluster {
 	c := &Cluster{clock: newClock(config.Start), config: config}
-	c.Namespaces = newStore[corev1.Namespace](c, "namespaces")
-	c.Nodes = newStore[corev1.Node](c, "nodes")
-	c.Pods = newStore[corev1.Pod](c, "pods")
-	c.Queues = newStore[v1alpha1.Queue](c, "queues")
-	c.Applications = newStore[v1alpha1.Application](c, "applications")
-	c.Allocations = newStore[v1alpha1.ContainerAllocation](c, "containerallocations")
+	c.Namespaces = newStore[corev1.Namespace](c, KindNamespace, "namespaces")
+	c.Nodes = newStore[corev1.Node](c, KindNode, "nodes")
+	c.Pods = newStore[corev1.Pod](c, KindPod, "pods")
+	c.Queues = newStore[v1alpha1.Queue](c, KindQueue, "queues")
+	c.Applications = newStore[v1alpha1.Application](c, KindApplication, "applications")
+	c.Allocations = newStore[v1alpha1.ContainerAllocation](c, KindAllocation, "containerallocations")
+	c.VolumeClaims = newStore[corev1.PersistentVolumeClaim](c, KindVolumeClaim, "persistentvolumeclaims")
+	c.Volumes = newStore[corev1.PersistentVolume](c, KindVolume, "persistentvolumes")
+	c.StorageClasses = newStore[storagev1.StorageClass](c, KindStorageClass, "storageclasses")
+	c.CSINodes = newStore[storagev1.CSINode](c, KindCSINode, "csinodes")
+	c.ResourceClaims = newStore[resourcev1.ResourceClaim](c, KindResourceClaim, "resourceclaims")
+	c.ResourceClaimTemplates = newStore[resourcev1.ResourceClaimTemplate](c, KindResourceClaimTemplate, "resourceclaimtemplates")
+	c.ResourceSlices = newStore[resourcev1.ResourceSlice](c, KindResourceSlice, "resourceslices")
+	c.DeviceClasses = newStore[resourcev1.DeviceClass](c, KindDeviceClass, "deviceclasses")
 	c.Pods.admit, c.Pods.grace = pod.DefaultRequests, gracePeriod
-	c.watches = [Kinds]*watch{
-		KindQueue: newWatch(c.Queues), KindNamespace: newWatch(c.Namespaces), KindNode: newWatch(c.Nodes),
-		KindApplication: newWatch(c.Applications), KindAllocation: newWatch(c.Allocations), KindPod: newWatch(c.Pods),
-	}
 	c.Kubelets = newKubelets(c)
+	volumeControllers{c}.start()
+	claimController{c}.start()
 	return c
 }
 

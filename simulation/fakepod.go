@@ -36,7 +36,7 @@ type fakePod struct {
 
 // startFake carries out a grant without a pod object, if it is a plain worker's.
 func (o *operator) startFake(grant plans.Grant) bool {
-	if grant.Role != v1alpha1.RoleWorker || grant.Route != plans.Direct || grant.Pod != nil {
+	if grant.Role != v1alpha1.RoleWorker || grant.Route != plans.Direct || grant.Pod != nil || grant.Unbound {
 		return false
 	}
 	from := o.fakes.templates[grant.Container.Ask]

@@ -76,7 +76,7 @@ func TestRandomHistories(t *testing.T) {
 		total.add(w.figures)
 	}
 	t.Logf("%d histories: %+v", seed-*firstSeed, total)
-	if *totalSteps > 10*stepsPerHistory && min(total.crashes, total.preemptions, total.cleanups, total.rollbacks) == 0 {
+	if *totalSteps > 10*stepsPerHistory && min(total.crashes, total.preemptions, total.cleanups, total.rollbacks, total.claimWrites) == 0 {
 		t.Error("the histories are too tame")
 	}
 }

@@ -71,7 +71,8 @@ func newOperator(c *Cluster) *operator {
 		Options: engine.Options{
 			Scheduling: c.config.Scheduling, Authenticated: true, Delegate: v1alpha1.DelegateSchedulerName, LaunchConcurrency: c.config.LaunchConcurrency, OnPlan: o.onPlan,
 		},
-		Clock: &c.clock, Pods: podClient{o}, Reader: fakeClient{cluster: c}, DryRunner: dryRunner{}, Recorder: &events.FakeRecorder{},
+		Clock: &c.clock, Pods: podClient{o}, Reader: fakeClient{cluster: c}, Writer: fakeClient{cluster: c},
+		DryRunner: dryRunner{}, Recorder: &events.FakeRecorder{},
 		StatusRate: statusrate.New(&c.clock, rates, rates, o.rateLoop.wake),
 	}
 	// Queues, nodes and waiting pods are not written to: their statuses only inform.
@@ -115,8 +116,9 @@ func (c *Cluster) Crash() {
 // Rebuild returns the model of a new operator that has recovered, and has yet to grant or write anything.
 func (c *Cluster) Rebuild() *model.Model {
 	other := New(Config{Start: c.now, Scheduling: c.config.Scheduling})
-	other.Namespaces.objects, other.Nodes.objects, other.Pods.objects = c.Namespaces.objects, c.Nodes.objects, c.Pods.objects
-	other.Queues.objects, other.Applications.objects, other.Allocations.objects = c.Queues.objects, c.Applications.objects, c.Allocations.objects
+	for kind, w := range c.watches {
+		other.watches[kind].list = w.list
+	}
 	other.Start(KindQueue, NoFault)
 	return other.Model()
 }

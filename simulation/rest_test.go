@@ -41,6 +41,8 @@ func (w *world) restBlocked() {
 func (w *world) restDone() {
 	w.tell("every queue and node is restored, and every process exits")
 	w.restoreQueues()
+	w.createClaim(lateClaim)
+	w.createClaim(missingClaim)
 	for _, node := range w.Nodes.List() {
 		try(w.Nodes.Edit(simulation.Same(node), func(node *corev1.Node) { node.Spec.Unschedulable = false }))
 	}

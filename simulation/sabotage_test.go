@@ -37,6 +37,19 @@ func twin(role v1alpha1.Role) func(*world, *plans.Plan) {
 	}
 }
 
+func grantFirstNode(_ *world, plan *plans.Plan) {
+	for i := range plan.Grants {
+		plan.Grants[i].Node = "node1"
+	}
+}
+
+// imagineClaim tells the scheduler of a claim that is not stored.
+func imagineClaim(w *world, _ *plans.Plan) {
+	if claim := newClaim("lasting", missingClaim, zonalClass); w.hasDrivers && !w.calm && w.plans == 1 {
+		w.Model().Scheduler.SetObject(claim)
+	}
+}
+
 func TestTheCheckerFindsPlantedFaults(t *testing.T) {
 	for name, s := range map[string]sabotage{
 		"a finished pod's charge comes back": {invariant: invariants.LedgerAddsUp, plant: func(w *world, _ *plans.Plan) {
@@ -64,11 +77,7 @@ func TestTheCheckerFindsPlantedFaults(t *testing.T) {
 				}
 			}
 		}},
-		"every grant names the first node": {invariant: invariants.RoomIsRespected, plant: func(_ *world, plan *plans.Plan) {
-			for i := range plan.Grants {
-				plan.Grants[i].Node = "node1"
-			}
-		}},
+		"every grant names the first node": {invariant: invariants.RoomIsRespected, plant: grantFirstNode},
 		"a gang's second member is never launched": {invariant: invariants.GangsAreWhole, plant: func(_ *world, plan *plans.Plan) {
 			plan.Grants = slices.DeleteFunc(plan.Grants, func(g plans.Grant) bool { return g.Container.Index == 1 })
 			plan.Releases = slices.DeleteFunc(plan.Releases, func(r plans.Release) bool { return r.Reason == plans.ReleaseRolledBack })
@@ -84,7 +93,9 @@ func TestTheCheckerFindsPlantedFaults(t *testing.T) {
 				}
 			}
 		}},
-		"finalizers are never removed": {invariant: invariants.EverythingEnds, plant: func(_ *world, plan *plans.Plan) { plan.RemoveFinalizers = nil }},
+		"a missing claim is taken to exist":                       {invariant: invariants.ChargedPodsCanRun, plant: imagineClaim},
+		"grants ignore where volumes, devices and other pods are": {invariant: invariants.ChargedPodsCanRun, plant: grantFirstNode},
+		"finalizers are never removed":                            {invariant: invariants.EverythingEnds, plant: func(_ *world, plan *plans.Plan) { plan.RemoveFinalizers = nil }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for seed := range uint64(300) {

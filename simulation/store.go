@@ -3,7 +3,6 @@ package simulation
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -63,11 +62,13 @@ func unchanged(object metav1.Object) Ref {
 	return Ref{KeyOf(object), object.GetUID(), object.GetResourceVersion()}
 }
 
-func newStore[T any, P Object[T]](c *Cluster, resource string) *Store[T, P] {
-	return &Store[T, P]{
+func newStore[T any, P Object[T]](c *Cluster, kind Kind, resource string) *Store[T, P] {
+	s := &Store[T, P]{
 		cluster: c, resource: schema.GroupResource{Resource: resource}, objects: map[types.NamespacedName]P{},
 		admit: func(P) {}, grace: func(P) int64 { return 0 },
 	}
+	c.watches[kind] = newWatch(s)
+	return s
 }
 
 // Watch has a function told of every write as it happens. It must not itself write.
@@ -77,10 +78,19 @@ func (s *Store[T, P]) Watch(watcher func(Change[P])) { s.watchers = append(s.wat
 func (s *Store[T, P]) Get(key types.NamespacedName) P { return s.objects[key] }
 
 // List returns every object, sorted by namespace and name.
-func (s *Store[T, P]) List() []P {
-	return slices.SortedFunc(maps.Values(s.objects), func(a, b P) int {
+func (s *Store[T, P]) List() []P { return s.Select(func(P) bool { return true }) }
+
+// Select is List for the objects that pass a test.
+func (s *Store[T, P]) Select(test func(P) bool) (selected []P) {
+	for _, object := range s.objects {
+		if test(object) {
+			selected = append(selected, object)
+		}
+	}
+	slices.SortFunc(selected, func(a, b P) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
+	return selected
 }
 
 // Create stores an object, and takes it over. A UID or a time of creation that it has is kept.
@@ -196,6 +206,15 @@ const (
 	KindApplication
 	KindAllocation
 	KindPod
+	// The kinds from here on are those of storage and devices.
+	KindVolumeClaim
+	KindVolume
+	KindStorageClass
+	KindCSINode
+	KindResourceClaim
+	KindResourceClaimTemplate
+	KindResourceSlice
+	KindDeviceClass
 	// Kinds is their number.
 	Kinds
 )

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+	volumehelpers "k8s.io/component-helpers/storage/volume"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
@@ -39,6 +41,9 @@ type tracer struct {
 	firstSeen      map[string]time.Time
 	// yielded is set when the operator deletes a pod that no node was found for in time.
 	yielded bool
+	// plans counts those that were made at the time of the latest.
+	plans     int
+	plannedAt time.Time
 }
 
 func newTracer(w *world) *tracer {
@@ -64,6 +69,14 @@ func (t *tracer) watch() {
 	t.w.Applications.Watch(t.applicationChanged)
 	t.w.Allocations.Watch(t.allocationChanged)
 	t.w.Pods.Watch(t.podChanged)
+	t.w.Nodes.Watch(func(change simulation.Change[*corev1.Node]) {
+		t.trace(invariants.NodeStored{Node: change.After, Gone: change.Gone})
+	})
+	t.w.Volumes.Watch(func(change simulation.Change[*corev1.PersistentVolume]) {
+		t.trace(invariants.VolumeStored{Volume: change.After})
+	})
+	t.w.VolumeClaims.Watch(t.volumeClaimChanged)
+	t.w.ResourceClaims.Watch(t.resourceClaimChanged)
 }
 
 func (t *tracer) restarted() {
@@ -78,7 +91,52 @@ func (t *tracer) planned(plan *plans.Plan) {
 	}
 	for _, grant := range plan.Grants {
 		t.w.tell("grant %v (%s) on %q by route %d", grant.Container, grant.Role, grant.Node, grant.Route)
+		if p := t.podOf(grant); p != nil && grant.Route == plans.Direct {
+			t.trace(invariants.Granted{Pod: p, Node: grant.Node})
+		}
 	}
+	t.w.claimWrites += len(plan.Writes)
+	t.countPlan()
+}
+
+// podOf returns the pod that a grant is for, or nil if that is gone.
+func (t *tracer) podOf(grant plans.Grant) *corev1.Pod {
+	if grant.Pod != nil {
+		return t.w.Pods.Get(types.NamespacedName{Namespace: grant.Pod.Namespace, Name: grant.Pod.Name})
+	}
+	launch := t.w.Model().LaunchOf(grant)
+	manifest, _ := launch.Manifest("") // With an error it has no pod.
+	return manifest.Pod
+}
+
+// endlessPlanning is the panic that gets a history out of an operator which never lets time pass.
+type endlessPlanning struct{}
+
+func (t *tracer) countPlan() {
+	if now := t.w.Now(); !now.Equal(t.plannedAt) {
+		t.plannedAt, t.plans = now, 0
+	}
+	if t.plans++; t.plans > 2000 {
+		t.fail(invariants.EverythingEnds, "the operator plans without end")
+		panic(endlessPlanning{})
+	}
+}
+
+func (t *tracer) volumeClaimChanged(change simulation.Change[*corev1.PersistentVolumeClaim]) {
+	claim := change.After
+	t.w.tell("claim %s: volume %q, node %q, gone=%t", simulation.KeyOf(claim), claim.Spec.VolumeName, claim.Annotations[volumehelpers.AnnSelectedNode], change.Gone)
+	t.trace(invariants.VolumeClaimStored{Claim: claim})
+}
+
+func (t *tracer) resourceClaimChanged(change simulation.Change[*resourcev1.ResourceClaim]) {
+	claim := change.After
+	if t.w.sabotage.narrate {
+		t.w.tell("resource claim %s: %s gone=%t", simulation.KeyOf(claim), asJSON(claim.Status), change.Gone)
+	}
+	if t.w.Landing().Orphaned && claim.Status.Allocation != nil {
+		t.trace(invariants.LateWrite{Object: claim.UID})
+	}
+	t.trace(invariants.ResourceClaimStored{Claim: claim, Gone: change.Gone})
 }
 
 func (t *tracer) seen(o *pod.Observation, _ bool) {
@@ -133,7 +191,7 @@ func (t *tracer) podChanged(change simulation.Change[*corev1.Pod]) {
 		t.trace(invariants.PodCreated{Pod: p})
 	}
 	if placing := created || arrives(change) || len(p.Spec.SchedulingGates) < len(change.Before.Spec.SchedulingGates); placing && t.landsLate(p) {
-		t.trace(invariants.LateWrite{Pod: p.UID})
+		t.trace(invariants.LateWrite{Object: p.UID})
 	}
 	t.trace(invariants.PodStored{Pod: p, Gone: change.Gone})
 }
@@ -176,8 +234,10 @@ func (t *tracer) snapshot(blocked bool) invariants.Snapshot {
 
 var allQueues = append([]string{v1alpha1.RootQueue, v1alpha1.DefaultQueue, "root.team"}, leaves...)
 
-// audit has the scheduler check its own indexes and sums.
+// audit has the scheduler check its own indexes and sums, and the checker what it charges in all.
 func (t *tracer) audit() {
+	root, _ := t.w.Model().Scheduler.ReportQueue(v1alpha1.RootQueue)
+	t.trace(invariants.RootCharged{CPUs: root.Status.Used.Cpu().Value()})
 	if err := t.w.Model().Scheduler.Audit(); err != nil {
 		t.fail(invariants.LedgerAddsUp, "audit: %v", err)
 	}

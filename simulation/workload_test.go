@@ -1,7 +1,6 @@
 package simulation_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -39,21 +39,16 @@ func (w *world) podTemplate(size int, delegated bool) corev1.PodTemplateSpec {
 	return template
 }
 
-// template returns a template, and adds it to the description.
-func (w *world) template(description *[]string, role string) v1alpha1.PodTemplate {
+// plainTemplate returns a template without a rule, and describes it.
+func (w *world) plainTemplate() (corev1.PodTemplateSpec, string) {
 	size, delegated := pick(w, 1, 1, 2), w.chance(8)
-	*description = append(*description, fmt.Sprintf("%s of %d CPU%s", role, size, map[bool]string{true: " (delegated)"}[delegated]))
-	raw, err := json.Marshal(w.podTemplate(size, delegated))
-	if err != nil {
-		panic(err)
-	}
-	return v1alpha1.PodTemplate{RawExtension: runtime.RawExtension{Raw: raw}}
+	return w.podTemplate(size, delegated), fmt.Sprintf("of %d CPU%s", size, map[bool]string{true: " (delegated)"}[delegated])
 }
 
 func (w *world) namespace() string { return pick(w, "lasting", "lasting", "lasting", doomed) }
 
 // submit creates an application that fits any of the queues. Names are few, so that namesakes follow each other.
-func (w *world) submit() {
+func (w *world) submit(withRules bool) {
 	app := &v1alpha1.Application{
 		ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace(), Name: fmt.Sprint("app", w.random.IntN(12))},
 		Spec:       v1alpha1.ApplicationSpec{Queue: pick(w, leaves...), StartTimeoutSeconds: 400},
@@ -61,12 +56,23 @@ func (w *world) submit() {
 	app.Annotations = map[string]string{v1alpha1.AnnotationUser: pick(w, "ann", "bob")}
 	spec := &app.Spec
 	var description []string
+	// Room for a clean-up is kept on its master's node, so only one of the two gets a rule.
+	template := func(role string, ruled bool) v1alpha1.PodTemplate {
+		draw := w.plainTemplate
+		if ruled {
+			draw = func() (corev1.PodTemplateSpec, string) { return w.withRule(app.Namespace) }
+		}
+		typed, text := draw()
+		description = append(description, role+" "+text)
+		return v1alpha1.PodTemplate{RawExtension: runtime.RawExtension{Raw: []byte(asJSON(typed))}}
+	}
+	ruledMaster := withRules && w.chance(3)
 	switch w.random.IntN(8) {
 	case 0:
 		spec.Master, description = &v1alpha1.Master{External: &v1alpha1.ExternalMaster{}}, []string{"external master"}
 	case 1, 2, 3, 4:
 		spec.Master = &v1alpha1.Master{KeepContainers: w.chance(4)}
-		spec.Master.Template = new(w.template(&description, fmt.Sprintf("master (keepContainers=%t)", spec.Master.KeepContainers)))
+		spec.Master.Template = new(template(fmt.Sprintf("master (keepContainers=%t)", spec.Master.KeepContainers), ruledMaster))
 	}
 	for i := range pick(w, 0, 1, 1, 1, 2) {
 		request := v1alpha1.Request{Name: fmt.Sprint("r", i), Count: pick[int32](w, 1, 2, 3, 6), MaxAttempts: 2, OnFailure: v1alpha1.RetryContainer}
@@ -76,11 +82,11 @@ func (w *world) submit() {
 		if w.chance(5) {
 			request.OnFailure = v1alpha1.RestartApplication
 		}
-		request.Template = w.template(&description, fmt.Sprintf("%d workers (minCount=%d, %s)", request.Count, request.MinCount, request.OnFailure))
+		request.Template = template(fmt.Sprintf("%d workers (minCount=%d, %s)", request.Count, request.MinCount, request.OnFailure), withRules && (i == 0 || request.MinCount == 0))
 		spec.Requests = append(spec.Requests, request)
 	}
 	if w.chance(2) {
-		spec.Cleanup = &v1alpha1.Cleanup{Template: w.template(&description, "clean-up"), MaxAttempts: 2, TimeoutSeconds: 120}
+		spec.Cleanup = &v1alpha1.Cleanup{Template: template("clean-up", withRules && !ruledMaster && w.chance(3)), MaxAttempts: 2, TimeoutSeconds: 120}
 	}
 	if w.chance(10) {
 		spec.ActiveDeadlineSeconds = 90
@@ -95,15 +101,21 @@ func (w *world) submit() {
 }
 
 // adopt creates a group of pods for Bobbin to schedule, as the webhook would leave them.
-func (w *world) adopt() {
+func (w *world) adopt(withRules bool) {
 	group, namespace, queue := fmt.Sprint("group", w.random.IntN(1000)), w.namespace(), pick(w, leaves...)
 	count, gang, driver, delegated := pick(w, 1, 2, 3), w.chance(3), w.chance(3), w.chance(5)
-	w.tell("adopt %s in %s: %d pods, gang=%t driver=%t delegated=%t", group, queue, count, gang, driver, delegated)
+	draw, text := func() corev1.PodTemplateSpec { return w.podTemplate(pick(w, 1, 2), delegated) }, fmt.Sprintf("delegated=%t", delegated)
+	if withRules {
+		var ruled corev1.PodTemplateSpec
+		ruled, text = w.withRule(namespace)
+		draw, delegated = func() corev1.PodTemplateSpec { return *ruled.DeepCopy() }, false
+	}
+	w.tell("adopt %s in %s: %d pods, gang=%t driver=%t %s", group, queue, count, gang, driver, text)
 	for i := range count {
-		template := w.podTemplate(pick(w, 1, 2), delegated)
+		template := draw()
 		p := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 		p.Namespace, p.Name, p.Spec.SchedulerName = namespace, fmt.Sprintf("%s-%d", group, i), v1alpha1.SchedulerName
-		p.Labels = map[string]string{v1alpha1.LabelApplication: group, v1alpha1.LabelQueue: queue}
+		p.Labels = labels.Merge(p.Labels, labels.Set{v1alpha1.LabelApplication: group, v1alpha1.LabelQueue: queue})
 		if driver && i == 0 {
 			p.Labels[v1alpha1.LabelRole] = string(v1alpha1.RoleMaster)
 		} else if gang && !driver {

@@ -48,29 +48,36 @@ type world struct {
 	// random makes the current step's choices.
 	random *rand.Rand
 	// calm says that the faults have stopped.
-	calm   bool
-	serial int
-	cutOff map[string]bool
+	calm       bool
+	serial     int
+	cutOff     map[string]bool
+	hasDrivers bool
 }
 
 // figures count what a history held.
-type figures struct{ steps, containers, crashes, faults, preemptions, rollbacks, cleanups int }
+type figures struct{ steps, containers, crashes, faults, preemptions, rollbacks, cleanups, claimWrites int }
 
 func (f *figures) add(g figures) {
 	*f = figures{f.steps + g.steps, f.containers + g.containers, f.crashes + g.crashes, f.faults + g.faults,
-		f.preemptions + g.preemptions, f.rollbacks + g.rollbacks, f.cleanups + g.cleanups}
+		f.preemptions + g.preemptions, f.rollbacks + g.rollbacks, f.cleanups + g.cleanups, f.claimWrites + g.claimWrites}
 }
 
 // play runs a history, and then lets the cluster come to rest.
-func play(history []step, s sabotage) *world {
-	w := &world{sabotage: s, cutOff: map[string]bool{}}
+func play(history []step, s sabotage) (w *world) {
+	w = &world{sabotage: s, cutOff: map[string]bool{}}
 	w.tracer = newTracer(w)
 	w.Cluster = simulation.New(simulation.Config{
 		Start: start, Scheduling: schedulerOptions(), Script: w.script, LaunchConcurrency: 3, GuardCleanupRoom: true,
 		OutcomeDelay: 25 * time.Millisecond, ProgressDelay: 2 * time.Second, ResyncDelay: 5 * time.Second,
+		Provision: w.provision, ControllerDelay: 100 * time.Millisecond,
 		Hooks: simulation.Hooks{Planned: w.planned, Seen: w.seen, Deleting: w.deleting},
 	})
 	defer w.Crash()
+	defer func() {
+		if r := recover(); r != nil && r != (endlessPlanning{}) {
+			panic(r)
+		}
+	}()
 	w.watch()
 	w.runControllers()
 	w.populate()
@@ -108,12 +115,12 @@ func withOne[T any](w *world, all []T, suits func(T) bool, do func(T)) {
 }
 
 func (w *world) populate() {
-	for _, name := range []string{"lasting", doomed} {
+	for _, name := range namespaces {
 		try(w.Namespaces.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Finalizers: []string{"kubernetes"}}}))
 	}
 	w.restoreQueues()
-	for range 3 {
-		w.addNode()
+	for _, host := range hosts {
+		w.addNode(host)
 	}
 }
 
@@ -138,12 +145,16 @@ func (w *world) restoreQueues() {
 	}
 }
 
-func (w *world) addNode() {
+func (w *world) addNode(host string) {
 	w.serial++
+	name := fmt.Sprint("node", w.serial)
 	try(w.Nodes.Create(&corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("node", w.serial)},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: host, corev1.LabelTopologyZone: zoneOfHost[host]}},
 		Status:     corev1.NodeStatus{Allocatable: corev1.ResourceList{corev1.ResourceCPU: cpus(nodeCPUs), corev1.ResourcePods: cpus(110)}},
 	}))
+	if w.hasDrivers {
+		w.publishDevices(name)
+	}
 }
 
 func (w *world) setReady(node *corev1.Node, status corev1.ConditionStatus) {

@@ -39,7 +39,7 @@ func (r *rig) trace() []seen[invariants.Event] {
 	late := placedLate(e.writes)
 	for _, entry := range r.Nodes.Journal() {
 		if late.Has(entry.Pod.Name) {
-			add(time.Time{}, invariants.LateWrite{Pod: entry.Pod.UID})
+			add(time.Time{}, invariants.LateWrite{Object: entry.Pod.UID})
 		}
 		switch {
 		case entry.Event == kubelet.Started:

@@ -1,9 +1,9 @@
-// Package invariants checks a run of Bobbin against the ten invariants in docs/reliability.md.
+// Package invariants checks a run of Bobbin against the invariants in docs/reliability.md.
 //
 // A test feeds a Checker a trace of events, in the order that they happened: what the API server stored,
 // who deleted what, what the nodes ran, and which faults were injected. Whenever the cluster has come
 // to rest, the test also shows it a Snapshot. Of Bobbin's code this package imports only the API, so a
-// fault in the operator cannot hide itself here. It counts CPUs, and no other resource.
+// fault in the operator cannot hide itself here. It counts CPUs and tells DRA devices apart, and knows no other resource.
 package invariants
 
 import (
@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
@@ -27,6 +29,7 @@ const (
 	GangsAreWhole
 	DeletionsHaveCause
 	EverythingEnds
+	ChargedPodsCanRun
 )
 
 // Labels with which a workload may tell the checker more than a spec does.
@@ -59,8 +62,9 @@ const (
 	foreignRace Excuse = "race with another scheduler"
 
 	// These are known faults of Bobbin's.
-	lostMember  Excuse = "adopted gang that lost a member before it was whole"
-	orphanedPod Excuse = "pod that outlived its application and its operator"
+	lostMember   Excuse = "adopted gang that lost a member before it was whole"
+	orphanedPod  Excuse = "pod that outlived its application and its operator"
+	delegatedPod Excuse = "delegated pod that is charged while kube-scheduler looks for its node"
 )
 
 // Config describes the cluster under test.
@@ -93,6 +97,11 @@ type Checker struct {
 	nodes        map[string]*node
 	slots        map[slot]*slotHistory
 
+	volumes      map[string]*corev1.PersistentVolume
+	volumeClaims map[types.NamespacedName]*volumeClaim
+	// resourceClaims holds those that exist.
+	resourceClaims map[types.NamespacedName]*resourcev1.ResourceClaim
+
 	// stored holds the pods that exist, and running those that run, in the order that they started.
 	stored  map[types.NamespacedName]*pod
 	running []*pod
@@ -115,7 +124,9 @@ func New(config Config) *Checker {
 		config: config, excused: map[Excuse]int{},
 		applications: map[types.UID]*application{}, allocations: map[types.UID]*allocation{}, pods: map[types.UID]*pod{},
 		groups: map[types.NamespacedName]*group{}, nodes: map[string]*node{}, slots: map[slot]*slotHistory{},
-		stored: map[types.NamespacedName]*pod{}, managed: sets.New[types.NamespacedName](),
+		volumes: map[string]*corev1.PersistentVolume{}, volumeClaims: map[types.NamespacedName]*volumeClaim{},
+		resourceClaims: map[types.NamespacedName]*resourcev1.ResourceClaim{},
+		stored:         map[types.NamespacedName]*pod{}, managed: sets.New[types.NamespacedName](),
 		late: sets.New[types.UID](), endedByUser: sets.New[string](),
 	}
 }
@@ -163,7 +174,7 @@ func (c *Checker) failUnless(excuse Excuse, invariant int, format string, args .
 }
 
 func (e EndedByUser) apply(c *Checker)   { c.endedByUser.Insert(e.Name) }
-func (e LateWrite) apply(c *Checker)     { c.late.Insert(e.Pod) }
+func (e LateWrite) apply(c *Checker)     { c.late.Insert(e.Object) }
 func (e NodeDisturbed) apply(c *Checker) { entry(c.nodes, e.Node).disturbed = true }
 
 func (e NodeDown) apply(c *Checker) {
@@ -178,6 +189,13 @@ func (c *Checker) excuse(pods ...*pod) Excuse {
 		return lateWrite
 	case slices.ContainsFunc(pods, c.mayBeLost):
 		return lostNode
+	}
+	return noExcuse
+}
+
+func (c *Checker) excuseIfLate(p *pod) Excuse {
+	if c.isLate(p) {
+		return lateWrite
 	}
 	return noExcuse
 }

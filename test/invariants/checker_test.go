@@ -89,7 +89,7 @@ func TestExcusesAreNarrow(t *testing.T) {
 			t.run(worker("old", "a"), worker("new", "b"))
 		}},
 		"a late write excuses its own pod alone": {broken: []int{invariants.IndexRunsOnce}, play: func(t *trace) {
-			t.then(0, invariants.LateWrite{Pod: "late"})
+			t.then(0, invariants.LateWrite{Object: "late"})
 			t.run(worker("old", "a"), worker("late", "a"), worker("new", "b"))
 		}},
 		"an adopted gang may run on without a member that its node refused": {play: func(t *trace) {

@@ -21,6 +21,8 @@ func (e PodDeleted) apply(c *Checker) {
 	})
 	if p := c.stored[e.Name]; p != nil && !c.hasCause(p, e.Reason) {
 		c.fail(DeletionsHaveCause, "Bobbin deleted %s, which is %q, as %s", p.Name, p.Status.Phase, e.Reason)
+	} else if p != nil && e.Reason == Preempted && p.DeletionTimestamp == nil {
+		c.checkPreemption(p)
 	}
 }
 

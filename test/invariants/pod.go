@@ -20,7 +20,7 @@ type pod struct {
 	cpus int64
 
 	// arrived is when it was first known to have a node.
-	arrived, started, exited time.Time
+	arrived, started, exited, gone time.Time
 	// succeeded and failed say how it ended, if it did so by itself.
 	succeeded, failed bool
 	unstartable       bool
@@ -137,6 +137,7 @@ func (e PodCreated) apply(c *Checker) {
 func (e PodStored) apply(c *Checker) {
 	p := c.podOf(e.Pod)
 	if p.Pod, c.stored[keyOf(p)] = e.Pod, p; e.Gone {
+		p.gone = c.now
 		delete(c.stored, keyOf(p))
 	}
 	if c.arrive(p) && !p.foreign() && !c.isLate(p) {

@@ -13,6 +13,9 @@ import (
 )
 
 type node struct {
+	// Node is nil if the trace has no version of it.
+	*corev1.Node
+	gone      time.Time
 	disturbed bool
 	outages   []outage
 	// starts holds each pod that started there, and how full that made the node.
@@ -57,6 +60,7 @@ func (c *Checker) checkBinding(p *pod) {
 	holding := slices.DeleteFunc(slices.Collect(maps.Values(c.stored)), func(other *pod) bool { return !other.holdsRoom() })
 	c.checkLoad(p, p.Spec.NodeName, c.nodeLoad(p.Spec.NodeName, holding), c.keptOn(p.Spec.NodeName, holding), c.config.NodeCPUs)
 	c.checkQueueLimit(p, holding)
+	c.checkPlacement(p, holding)
 }
 
 // checkRunningRoom checks a pod's node and queue against the pods that run.
@@ -168,12 +172,14 @@ func (a *application) needsRoomOn(node string) bool {
 	return count(a.cleanups, func(p *pod) bool { return p.Spec.NodeName == node && p.stopped() && p.started.IsZero() }) < 2
 }
 
-func cleanupCPUs(app *v1alpha1.Application) int64 {
+func cleanupCPUs(app *v1alpha1.Application) int64 { return cpusOf(specOf(&app.Spec.Cleanup.Template)) }
+
+func specOf(written *v1alpha1.PodTemplate) *corev1.PodSpec {
 	var template corev1.PodTemplateSpec
-	if err := json.Unmarshal(app.Spec.Cleanup.Template.Raw, &template); err != nil {
+	if err := json.Unmarshal(written.Raw, &template); err != nil {
 		panic(err) // The test wrote it.
 	}
-	return cpusOf(&template.Spec)
+	return &template.Spec
 }
 
 // checkRoomWasKept looks back from a clean-up's first pod on a node to its master's own exit. On a node that nothing has

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -32,6 +33,31 @@ type (
 		Pod  *corev1.Pod
 		Gone bool
 	}
+	// NodeStored is a new version of a node.
+	NodeStored struct {
+		Node *corev1.Node
+		Gone bool
+	}
+	// VolumeClaimStored is a new version of a PersistentVolumeClaim.
+	VolumeClaimStored struct{ Claim *corev1.PersistentVolumeClaim }
+	// VolumeStored is a new version of a PersistentVolume.
+	VolumeStored struct{ Volume *corev1.PersistentVolume }
+	// ResourceClaimStored is a new version of a ResourceClaim.
+	ResourceClaimStored struct {
+		Claim *resourcev1.ResourceClaim
+		Gone  bool
+	}
+)
+
+// What Bobbin charges.
+type (
+	// Granted says that a pod, which need not exist yet, is charged to a node and a queue.
+	Granted struct {
+		Pod  *corev1.Pod
+		Node string
+	}
+	// RootCharged is what Bobbin reports that all queues use together.
+	RootCharged struct{ CPUs int64 }
 )
 
 // Who deleted what.
@@ -94,8 +120,8 @@ type (
 		// LostAt is the earliest time at which Bobbin may give the node up for lost.
 		LostAt, Until time.Time
 	}
-	// LateWrite says that a pod was placed by a write that no client could call back: one from a deposed
+	// LateWrite says that a pod was placed, or a ResourceClaim allocated, by a write that no client could call back: one from a deposed
 	// operator, or a create that was sent twice and landed after the first pod had come and gone.
 	// It comes before the pod is stored on a node or starts.
-	LateWrite struct{ Pod types.UID }
+	LateWrite struct{ Object types.UID }
 )

@@ -1,0 +1,73 @@
+package simulation_test
+
+import (
+	"fmt"
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/bobbin-dev/bobbin/hack/sandbox/storage"
+)
+
+// rule is something that narrows where a template's pods may run. Under each, a gang of three pods of one CPU fits an empty cluster.
+type rule struct {
+	name string
+	add  func(w *world, namespace string, template *corev1.PodTemplateSpec)
+}
+
+var rules = []rule{
+	{"a zonal claim", mounting(func(w *world, _ string) corev1.Volume { return storage.Claimed(pick(w, "east", "west")) })},
+	{"a local claim", mounting(func(w *world, _ string) corev1.Volume { return storage.Claimed(pick(w, hosts...)) })},
+	{"a claim that binds on first use", mounting(func(w *world, namespace string) corev1.Volume {
+		name := fmt.Sprint("first-use", w.random.IntN(6))
+		try(w.VolumeClaims.Create(newClaim(namespace, name, zonalClass)))
+		return storage.Claimed(name)
+	})},
+	{"an ephemeral zonal volume", mounting(func(*world, string) corev1.Volume { return storage.Ephemeral(zonalClass) })},
+	{"an ephemeral local volume", mounting(func(*world, string) corev1.Volume { return storage.Ephemeral(localClass) })},
+	{"an ephemeral volume that binds at once", mounting(func(*world, string) corev1.Volume { return storage.Ephemeral(immediateClass) })},
+	{"a claim that is not there yet", mounting(func(w *world, _ string) corev1.Volume { return storage.Claimed(pick(w, lateClaim, missingClaim)) })},
+	{"a spread", func(w *world, _ string, template *corev1.PodTemplateSpec) {
+		term := w.team(template, "spread", pick(w, corev1.LabelTopologyZone, corev1.LabelHostname))
+		template.Spec.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{
+			MaxSkew: 1, TopologyKey: term.TopologyKey, LabelSelector: term.LabelSelector, WhenUnsatisfiable: pick(w, corev1.DoNotSchedule, corev1.DoNotSchedule, corev1.ScheduleAnyway),
+		}}
+	}},
+	{"affinity", func(w *world, _ string, template *corev1.PodTemplateSpec) {
+		template.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
+			w.team(template, "together", pick(w, corev1.LabelTopologyZone, corev1.LabelHostname)),
+		}}}
+	}},
+	{"anti-affinity", func(w *world, _ string, template *corev1.PodTemplateSpec) {
+		template.Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
+			w.team(template, "apart", corev1.LabelHostname),
+		}}}
+	}},
+	{"a device of its own", func(_ *world, _ string, template *corev1.PodTemplateSpec) {
+		template.Spec.ResourceClaims = []corev1.PodResourceClaim{{Name: "gpu", ResourceClaimTemplateName: new("gpu")}}
+	}},
+	{"a shared device", func(_ *world, _ string, template *corev1.PodTemplateSpec) {
+		template.Spec.ResourceClaims = []corev1.PodResourceClaim{{Name: "gpu", ResourceClaimName: new("gpu")}}
+	}},
+}
+
+func mounting(volume func(w *world, namespace string) corev1.Volume) func(*world, string, *corev1.PodTemplateSpec) {
+	return func(w *world, namespace string, template *corev1.PodTemplateSpec) {
+		template.Spec.Volumes = []corev1.Volume{volume(w, namespace)}
+	}
+}
+
+// team labels a template, and returns a term that selects the label. Values are few, so that applications share them.
+func (w *world) team(template *corev1.PodTemplateSpec, label, key string) corev1.PodAffinityTerm {
+	template.Labels = map[string]string{label: fmt.Sprint(w.random.IntN(2), "-", path.Base(key))}
+	return corev1.PodAffinityTerm{TopologyKey: key, LabelSelector: &metav1.LabelSelector{MatchLabels: template.Labels}}
+}
+
+// withRule returns a template of one CPU under one of the rules, and says which.
+func (w *world) withRule(namespace string) (corev1.PodTemplateSpec, string) {
+	w.installDrivers()
+	template, r := w.podTemplate(1, false), pick(w, rules...)
+	r.add(w, namespace, &template)
+	return template, "with " + r.name
+}
