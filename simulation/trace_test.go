@@ -124,14 +124,20 @@ func (t *tracer) countPlan() {
 
 func (t *tracer) volumeClaimChanged(change simulation.Change[*corev1.PersistentVolumeClaim]) {
 	claim := change.After
-	t.w.tell("claim %s: volume %q, node %q, gone=%t", simulation.KeyOf(claim), claim.Spec.VolumeName, claim.Annotations[volumehelpers.AnnSelectedNode], change.Gone)
+	if change.Gone || change.Before != nil && change.Before.Spec.VolumeName == "" {
+		t.w.tell("claim %s: volume %q, node %q, gone=%t", simulation.KeyOf(claim), claim.Spec.VolumeName, claim.Annotations[volumehelpers.AnnSelectedNode], change.Gone)
+	}
 	t.trace(invariants.VolumeClaimStored{Claim: claim})
 }
 
 func (t *tracer) resourceClaimChanged(change simulation.Change[*resourcev1.ResourceClaim]) {
 	claim := change.After
-	if t.w.sabotage.narrate {
-		t.w.tell("resource claim %s: %s gone=%t", simulation.KeyOf(claim), asJSON(claim.Status), change.Gone)
+	if t.w.sabotage.narrate && change.Before != nil {
+		var devices []resourcev1.DeviceRequestAllocationResult
+		if claim.Status.Allocation != nil {
+			devices = claim.Status.Allocation.Devices.Results
+		}
+		t.w.tell("resource claim %s: %s for %s gone=%t", simulation.KeyOf(claim), asJSON(devices), asJSON(claim.Status.ReservedFor), change.Gone)
 	}
 	if t.w.Landing().Orphaned && claim.Status.Allocation != nil {
 		t.trace(invariants.LateWrite{Object: claim.UID})

@@ -1,7 +1,6 @@
 package invariants
 
 import (
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -44,13 +43,18 @@ func (c *Checker) checkAffinity(p *pod, term corev1.PodAffinityTerm, others []*p
 	if len(selected) == 0 {
 		return
 	}
-	for other := range maps.Values(c.pods) {
+	for _, other := range c.pods {
 		recent := other.exited.IsZero() || c.now.Sub(other.exited) <= c.config.Staleness
 		if other != p && recent && termSelects(p, term, other) && c.sameDomain(term.TopologyKey, p, other) {
 			return
 		}
 	}
 	c.failUnless(c.excuse(append(selected, p)...), ChargedPodsCanRun, "%s went to %s, away from the pods that its affinity selects", p.Name, p.Spec.NodeName)
+}
+
+// dependsOnPods reports whether other pods can keep a pod off a node that has CPUs for it.
+func dependsOnPods(spec *corev1.PodSpec) bool {
+	return len(affinityOf(spec))+len(antiAffinityOf(spec))+len(spec.TopologySpreadConstraints)+len(spec.ResourceClaims) > 0
 }
 
 func affinityOf(spec *corev1.PodSpec) []corev1.PodAffinityTerm {
@@ -117,8 +121,7 @@ func (e RootCharged) apply(c *Checker) {
 // is tied to other pods, by a gang, a master, a rule or a device, may be in the way of a pod on any node.
 func (c *Checker) checkPreemption(victim *pod) {
 	needed, _ := c.gangOf(victim, (*pod).runs)
-	tied := needed > 0 || victim.Role != v1alpha1.RoleWorker && !victim.adopted() || victim.Spec.Affinity != nil ||
-		len(victim.Spec.TopologySpreadConstraints)+len(victim.Spec.ResourceClaims) > 0
+	tied := needed > 0 || victim.Role != v1alpha1.RoleWorker && !victim.adopted() || dependsOnPods(&victim.Spec)
 	for _, waiter := range c.waiters() {
 		for name, n := range c.nodes {
 			if n.Node != nil && (tied || name == victim.Spec.NodeName) && c.obstacle(waiter.Namespace, &waiter.Spec, n.Node) == "" {

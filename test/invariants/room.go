@@ -146,7 +146,7 @@ func (c *Checker) keptOn(name string, holding []*pod) (sum int64) {
 		return 0
 	}
 	for _, app := range c.applications {
-		if !app.exists() || !app.needsRoomOn(name) {
+		if !app.exists() || !app.needsRoomOn(name) || c.cleanupMayMove(app) {
 			continue
 		}
 		// A late write may have taken the room, or put the application's own pod elsewhere.
@@ -172,6 +172,19 @@ func (a *application) needsRoomOn(node string) bool {
 	return count(a.cleanups, func(p *pod) bool { return p.Spec.NodeName == node && p.stopped() && p.started.IsZero() }) < 2
 }
 
+// cleanupMayMove reports whether a clean-up needs more of its master's node than room, which is all that is kept for it:
+// a volume or a device that was not certain when the application came, or the presence or absence of other pods.
+func (c *Checker) cleanupMayMove(app *application) bool {
+	spec := specOf(&app.Spec.Cleanup.Template)
+	return dependsOnPods(spec) || slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool {
+		if v.PersistentVolumeClaim == nil {
+			return v.Ephemeral != nil
+		}
+		claim := c.volumeClaims[types.NamespacedName{Namespace: app.Namespace, Name: v.PersistentVolumeClaim.ClaimName}]
+		return claim == nil || claim.Spec.VolumeName == "" || app.CreationTimestamp.Sub(claim.bound) <= c.config.Staleness
+	})
+}
+
 func cleanupCPUs(app *v1alpha1.Application) int64 { return cpusOf(specOf(&app.Spec.Cleanup.Template)) }
 
 func specOf(written *v1alpha1.PodTemplate) *corev1.PodSpec {
@@ -185,7 +198,7 @@ func specOf(written *v1alpha1.PodTemplate) *corev1.PodSpec {
 // checkRoomWasKept looks back from a clean-up's first pod on a node to its master's own exit. On a node that nothing has
 // disturbed, the clean-up must go where the master did, and no other pod may have used its room in between.
 func (c *Checker) checkRoomWasKept(cleanup *pod, app *application) {
-	if slices.ContainsFunc(app.started, c.isLate) {
+	if slices.ContainsFunc(app.started, c.isLate) || c.cleanupMayMove(app) {
 		return
 	}
 	for _, master := range app.started {

@@ -33,7 +33,7 @@ func (a *Ask) sync() {
 	if a.syncDemand(); a.gang == nil {
 		a.launches.bindCreated()
 	}
-	if a.demand.ready > 0 {
+	if a.demand.ready > 0 || a.Open() && a.sizing.Claims.Problem() != "" {
 		a.DropUnusableCleanupHold()
 	}
 	change := a.change

@@ -146,10 +146,10 @@ func (h *cleanupHold) cleanupOn(name string) (here *Container, elsewhere bool) {
 	return here, elsewhere
 }
 
-// DropUnusableCleanupHold gives up the hold of a clean-up that cannot use it, because its
-// node is out of service, has been filled by another scheduler, or keeps refusing its pod.
+// DropUnusableCleanupHold gives up the hold of a clean-up that cannot use it, because its claims are not
+// ready, or its node is out of service, has been filled by another scheduler, or keeps refusing its pod.
 func (a *Ask) DropUnusableCleanupHold() {
-	if a.HasCleanupHold() && a.MasterNode() == nil {
+	if a.HasCleanupHold() && (a.sizing.Claims.Problem() != "" || a.MasterNode() == nil) {
 		hold := a.app.cleanupHold()
 		hold.lost = true
 		hold.sync()

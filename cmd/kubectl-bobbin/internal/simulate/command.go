@@ -36,6 +36,7 @@ func Command(getter genericclioptions.RESTClientGetter, streams genericiooptions
 		Short: "Replay a workload through the scheduler, under one or two configurations",
 		Long: `Replay Queues, Nodes, Applications, ContainerAllocations and pods through the real scheduler on a
 virtual clock, and print each queue's waits, use and preemptions. Nothing in the cluster is changed.
+Volumes and DRA devices count too, if their objects are given.
 
 A container runs for the time in the annotation ` + annotationDuration + ` of its template or
 its Application, such as 10m or 1m-1h, and otherwise for --duration. An Application or pod

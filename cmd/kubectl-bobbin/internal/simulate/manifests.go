@@ -52,6 +52,7 @@ func (s *scenario) read(paths []string, stdin io.Reader, warn func(string)) erro
 	for _, kind := range sets.List(skipped) {
 		warn(kind + " objects are not simulated")
 	}
+	s.assumeMissingStorage(warn)
 	return nil
 }
 
@@ -69,8 +70,11 @@ func (s *scenario) add(object *unstructured.Unstructured, skipped sets.Set[strin
 	case corev1.SchemeGroupVersion.WithKind("Pod"):
 		return decode(object, s.addPod)
 	}
-	skipped.Insert(object.GetKind())
-	return nil
+	known, err := s.claims.add(object)
+	if !known {
+		skipped.Insert(object.GetKind())
+	}
+	return err
 }
 
 // decode refuses an unknown field in Bobbin's own kinds, where it is a slip and would skew the answer unseen.

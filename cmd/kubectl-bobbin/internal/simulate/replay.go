@@ -99,6 +99,7 @@ func (p *player) load() {
 	for _, e := range p.nodes.inOrder() {
 		create(p, p.Nodes, e.object.DeepCopy(), 0)
 	}
+	p.loadClaims()
 	noteCreation(p, p.applications)
 	noteCreation(p, p.pods)
 

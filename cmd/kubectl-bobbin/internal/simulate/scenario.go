@@ -38,6 +38,7 @@ type scenario struct {
 	applications objects[*v1alpha1.Application]
 	allocations  objects[*v1alpha1.ContainerAllocation]
 	pods         objects[*corev1.Pod]
+	claims
 }
 
 // objects holds one kind. As with kubectl apply, a later object replaces its namesake.
@@ -67,14 +68,14 @@ func newScenario() *scenario {
 	return &scenario{
 		name: "base", start: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
 		queues: objects[*v1alpha1.Queue]{}, nodes: objects[*corev1.Node]{}, pods: objects[*corev1.Pod]{},
-		applications: objects[*v1alpha1.Application]{}, allocations: objects[*v1alpha1.ContainerAllocation]{},
+		applications: objects[*v1alpha1.Application]{}, allocations: objects[*v1alpha1.ContainerAllocation]{}, claims: claims{}.clone(),
 	}
 }
 
 func (s *scenario) clone(name string) *scenario {
 	return &scenario{
 		name: name, start: s.start, queues: maps.Clone(s.queues), nodes: maps.Clone(s.nodes), pods: maps.Clone(s.pods),
-		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations),
+		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations), claims: s.claims.clone(),
 	}
 }
 
@@ -136,7 +137,7 @@ func (s *scenario) snapshot(ctx context.Context, getter genericclioptions.RESTCl
 		nodes        corev1.NodeList
 	)
 	if err == nil {
-		err = cmp.Or(c.List(ctx, &allocations), c.List(ctx, &applications), c.List(ctx, &queues), c.List(ctx, &nodes))
+		err = cmp.Or(c.List(ctx, &allocations), c.List(ctx, &applications), c.List(ctx, &queues), c.List(ctx, &nodes), s.claims.snapshot(ctx, c))
 	}
 	if err != nil {
 		return fmt.Errorf("take a snapshot of the cluster: %w", err)

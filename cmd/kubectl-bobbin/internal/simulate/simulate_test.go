@@ -3,7 +3,6 @@ package simulate
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -12,18 +11,18 @@ import (
 )
 
 // execute runs the command with manifests on standard input.
-func execute(t testing.TB, stdin, args string) (string, error) {
-	var out strings.Builder
-	command := Command(nil, genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &out, ErrOut: io.Discard})
+func execute(t testing.TB, stdin, args string) (stdout, stderr string, err error) {
+	var out, warnings strings.Builder
+	command := Command(nil, genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &out, ErrOut: &warnings})
 	command.SetArgs(strings.Fields(args))
 	command.SilenceErrors, command.SilenceUsage = true, true
-	err := command.ExecuteContext(t.Context())
-	return out.String(), err
+	err = command.ExecuteContext(t.Context())
+	return out.String(), warnings.String(), err
 }
 
 func simulate(t testing.TB, stdin, args string) []Run {
 	t.Helper()
-	out, err := execute(t, stdin, args+" -o json")
+	out, _, err := execute(t, stdin, args+" -o json")
 	var result Result
 	if err == nil {
 		err = json.Unmarshal([]byte(out), &result)
@@ -51,7 +50,7 @@ func podManifest(metadata, spec string) string {
 }
 
 func TestPreemptionShortensTheWaitAndCostsTheBorrower(t *testing.T) {
-	out, err := execute(t, "", "-f testdata/queues.yaml -f testdata/work.yaml --nodes 2:cpu=4 --compare testdata/preemptible.yaml")
+	out, _, err := execute(t, "", "-f testdata/queues.yaml -f testdata/work.yaml --nodes 2:cpu=4 --compare testdata/preemptible.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +131,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{"apiVersion: bobbin.dev/v1alpha1\nkind: Queue\nmetadata: {name: batch}", nodes, "Queue batch"},
 		{"apiVersion: v1\nkind: Node\nmetadata: {name: one}", nodes, "status.allocatable"},
 	} {
-		if _, err := execute(t, test.manifests, test.args); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, _, err := execute(t, test.manifests, test.args); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want an error with %q", test.args, err, test.want)
 		}
 	}
