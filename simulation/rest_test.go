@@ -51,6 +51,7 @@ func (w *world) restDone() {
 			_ = w.Pods.Delete(simulation.Same(process.Pod)) // Only its owner ends a pod that never starts.
 		}
 	}
+	w.deleteFinishedPodsWithVolumes()
 	w.run(time.Hour)
 	w.checker.CheckAtRest(w.snapshot(false))
 
@@ -65,6 +66,19 @@ func (w *world) restDone() {
 	w.checker.CheckAtRest(w.snapshot(false))
 	w.awaitQuiet(false)
 	w.checkLiveOperator()
+}
+
+// deleteFinishedPodsWithVolumes does so now and from now on. A finished pod keeps its ephemeral volume, and there are few local ones.
+func (w *world) deleteFinishedPodsWithVolumes() {
+	consider := func(p *corev1.Pod) {
+		if simulation.Stopped(p) && len(p.Spec.Volumes) > 0 && p.Spec.Volumes[0].Ephemeral != nil {
+			w.After(time.Minute, func() { _ = w.Pods.Delete(simulation.Same(p)) })
+		}
+	}
+	for _, p := range w.Pods.List() {
+		consider(p)
+	}
+	w.Pods.Watch(func(change simulation.Change[*corev1.Pod]) { consider(change.After) })
 }
 
 func (w *world) restEmpty() {

@@ -108,6 +108,8 @@ func (w *world) adopt(withRules bool) {
 	if withRules {
 		var ruled corev1.PodTemplateSpec
 		ruled, text = w.withRule(namespace)
+		w.serial++
+		group = fmt.Sprint("ruled", w.serial)
 		draw, delegated = func() corev1.PodTemplateSpec { return *ruled.DeepCopy() }, false
 	}
 	w.tell("adopt %s in %s: %d pods, gang=%t driver=%t %s", group, queue, count, gang, driver, text)

@@ -104,6 +104,9 @@ func (u *Use) AssumeGone(tx *capacity.Txn) {
 // Prepare asks for the writes that an unbound pod's claims need next. It says what the
 // pod still waits for, or why it cannot run on the node. With neither, it may be bound.
 func (u *Use) Prepare(pod *facts.Pod, on *capacity.Node) (waiting, failure string) {
+	if !on.Present() || !on.Info().Usable() {
+		return "", "the node has gone out of service"
+	}
 	if !u.Assumed() {
 		return "", ""
 	}
@@ -117,8 +120,6 @@ func (u *Use) Prepare(pod *facts.Pod, on *capacity.Node) (waiting, failure strin
 		return "", n.Problem()
 	case n.Problem() != "":
 		return "its claims: " + n.Problem(), ""
-	case !on.Present() || !on.Info().Usable():
-		return "", "the node has gone out of service"
 	case !n.Constrain(nil, false).Selects(on.Info()):
 		return "", "the node cannot reach the pod's volumes or devices"
 	}

@@ -20,7 +20,8 @@ import (
 //
 //   - The application prefers any other node that has room.
 //   - Its retries wait for another node for a while. After a few failures its new containers do too.
-//   - A container's last attempt waits for another node for as long as the failure is remembered.
+//   - A container's last attempt waits for another node for as long as the failure is remembered, unless
+//     it has a required rule about other pods, which may leave it or its gang no other node.
 //
 // A success on the node clears its record.
 const (
@@ -115,11 +116,16 @@ func (t *Tracker) NodesToAvoid(a *workload.Ask, index int32) []string {
 	avoided := slices.Clone(a.Locality().AvoidNodes())
 	for _, f := range t.failed[a.Application().ID()] {
 		recent := !t.clock.Due(f.avoidUntil) && (a.Indexes().MayBeRetry(index) || f.rejections > 0 || f.failures >= failuresToAvoid)
-		if (recent || f.failures > 0 && a.Indexes().OnLastAttempt(index)) && !slices.Contains(avoided, f.node) {
+		if (recent || f.failures > 0 && KeepsOffFailedNodes(a, index)) && !slices.Contains(avoided, f.node) {
 			avoided = append(avoided, f.node)
 		}
 	}
 	return avoided
+}
+
+// KeepsOffFailedNodes reports whether an index keeps off a node for as long as its failure there is remembered.
+func KeepsOffFailedNodes(a *workload.Ask, index int32) bool {
+	return a.Indexes().OnLastAttempt(index) && len(a.Request().Constraints.Selectors()) == 0
 }
 
 // ContainerEnded notes what the end of a container says about its node.

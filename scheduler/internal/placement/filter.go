@@ -7,6 +7,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/health"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
@@ -152,7 +153,7 @@ func (f *Filter) Avoided() []string { return f.avoided }
 
 // PassesUpRoom reports whether the container waits by choice, and will take a node that has room now once it has waited enough.
 func (f *Filter) PassesUpRoom() bool {
-	return len(f.avoided) > 0 && !f.ask.Indexes().OnLastAttempt(f.index) && f.placer.cluster.Best(f.request, func(n *capacity.Node) bool {
+	return len(f.avoided) > 0 && !health.KeepsOffFailedNodes(f.ask, f.index) && f.placer.cluster.Best(f.request, func(n *capacity.Node) bool {
 		return slices.Contains(f.avoided, n.Name()) && !slices.Contains(f.ask.Locality().AvoidNodes(), n.Name()) && f.AllowsClass(n)
 	}) != nil
 }

@@ -82,7 +82,7 @@ func (c *Container) syncUse() {
 	if container.SetDevices(&c.status, devices.OnNode, devices.Quota) {
 		c.ask.report(false)
 	}
-	if l := c.launch; c.use.Assumed() && l.awaitsBinding() && !l.checked {
+	if l := c.launch; l.holdsNode() && !l.checked {
 		c.claimsChanged()
 	}
 }
@@ -94,7 +94,7 @@ func (c *Container) syncClaims() {
 	if c.Gone() {
 		return
 	}
-	if l := c.launch; l.awaitsBinding() && c.use.Assumed() {
+	if l := c.launch; l.holdsNode() {
 		waiting, failure := c.use.Prepare(c.Pod(), c.Node())
 		if failure != "" {
 			c.failPreparation(failure)

@@ -193,6 +193,9 @@ func (l *Launch) awaitsBinding() bool {
 	return l.inTwoWrites() && l.stored && l.container.Pod() != nil
 }
 
+// holdsNode reports whether the pod awaits its binding to a node that Bobbin has chosen.
+func (l *Launch) holdsNode() bool { return l.awaitsBinding() && l.grant.Route == plans.Direct }
+
 func (l *Launch) inTwoWrites() bool { return l != nil && l.grant.Unbound }
 
 // ready reports whether the pod awaits its binding, and its claims are prepared.

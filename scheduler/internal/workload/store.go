@@ -146,6 +146,9 @@ func (s *Store) ReportNode(n *capacity.Node) reports.Node {
 // NodeChanged follows a node's taints, its draining, and its return from being lost.
 func (s *Store) NodeChanged(n *capacity.Node) {
 	for c := range s.byNode.Get(n).All() {
+		if c.launch.holdsNode() {
+			c.claimsChanged()
+		}
 		// An adopted pod outlives the loss of its node, and is charged to its queue again.
 		back := c.Lost() && !c.Ended() && !n.Lost()
 		if back {
