@@ -26,7 +26,7 @@ operator:
   podLabels: {}
   podAnnotations: {}
 
-# The stock kube-scheduler that places pods with volumes, inter-pod rules or device claims.
+# The stock kube-scheduler that places the few pods that Bobbin cannot judge, such as those with an in-tree disk.
 delegate:
   image:
     repository: registry.k8s.io/kube-scheduler

@@ -557,8 +557,7 @@ spec:
                   nodeChoice:
                     description: |-
                       nodeChoice is Pack, which fills nodes so that whole ones stay free, or Spread, which
-                      takes the emptiest. When unset nodes are packed. Pods that a kube-scheduler scores for their
-                      own preferences are packed among equals in either case.
+                      takes the emptiest. When unset nodes are packed.
                     enum:
                     - Pack
                     - Spread
