@@ -46,6 +46,7 @@ var survivable = []fault{
 	{"stall a watch", disturbWatch(false)},
 	{"drop a watch", disturbWatch(true)},
 	{"flap a node", disturbNode((*kubelet.Node).Silence, (*kubelet.Node).Resume)},
+	{"fail to provision volumes", failProvisioning},
 	{"remove a node", disturbNode((*kubelet.Node).Vanish, (*kubelet.Node).Reregister)},
 	{"register a node again", disturbNode((*kubelet.Node).Reregister, (*kubelet.Node).Resume)},
 	{"refuse pods at a node", (*rig).refusePods},

@@ -25,6 +25,7 @@ func TestCheckerCatchesPlantedFaults(t *testing.T) {
 	r.submit(mine, harness.App("done").Workers(1, pod("true")).Cleanup(pod("true")), invariants.LabelOutcome, string(v1alpha1.ApplicationSucceeded))
 	r.submit(mine, harness.App("service").Master(idle).Workers(1, idle), invariants.LabelRunning, "2")
 	r.submit(mine, harness.App("band").Gang(3, idle), invariants.LabelRunning, "3")
+	r.submit(mine, harness.App("apart").Workers(1, apart("apart", idle)), invariants.LabelRunning, "1")
 	r.create(mine, harness.Pod("foreign", corev1.DefaultSchedulerName, on(shared, idle)))
 	r.rest()
 	r.report(r.check().all())
@@ -77,6 +78,10 @@ func TestCheckerCatchesPlantedFaults(t *testing.T) {
 		{6, "went from", restate(r.Key("done"), app, func() { app.Status.Outcome = v1alpha1.ApplicationFailed })},
 		{6, "failed by itself 0 times", restate(r.Key("band.workers"), allocation, func() {
 			allocation.Status.Retries = []v1alpha1.Retries{{Failures: 1, Indexes: "1"}}
+		})},
+		{11, "against the anti-affinity", again("apart", v1alpha1.RoleWorker, "1")},
+		{11, "and the nodes have", restate(client.ObjectKey{Name: v1alpha1.RootQueue}, queue, func() {
+			queue.Status.Used = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1000")}
 		})},
 		{7, "took root.capped", again("service", v1alpha1.RoleWorker, "8")},
 		{7, "had no room", again("service", v1alpha1.RoleWorker, "16")},

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -92,7 +93,7 @@ func (r *recorder) watch(ctx context.Context, as sandbox.Identity) error {
 	if err != nil {
 		return err
 	}
-	for _, kind := range []client.Object{&v1alpha1.Application{}, &v1alpha1.ContainerAllocation{}} {
+	for _, kind := range []client.Object{&v1alpha1.Application{}, &v1alpha1.ContainerAllocation{}, &corev1.PersistentVolumeClaim{}, &corev1.PersistentVolume{}} {
 		informer, err := informers.GetInformer(ctx, kind)
 		if err != nil {
 			return err
@@ -123,6 +124,10 @@ func (r *recorder) saw(object any, gone bool) {
 			if isNewer(e.allocations, object) {
 				e.add(time.Now(), invariants.AllocationStored{Allocation: object, Gone: gone})
 			}
+		case *corev1.PersistentVolumeClaim:
+			e.add(time.Now(), invariants.VolumeClaimStored{Claim: object})
+		case *corev1.PersistentVolume:
+			e.add(time.Now(), invariants.VolumeStored{Volume: object})
 		}
 	})
 }

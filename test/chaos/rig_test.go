@@ -104,7 +104,7 @@ func newRig(t *testing.T) *rig {
 	})
 	r.install, err = install.Apply(r.Ctx, cluster)
 	r.Must(errors.Join(err, r.watch(r.Ctx, r.Identity)))
-	for _, namespace := range []string{r.Namespace, "work", r.tenantName()} {
+	for _, namespace := range []string{r.Namespace, claimsNamespace, r.tenantName()} {
 		r.Must(r.CreateNamespace(r.Ctx, namespace))
 	}
 	for _, user := range users {
@@ -115,10 +115,12 @@ func newRig(t *testing.T) *rig {
 	}
 	for name, sort := range nodes {
 		_, err := r.Nodes.Add(r.Ctx, kubelet.NodeSpec{
-			Name: name, Allocatable: kubelet.Resources(fmt.Sprint(nodeCPUs), "64Gi"), Labels: map[string]string{labelNodes: sort},
+			Name: name, Allocatable: kubelet.Resources(fmt.Sprint(nodeCPUs), "64Gi"), Devices: gpusPerNode,
+			Labels: map[string]string{labelNodes: sort, corev1.LabelTopologyZone: zoneOf(name)},
 		})
 		r.Must(err)
 	}
+	r.supplyClaims()
 	for name := range queues {
 		r.declare(name)
 	}

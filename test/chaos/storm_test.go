@@ -38,6 +38,7 @@ func (r *rig) weather(random *rand.Rand, s storm) {
 	keep(3, untilOver, func(random *rand.Rand) { r.runJob(r.anyOwner(random, anywhere[:2]...), r.burst(random, s.burst)) })
 	keep(8, untilOver, func(random *rand.Rand) { r.runJob(r.anyOwner(random, anywhere...), r.oddJob(random)) })
 	keep(1, untilOver, func(random *rand.Rand) { r.runAdopted(random, r.anyOwner(random, anywhere...)) })
+	keep(3, untilOver, func(random *rand.Rand) { r.runWithRule(random, r.anyOwner(random, anywhere...)) })
 
 	var counting sync.Mutex
 	for _, f := range s.faults {

@@ -28,10 +28,14 @@ func (r *rig) trace() []seen[invariants.Event] {
 			add(time.Time{}, invariants.NodeDisturbed{Node: name})
 		}
 	}
+	for _, event := range nodesStored() {
+		add(time.Time{}, event)
+	}
 	for _, w := range e.writes {
 		switch {
 		case w.it.Is("create", "pods"):
 			add(w.at, invariants.PodCreated{Pod: w.it.Pod})
+			add(w.at, invariants.Granted{Pod: w.it.Pod, Node: w.it.Pod.Spec.NodeName})
 		case w.it.Is("delete", "pods"):
 			add(w.at, invariants.PodDeleted{Name: types.NamespacedName{Namespace: w.it.Namespace, Name: w.it.Name}, Forced: forced(w.it.Body)})
 		}
@@ -144,13 +148,16 @@ func (r *rig) check() *findings {
 
 // coverage counts the things that the workload is there to cause.
 func (r *rig) coverage() map[string]int {
-	counts := map[string]int{"masters": 0, "clean-ups": 0, "gang members": 0, "adopted pods": 0, "delegated pods": 0, "foreign pods": 0, "preemptions": 0}
+	counts := map[string]int{"masters": 0, "clean-ups": 0, "gang members": 0, "adopted pods": 0, "delegated pods": 0, "foreign pods": 0, "preemptions": 0,
+		"pods with volumes": 0, "pods with devices": 0, "pods with affinity": 0}
 	for _, entry := range r.Nodes.Journal() {
 		p, role := entry.Pod, v1alpha1.Role(entry.Pod.Labels[v1alpha1.LabelRole])
 		for what, is := range map[string]bool{
 			"masters": role == v1alpha1.RoleMaster, "clean-ups": role == v1alpha1.RoleCleanup, "gang members": p.Spec.Subdomain != "",
 			"adopted pods": strings.HasPrefix(p.Name, adoptedStem), "delegated pods": p.Spec.SchedulerName == v1alpha1.DelegateSchedulerName,
-			"foreign pods": p.Labels[v1alpha1.LabelApplication] == "",
+			"foreign pods": p.Labels[v1alpha1.LabelApplication] == "", "pods with devices": len(p.Spec.ResourceClaims) > 0,
+			"pods with volumes":  slices.ContainsFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.PersistentVolumeClaim != nil || v.Ephemeral != nil }),
+			"pods with affinity": p.Spec.Affinity != nil && (p.Spec.Affinity.PodAffinity != nil || p.Spec.Affinity.PodAntiAffinity != nil),
 		} {
 			if is && entry.Event == kubelet.Started {
 				counts[what]++

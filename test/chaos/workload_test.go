@@ -9,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -22,11 +21,11 @@ const polite = "trap 'exit 0' TERM; "
 
 func pod(script string) corev1.PodSpec { return harness.Spec("1", script) }
 
-// delegated gives a pod a rule that only a kube-scheduler can judge.
+// delegated gives a pod an inline disk, which only a kube-scheduler can judge.
 func delegated(spec corev1.PodSpec) corev1.PodSpec {
-	spec.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{
-		MaxSkew: 1000, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.DoNotSchedule, LabelSelector: &metav1.LabelSelector{},
-	}}
+	spec.Volumes = []corev1.Volume{{Name: "disk", VolumeSource: corev1.VolumeSource{
+		GCEPersistentDisk: &corev1.GCEPersistentDiskVolumeSource{PDName: "disk", ReadOnly: true},
+	}}}
 	return spec
 }
 
@@ -74,15 +73,17 @@ func (r *rig) oddJob(random *rand.Rand) job {
 type owner struct{ namespace, queue, user string }
 
 func (r *rig) anyOwner(random *rand.Rand, among ...string) owner {
-	o := owner{"work", among[random.IntN(len(among))], users[random.IntN(len(users))]}
+	o := owner{claimsNamespace, among[random.IntN(len(among))], users[random.IntN(len(users))]}
 	if random.IntN(4) == 0 {
 		o.namespace = r.tenantName()
 	}
 	return o
 }
 
-// labels mark a pod as its owner's, so that the checker need not ask Bobbin whose it is.
-func (o owner) labels() map[string]string { return map[string]string{invariants.LabelUser: o.user} }
+// labels mark a pod as its owner's, so that the checker need not ask Bobbin whose it is, and as one of a team.
+func (o owner) labels(team string) map[string]string {
+	return map[string]string{invariants.LabelUser: o.user, labelTeam: team}
+}
 
 // create makes an object, unless its namespace has been doomed.
 func (r *rig) create(o owner, object client.Object) {
@@ -111,7 +112,7 @@ func (r *rig) submit(o owner, b *harness.Builder, label, value string) *v1alpha1
 	for _, template := range slices.DeleteFunc(templates, func(t *v1alpha1.PodTemplate) bool { return t == nil }) {
 		var typed corev1.PodTemplateSpec
 		_ = json.Unmarshal(template.Raw, &typed) // The builder has just encoded it.
-		typed.Labels = o.labels()
+		typed.Labels = o.labels(app.Name)
 		template.Raw, _ = json.Marshal(typed)
 	}
 	r.create(o, app)
@@ -160,10 +161,14 @@ func (r *rig) runAdopted(random *rand.Rand, o owner) {
 	if random.IntN(2) == 0 {
 		spec = delegated(spec)
 	}
-	pods := make([]*corev1.Pod, 2+random.IntN(4))
+	r.runGroup(o, group, 2+random.IntN(4), spec)
+}
+
+func (r *rig) runGroup(o owner, group string, count int, spec corev1.PodSpec) {
+	pods := make([]*corev1.Pod, count)
 	for i := range pods {
 		pods[i] = harness.Pod(fmt.Sprint(group, "-", i), v1alpha1.SchedulerName, *spec.DeepCopy())
-		pods[i].Labels = o.labels()
+		pods[i].Labels = o.labels(group)
 		pods[i].Labels[v1alpha1.LabelApplication], pods[i].Labels[v1alpha1.LabelQueue] = group, o.queue
 	}
 	r.runPods(o, pods)
@@ -179,6 +184,7 @@ func (r *rig) settleResidents() {
 	settle(v1alpha1.DefaultQueue, "bob", 4, harness.App("band").Gang(4, idle))
 	settle("root.low", "alice", 80, harness.App("borrower").Workers(80, idle))
 	settle("root.small", "bob", 4, harness.App("crowd").Workers(6, idle))
+	settle("root.batch.a", "alice", 0, harness.App("mistyped").Workers(200, harness.Mounting("no-such-claim", idle)))
 	settle("root.small", "bob", 0, harness.App("too-wide").Gang(5, idle))
 }
 

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/storage"
 	"github.com/bobbin-dev/bobbin/test/invariants"
 )
 
@@ -66,6 +67,30 @@ func member(name, node string, phase corev1.PodPhase) *corev1.Pod {
 	return pod(name, node, phase, map[string]string{v1alpha1.LabelApplication: "gang"}, map[string]string{v1alpha1.AnnotationMinCount: "2"})
 }
 
+// addNodes adds nodes a and b.
+func (t *trace) addNodes() {
+	for _, name := range []string{"a", "b"} {
+		t.then(0, invariants.NodeStored{Node: &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: name}}}})
+	}
+}
+
+// preemptFor has a pod on node a preempted, while the only one that waits mounts a volume of some node's.
+func (t *trace) preemptFor(volumeOn string) {
+	t.addNodes()
+	victim := pod("victim", "a", corev1.PodRunning, map[string]string{v1alpha1.LabelApplication: "victim"}, nil)
+	victim.Status.Conditions = []corev1.PodCondition{{Type: corev1.DisruptionTarget}}
+	t.run(victim)
+	waiter := pod("waiter", "", corev1.PodPending, map[string]string{v1alpha1.LabelApplication: "waiter"}, nil)
+	waiter.Spec.Volumes = []corev1.Volume{storage.Claimed("data")}
+	t.then(0, invariants.PodStored{Pod: waiter})
+	if data := (metav1.ObjectMeta{Name: "data"}); volumeOn != "" {
+		t.then(0,
+			invariants.VolumeStored{Volume: &corev1.PersistentVolume{ObjectMeta: data, Spec: corev1.PersistentVolumeSpec{NodeAffinity: storage.ReachableFrom(corev1.LabelHostname, volumeOn)}}},
+			invariants.VolumeClaimStored{Claim: &corev1.PersistentVolumeClaim{ObjectMeta: data, Spec: corev1.PersistentVolumeClaimSpec{VolumeName: data.Name}}})
+	}
+	t.then(time.Hour, invariants.PodDeleted{Name: types.NamespacedName{Name: victim.Name}, Reason: invariants.Preempted})
+}
+
 func TestExcusesAreNarrow(t *testing.T) {
 	first, second := member("first", "a", corev1.PodRunning), member("second", "a", corev1.PodRunning)
 	for name, test := range map[string]struct {
@@ -91,6 +116,13 @@ func TestExcusesAreNarrow(t *testing.T) {
 		"a late write excuses its own pod alone": {broken: []int{invariants.IndexRunsOnce}, play: func(t *trace) {
 			t.then(0, invariants.LateWrite{Object: "late"})
 			t.run(worker("old", "a"), worker("late", "a"), worker("new", "b"))
+		}},
+		"a pod may be preempted for one whose volume is on its node": {play: func(t *trace) { t.preemptFor("a") }},
+		"not for one whose volume is elsewhere":                      {broken: []int{invariants.ChargedPodsCanRun}, play: func(t *trace) { t.preemptFor("b") }},
+		"nor for one whose claim does not exist":                     {broken: []int{invariants.ChargedPodsCanRun}, play: func(t *trace) { t.preemptFor("") }},
+		"the queues may use all that the nodes have, and no more": {broken: []int{invariants.ChargedPodsCanRun}, play: func(t *trace) {
+			t.addNodes()
+			t.then(0, invariants.RootCharged{CPUs: 8}, invariants.RootCharged{CPUs: 9})
 		}},
 		"an adopted gang may run on without a member that its node refused": {play: func(t *trace) {
 			t.run(first)

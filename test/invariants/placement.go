@@ -18,18 +18,12 @@ func (e Granted) apply(c *Checker) {
 	}
 }
 
-// checkPlacement checks the claims and the rules of a pod that has come to a node, beside the other pods that are there.
-func (c *Checker) checkPlacement(p *pod, others []*pod) {
-	n := entry(c.nodes, p.Spec.NodeName).Node
-	if n == nil || p.foreign() {
-		return
-	}
-	c.checkVolumes(p, n)
-	c.checkDevices(p, n)
+// checkRules checks the required affinity and anti-affinity of a pod that has come to a node, beside the other pods that have one.
+func (c *Checker) checkRules(p *pod, others []*pod) {
 	others = slices.DeleteFunc(slices.Clone(others), func(other *pod) bool { return other == p || !entry(c.nodes, other.Spec.NodeName).exists() })
 	for _, other := range others {
 		if c.repels(p, other) || c.repels(other, p) {
-			c.failUnless(c.excuse(p, other), ChargedPodsCanRun, "%s went to %s, against the anti-affinity between it and %s", p.Name, n.Name, other.Name)
+			c.failUnless(c.excuse(p, other), ChargedPodsCanRun, "%s went to %s, against the anti-affinity between it and %s", p.Name, p.Spec.NodeName, other.Name)
 		}
 	}
 	for _, term := range affinityOf(&p.Spec) {

@@ -54,7 +54,9 @@ func (c *Checker) CheckAtRest(s Snapshot) {
 		c.checkPodAtRest(s, p)
 	}
 	for _, queue := range s.Queues {
-		c.checkCharges(s, queue, pods)
+		if c.checkCharges(s, queue, pods); queue.Name == v1alpha1.RootQueue {
+			RootCharged{queue.Status.Used.Cpu().Value()}.apply(c)
+		}
 	}
 	checkNoneIsDeleting(c, s.Queues)
 	checkNoneIsDeleting(c, s.Allocations)

@@ -60,7 +60,11 @@ func (c *Checker) checkBinding(p *pod) {
 	holding := slices.DeleteFunc(slices.Collect(maps.Values(c.stored)), func(other *pod) bool { return !other.holdsRoom() })
 	c.checkLoad(p, p.Spec.NodeName, c.nodeLoad(p.Spec.NodeName, holding), c.keptOn(p.Spec.NodeName, holding), c.config.NodeCPUs)
 	c.checkQueueLimit(p, holding)
-	c.checkPlacement(p, holding)
+	c.checkRules(p, holding)
+	if n := entry(c.nodes, p.Spec.NodeName).Node; n != nil {
+		c.checkVolumes(p, n)
+		c.checkDevices(p, n)
+	}
 }
 
 // checkRunningRoom checks a pod's node and queue against the pods that run.
@@ -71,6 +75,7 @@ func (c *Checker) checkRunningRoom(p *pod) {
 		c.checkLoad(p, p.Spec.NodeName, used, 0, c.config.NodeCPUs)
 	}
 	c.checkQueueLimit(p, c.running)
+	c.checkRules(p, c.running)
 }
 
 func (c *Checker) nodeLoad(name string, pods []*pod) (used load) {
