@@ -85,6 +85,8 @@ type Config struct {
 type Checker struct {
 	config Config
 	now    time.Time
+	// restarted is when the latest operator took over.
+	restarted time.Time
 	// deferred checks wait for the trace to catch up, oldest first.
 	deferred []deferredCheck
 	excused  map[Excuse]int

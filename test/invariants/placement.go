@@ -84,11 +84,12 @@ func (c *Checker) sameDomain(key string, p, other *pod) bool {
 
 func (n *node) exists() bool { return n.Node != nil && n.gone.IsZero() }
 
-// apply wants the queues to be charged no more than the nodes have. A node that has just gone still counts, for the pods that were on it.
+// apply wants the queues to be charged no more than the nodes have. A node that is gone still
+// counts for a while, as it does again for a new operator, until the pods that were on it are given up.
 func (e RootCharged) apply(c *Checker) {
 	var room int64
 	for _, n := range c.nodes {
-		if n.exists() || n.Node != nil && c.now.Sub(n.gone) <= c.config.Staleness {
+		if n.exists() || n.Node != nil && min(c.now.Sub(n.gone), c.now.Sub(c.restarted)) <= c.config.Staleness {
 			room += c.config.NodeCPUs
 		}
 	}

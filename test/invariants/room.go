@@ -94,6 +94,7 @@ func (c *Checker) nodeLoad(name string, pods []*pod) (used load) {
 }
 
 func (OperatorRestarted) apply(c *Checker) {
+	c.restarted = c.now
 	for _, app := range c.applications {
 		app.goneBeforeRestart = !app.gone.IsZero()
 	}
