@@ -40,12 +40,11 @@ func TestPodsThatAnAutoscalerSeesSayWhereTheyMayRun(t *testing.T) {
 	w.declare("root", `{cluster: {nodeSelector: {matchExpressions: [{key: batch, operator: Exists}]}, partitions: [
   {name: spot, nodeSelector: {spot: "yes"}, ceiling: {cpu: 64}}, {name: gpu, nodeSelector: {gpu: "yes"}, ceiling: {cpu: 64}}, {name: default, ceiling: {cpu: 64}}]}}`)
 	w.declare("root.ml", "{defaultPartition: gpu}")
-	spread := spec("1", forever)
-	spread.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway}}
+	delegated := withInlineDisk(spec("1", forever))
 	for partition, queue := range map[string]string{"gpu": "root.ml", "default": v1alpha1.DefaultQueue} {
 		w.Submit(app(partition+"-surfaced").Queue(queue).Workers(1, spec("1", forever)))
-		w.Submit(app(partition+"-delegated").Queue(queue).Workers(1, spread))
-		w.Create(harness.Job(adopted(partition+"-job", spec("1", forever), v1alpha1.LabelQueue, queue), 1), adopted(partition+"-rerouted", spread, v1alpha1.LabelQueue, queue))
+		w.Submit(app(partition+"-delegated").Queue(queue).Workers(1, delegated))
+		w.Create(harness.Job(adopted(partition+"-job", spec("1", forever), v1alpha1.LabelQueue, queue), 1), adopted(partition+"-rerouted", delegated, v1alpha1.LabelQueue, queue))
 	}
 	w.Create(adopted("gpu-driver", spec("1", forever), "spark-app-selector", "pi", "spark-role", "driver", v1alpha1.LabelPartition, "gpu"))
 	for _, pod := range w.awaitPods(census{unschedulable: 9})[unschedulable] {

@@ -21,11 +21,19 @@ var grouped = &metav1.LabelSelector{
 	MatchExpressions: []metav1.LabelSelectorRequirement{{Key: v1alpha1.LabelApplication, Operator: metav1.LabelSelectorOpExists}},
 }
 
-// apart keeps a pod off the nodes of the namespace's applications, which only a kube-scheduler can do.
+// apart returns a delegated pod that keeps off the nodes of the namespace's applications.
 func apart(spec corev1.PodSpec) corev1.PodSpec {
+	spec = withInlineDisk(spec)
 	spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
 		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
 	}}
+	return spec
+}
+
+// writingDisk returns a delegated pod that cannot share a node with another such, which only a kube-scheduler knows.
+func writingDisk(spec corev1.PodSpec) corev1.PodSpec {
+	spec = withInlineDisk(spec)
+	spec.Volumes[0].GCEPersistentDisk.ReadOnly = false
 	return spec
 }
 
@@ -49,7 +57,7 @@ func TestExtenderPlacesSpreadContainersWithinQuota(t *testing.T) {
 	w.nodes("8", "a", "b", "c")
 	w.startScheduler(nil)
 	w.declare("root.three", "{resources: {cpu: {maxCapacity: 3}}}")
-	spread := spec("1", forever)
+	spread := withInlineDisk(spec("1", forever))
 	spread.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{
 		{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.DoNotSchedule, LabelSelector: grouped},
 	}
@@ -80,7 +88,7 @@ func TestExtenderPlacesReroutedPodsWithinQuota(t *testing.T) {
 	harness.Equal(w.World, "gates", len(pods[queueLimit][0].Spec.SchedulingGates), 1)
 	harness.Equal(w.World, "granted queue", pods["Running"][0].Annotations[v1alpha1.AnnotationGrantedQueue], "root.two")
 
-	follower := adopted("follower", spec("1", forever))
+	follower := adopted("follower", withInlineDisk(spec("1", forever)))
 	follower.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{
 		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
 	}}
@@ -100,52 +108,23 @@ func TestExtenderHearsThatAnUngatedPodFitsNowhere(t *testing.T) {
 	w.startScheduler(nil)
 	w.Create(adopted("early", spec("2", forever)))
 	early := w.awaitPod("early", "Running")
-	lonely := adopted("lonely", spec("2", forever))
-	lonely.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{
-		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
-	}}
-	w.Create(lonely)
-	w.awaitPod("lonely", corev1.PodReasonUnschedulable)
+	w.Create(adopted("writer", writingDisk(spec("0", forever))))
+	w.awaitPod("writer", "Running")
+	w.Create(adopted("second-writer", writingDisk(spec("2", forever))))
+	w.awaitPod("second-writer", corev1.PodReasonUnschedulable)
 
 	w.Exit(*early, 0)
-	harness.Await(w.World, w.Key("lonely"), "refused by the delegate", func(p *corev1.Pod) bool {
+	harness.Await(w.World, w.Key("second-writer"), "refused by the delegate", func(p *corev1.Pod) bool {
 		said := p.Status.Conditions[0]
-		return strings.Contains(said.Message, "affinity") && said.LastProbeTime.IsZero()
+		return strings.Contains(said.Message, "no available disk") && said.LastProbeTime.IsZero()
 	})
-}
-
-func TestExtenderPlacesAPodWhereItsVolumeIs(t *testing.T) {
-	w := newWorld(t)
-	w.nodes("4", "a", "b", "c")
-	w.startScheduler(nil)
-	w.Must(w.Apply(strings.ReplaceAll(`
-{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: NAME}, provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}
----
-apiVersion: v1
-kind: PersistentVolume
-metadata: {name: NAME}
-spec:
-  {storageClassName: NAME, capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], local: {path: /data},
-   nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [c]}]}]}}}
----
-{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {storageClassName: NAME, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
-`[1:], "NAME", w.Namespace)))
-	claiming := spec("1", forever)
-	claiming.Volumes = []corev1.Volume{{
-		Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data"}},
-	}}
-	w.Submit(app("etl").Workers(1, claiming))
-	harness.Equal(w.World, "the container's node", w.AwaitRunning("etl", worker, 1)[0].Spec.NodeName, "c")
-	w.Create(adopted("reader", claiming))
-	harness.Equal(w.World, "the pod's node", w.awaitPod("reader", "Running").Spec.NodeName, "c")
-	w.AwaitUsed(v1alpha1.DefaultQueue, "2")
 }
 
 func TestExtenderStartsGangsWholeOrNotAtAll(t *testing.T) {
 	w := newWorld(t, "--gang-timeout=2s", "--max-surfaced=0")
 	w.nodes("4", "a", "b")
 	w.startScheduler(nil)
-	w.Submit(app("train").Gang(3, apart(spec("1", forever))))
+	w.Submit(app("train").Gang(3, writingDisk(spec("1", forever))))
 
 	// Bobbin's scheduler sees room for three, and only the kube-scheduler finds that two nodes will not do.
 	w.Eventually(func() error {
@@ -176,59 +155,12 @@ func TestExtenderHasAReroutedGangWaitUntilItsQueueHoldsItWhole(t *testing.T) {
 	harness.Equal(w.World, "nodes", nodesOf(w.awaitPods(census{"Succeeded": 1, "Running": 3})["Running"]), "a b c")
 }
 
-func TestExtenderCountsClaimedDevicesAgainstAGPULimit(t *testing.T) {
-	w := newWorld(t)
-	w.nodes("8", "a", "gpus")
-	w.startScheduler(nil)
-	w.Must(w.Apply(strings.ReplaceAll(`
-{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: mapped.example.com}}
----
-{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: unmapped.example.com}}
----
-apiVersion: resource.k8s.io/v1
-kind: ResourceSlice
-metadata: {name: NAME}
-spec:
-  {driver: gpu.example.com, nodeName: gpus, pool: {name: NAME, generation: 1, resourceSliceCount: 1},
-   devices: [{name: g0}, {name: g1}, {name: g2}, {name: g3}, {name: g4}, {name: g5}]}
----
-{apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: mapped},
- spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: mapped.example.com}}]}}}}
----
-{apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: unmapped},
- spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: unmapped.example.com}}]}}}}
-`[1:], "NAME", w.Namespace)))
-	w.declare("root", "{cluster: {deviceClasses: {mapped.example.com: example.com/gpu}}}")
-	w.declare("root.ml", "{resources: {example.com/gpu: {maxCapacity: 2}}}")
-	claiming := func(template string) corev1.PodSpec {
-		claims := spec("1", forever)
-		claims.ResourceClaims = []corev1.PodResourceClaim{{Name: "gpu", ResourceClaimTemplateName: &template}}
-		return claims
-	}
-
-	w.Submit(app("train").Queue("root.ml").Workers(3, claiming("mapped")))
-	w.AwaitReason("train", v1alpha1.ReasonQueueLimit, "example.com/gpu")
-	running := w.AwaitRunning("train", worker, 2)
-	harness.Equal(w.World, "nodes", nodesOf(running), "gpus")
-	w.Create(adopted("mapped", claiming("mapped"), v1alpha1.LabelQueue, "root.ml"), adopted("unmapped", claiming("unmapped"), v1alpha1.LabelQueue, "root.ml"))
-	w.awaitPod("mapped", queueLimit)
-	w.awaitPod("unmapped", string(v1alpha1.ReasonUncountedDevices))
-
-	w.Crash()
-	w.start()
-	w.Exit(running[0], 0)
-	w.Exit(running[1], 0)
-	w.awaitPods(census{"Succeeded": 2, "Running": 2, string(v1alpha1.ReasonUncountedDevices): 1})
-	w.Create(adopted("unlimited", claiming("unmapped")))
-	w.awaitPod("unlimited", "Running")
-}
-
 func TestExtenderPacksNodesUnlessAPodPrefersOtherwise(t *testing.T) {
 	w := newWorld(t)
 	w.nodes("8", "a", "b", "c")
 	w.startScheduler(nil)
 	preferring := func(selector *metav1.LabelSelector) corev1.PodSpec {
-		prefers := spec("1", forever)
+		prefers := withInlineDisk(spec("1", forever))
 		prefers.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
 			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
 				{Weight: 1, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: selector, TopologyKey: corev1.LabelHostname}},
@@ -249,4 +181,12 @@ func TestExtenderPacksNodesUnlessAPodPrefersOtherwise(t *testing.T) {
 	if place("shy", preferring(grouped)) == first {
 		t.Error("packing outweighed the pod's own preference")
 	}
+}
+
+// withInlineDisk returns a pod's spec with an in-tree disk that any number of pods can read. Only a kube-scheduler can place such a pod.
+func withInlineDisk(spec corev1.PodSpec) corev1.PodSpec {
+	spec.Volumes = []corev1.Volume{{Name: "disk", VolumeSource: corev1.VolumeSource{
+		GCEPersistentDisk: &corev1.GCEPersistentDiskVolumeSource{PDName: "disk", ReadOnly: true},
+	}}}
+	return spec
 }

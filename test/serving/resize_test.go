@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -39,9 +38,7 @@ func TestAResizeCannotPassALimit(t *testing.T) {
 	w.declare("root.small", "{maxContainer: {cpu: 2}}")
 	w.declare("root.drivers", "{resources: {cpu: {maxCapacity: 6}}, maxMasterShare: 50%}")
 	plain := w.runIn("root.eng.ml", "plain")
-	delegated := apart(spec("1", forever)) // From no pod, since all share one node.
-	delegated.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution[0].LabelSelector = &metav1.LabelSelector{MatchLabels: map[string]string{"app": "none"}}
-	w.Create(adopted("delegated", delegated, v1alpha1.LabelQueue, "root.eng.ml"))
+	w.Create(adopted("delegated", withInlineDisk(spec("1", forever)), v1alpha1.LabelQueue, "root.eng.ml"))
 	w.Submit(oneWorker("own").Queue("root.eng.ml"))
 
 	for _, pod := range []*corev1.Pod{plain, w.awaitPod("delegated", "Running"), &w.AwaitRunning("own", worker, 1)[0]} {

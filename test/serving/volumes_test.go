@@ -4,15 +4,17 @@ import (
 	"testing"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
 
 func TestJobWithAVolumeSurvivesPreemption(t *testing.T) {
 	w := newWorld(t)
 	w.nodes("2", "a", "b")
-	w.startScheduler(nil)
 	w.declare("root", "{cluster: {preemptionNoticeSeconds: 1}}")
 	w.declare("root.a", "{capacity: 50%}")
 	w.declare("root.b", "{capacity: 50%}")
@@ -35,8 +37,173 @@ func TestRetriesWithAVolumeAvoidWhereTheyFailed(t *testing.T) {
 	w := newWorld(t)
 	w.Node("a-bad", "2").FailContainers(true)
 	w.nodes("2", "b", "c")
-	w.startScheduler(nil)
 	w.Claim("data")
 	w.Submit(app("etl").Workers(12, harness.Mounting("data", spec("1", "true"))).With(func(s *v1alpha1.ApplicationSpec) { s.Requests[0].MaxAttempts = 2 }))
 	w.AwaitState("etl", v1alpha1.ApplicationSucceeded)
+}
+
+// awaitSelectedNode waits until a claim's volume has been asked for on a node, and returns that.
+func (w *world) awaitSelectedNode(claim string) string {
+	w.T.Helper()
+	return harness.Await(w.World, w.Key(claim), "given a node", func(c *corev1.PersistentVolumeClaim) bool {
+		return c.Annotations[volumehelper.AnnSelectedNode] != ""
+	}).Annotations[volumehelper.AnnSelectedNode]
+}
+
+func TestAPodPreemptsOneVictimWhereItsVolumeIsOnceItCanRun(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.nodes("2", "a", "b", "c")
+		w.halves()
+		w.run(work{name: "borrower", queue: "root.borrower", count: 6, spec: spec("1", forever)})
+		w.submit(work{name: "reader", queue: "root.owner", count: 1, spec: harness.Mounting("data", spec("1", forever))})
+		w.awaitWait("reader", v1alpha1.ReasonClaimNotReady, "claim data does not exist")
+		w.LocalClass("local")
+		w.ClaimOf("data", "local", corev1.ReadWriteOnce)
+		w.awaitWait("reader", v1alpha1.ReasonNoRoom, "no volume of storage class local")
+		harness.Equal(w.World, "victims before there is a volume", w.journalled(kubelet.Stopped, "borrower"), "")
+
+		w.LocalVolume("disk", "local", "b")
+		harness.Equal(w.World, "node", nodesOf(w.AwaitRunning("reader", worker, 1)), "b")
+		harness.Equal(w.World, "victims", w.journalled(kubelet.Stopped, "borrower"), "b")
+	})
+}
+
+func TestPodsWhoseClaimIsNotBoundBlockNobody(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.Node("a", "2")
+		w.declare("root.two", "{resources: {cpu: {maxCapacity: 2}}}")
+		w.Provisioner.Hold(true)
+		w.ImmediateClass("slow")
+		w.ClaimOf("data", "slow", corev1.ReadWriteMany)
+		w.submit(work{name: "stuck", queue: "root.two", count: 2, spec: harness.Mounting("data", spec("1", forever))})
+		w.awaitWait("stuck", v1alpha1.ReasonClaimNotReady, "claim data is not bound")
+		w.AwaitUsed("root.two", "0")
+		w.exitAll(w.run(work{name: "other", queue: "root.two", count: 2, spec: spec("1", forever)}))
+
+		w.Provisioner.Hold(false)
+		w.AwaitRunning("stuck", worker, 2)
+	})
+}
+
+func TestGangsWithVolumesStartTogetherBesideOneWithAMistypedClaim(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.nodes("2", "a", "b")
+		w.submit(work{name: "mistyped", count: 2, gang: true, spec: harness.Mounting("dtaa", spec("1", forever))})
+		w.awaitWait("mistyped", v1alpha1.ReasonClaimNotReady, "claim dtaa does not exist")
+		w.Provisioner.Hold(true)
+		w.FirstUseClass("on-node", corev1.LabelHostname)
+		gangs := []string{"first", "second"}
+		for _, name := range gangs {
+			w.ClaimOf(name, "on-node", corev1.ReadWriteOnce)
+			w.submit(work{name: name, count: 2, gang: true, spec: harness.Mounting(name, spec("1", forever))})
+			w.awaitSelectedNode(name)
+		}
+
+		w.Provisioner.Hold(false)
+		for _, name := range gangs {
+			harness.Equal(w.World, "the nodes of "+name, nodesOf(w.AwaitRunning(name, worker, 2)), w.awaitSelectedNode(name))
+		}
+	})
+}
+
+func TestAGangWithAZonalVolumeStartsWholeInThatZone(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.zone("west", "west-1")
+		w.FirstUseClass("zonal", corev1.LabelTopologyZone)
+		w.ClaimOf("data", "zonal", corev1.ReadWriteMany)
+		w.exitAll(w.run(work{name: "loader", count: 1, spec: harness.Mounting("data", spec("1", forever))}))
+		w.zone("east", "east-1", "east-2")
+		w.submit(work{name: "train", count: 3, gang: true, spec: harness.Mounting("data", spec("1", forever))})
+		w.awaitWait("train", v1alpha1.ReasonNeverFits, "")
+
+		w.zone("west", "west-2")
+		harness.Equal(w.World, "nodes", nodesOf(w.AwaitRunning("train", worker, 3)), "west-1 west-2")
+		harness.Equal(w.World, "members that were rolled back", w.journalled(kubelet.Stopped, "train"), "")
+	})
+}
+
+func TestAGangGetsItsZonalVolumeInAZoneThatHoldsIt(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.zone("east", "east-1")
+		w.zone("north", "north-1")
+		w.zone("west", "west-1", "west-2")
+		w.FirstUseClass("zonal", corev1.LabelTopologyZone)
+		w.ClaimOf("data", "zonal", corev1.ReadWriteMany)
+		w.run(work{name: "train", count: 2, gang: true, spec: harness.Mounting("data", spec("2", forever))})
+		harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "train"), "west-1 west-2")
+	})
+}
+
+func TestAClaimThatCannotBeProvisionedOnOneNodeMovesToAnother(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.nodes("4", "a", "b")
+		w.Provisioner.Hold(true)
+		w.FirstUseClass("on-node", corev1.LabelHostname)
+		w.ClaimOf("data", "on-node", corev1.ReadWriteOnce)
+		w.submit(work{name: "etl", count: 1, spec: harness.Mounting("data", spec("1", forever))})
+		failing := w.awaitSelectedNode("data")
+		w.awaitWait("etl", v1alpha1.ReasonPodPending, "waits for claim data to be bound")
+
+		w.Provisioner.FailOn(corev1.LabelHostname, failing)
+		w.Provisioner.Hold(false)
+		if node := nodesOf(w.AwaitRunning("etl", worker, 1)); node == failing {
+			w.T.Errorf("the pod runs on %s, where it has no volume", node)
+		}
+		harness.Equal(w.World, "failures to provision", len(w.Provisioner.Failures()), 1)
+	})
+}
+
+func TestEachPodGetsItsEphemeralVolumeWithinTheAttachLimits(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.AttachLimit("a", 1)
+		w.AttachLimit("b", 2)
+		w.FirstUseClass("on-node", corev1.LabelHostname)
+		w.nodes("8", "a", "b")
+		w.submit(work{name: "etl", count: 4, spec: harness.WithEphemeral("on-node", spec("1", forever))})
+		running := w.AwaitRunning("etl", worker, 3)
+		w.awaitWait("etl", v1alpha1.ReasonNoRoom, "can attach no more volumes")
+		harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "etl"), "a b b")
+
+		w.exitAll(running)
+		w.AwaitRunning("etl", worker, 1)
+	})
+}
+
+func TestASinglePodClaimPassesFromOnePodToTheNext(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.nodes("4", "a", "b")
+		w.ImmediateClass("disk")
+		w.ClaimOf("data", "disk", corev1.ReadWriteOncePod)
+		w.submit(work{name: "etl", count: 2, spec: harness.Mounting("data", spec("1", forever))})
+		w.awaitWait("etl", v1alpha1.ReasonNoRoom, "cannot mount claim data while another pod uses it")
+		w.exitAll(w.AwaitRunning("etl", worker, 1))
+		w.AwaitRunning("etl", worker, 1)
+	})
+}
+
+func TestARestartWhileClaimsArePreparedLosesNothing(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.GPUNode("a", "3", 2)
+		w.GPUNode("b", "3", 2)
+		w.GPUClass("")
+		w.GPUTemplate("gpu", 1)
+		w.Provisioner.Hold(true)
+		w.FirstUseClass("on-node", corev1.LabelHostname)
+		w.ClaimOf("data", "on-node", corev1.ReadWriteOnce)
+		w.submit(work{name: "etl", count: 1, spec: harness.Mounting("data", spec("1", forever))})
+		selected := w.awaitSelectedNode("data")
+		w.submit(work{name: "train", count: 4, gang: true, spec: harness.WithDeviceTemplate("gpu", harness.WithEphemeral("on-node", spec("1", forever)))})
+		w.awaitAllocatedClaims(4)
+		for _, pod := range w.Pods("train", worker) {
+			w.awaitSelectedNode(pod.Name + "-scratch")
+		}
+
+		w.Crash()
+		w.start()
+		w.Provisioner.Hold(false)
+		harness.Equal(w.World, "node", nodesOf(w.AwaitRunning("etl", worker, 1)), selected)
+		w.AwaitRunning("train", worker, 4)
+		harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "train"), "a a b b")
+		w.AwaitUsed(v1alpha1.DefaultQueue, "5")
+	})
 }
