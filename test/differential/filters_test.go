@@ -1,9 +1,7 @@
-// Package differential_test holds Bobbin's choice of nodes against a real kube-scheduler.
 package differential_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,19 +15,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/hack/sandbox"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/node/nodetest"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
-var (
-	firstSeed = flag.Int("seed", 1, "seed of the first random cluster")
-	clusters  = flag.Int("clusters", 6, "number of random clusters")
-)
-
 const (
-	nodeCount     = 24
 	residentCount = 12
 	podCount      = 90
 	// controlsPerCause is how many refusals of each kind are put to kube-scheduler in each cluster.
@@ -39,15 +30,11 @@ const (
 // Each pod is pinned to the node that Bobbin picks, and kube-scheduler must bind it. As a control,
 // others are pinned to nodes that Bobbin refuses, and kube-scheduler must refuse those too.
 func TestKubeSchedulerAgreesWithOurFilters(t *testing.T) {
-	cluster, err := sandbox.Start(t.Context(), sandbox.Options{})
-	must(t, err)
-	t.Cleanup(func() { must(t, cluster.Stop()) })
-
+	cluster := startSandbox(t)
 	controlled := map[node.Cause]int{}
 	for seed := *firstSeed; seed < *firstSeed+*clusters; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			w := &world{T: t, api: cluster, ours: node.NewCluster(), seed: seed}
-			must(t, cluster.Reset(t.Context()))
+			w := &pinnedWorld{newWorld(t, cluster, seed), node.NewCluster()}
 			w.populate()
 			picks := w.pinToPicks()
 			scheduler, err := cluster.StartScheduler(t.Context(), nil)
@@ -70,67 +57,36 @@ func TestKubeSchedulerAgreesWithOurFilters(t *testing.T) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
+// pinnedWorld is a world that package node holds too.
+type pinnedWorld struct {
+	*world
+	ours *node.Cluster
+}
+
+func (w *pinnedWorld) populate() {
+	for _, namespace := range stored[*corev1.Namespace](w.world) {
+		w.ours.SetNamespace(namespace.Name, namespace.Labels)
 	}
-}
-
-// world is one random cluster, as the API server and as package node hold it.
-type world struct {
-	*testing.T
-	api   *sandbox.Cluster
-	ours  *node.Cluster
-	nodes []string
-	seed  int
-	draws int
-}
-
-// draw returns a value that depends only on the seed and on how many were drawn before.
-func draw[T any](w *world, generate func(*rapid.T) T) T {
-	w.draws++
-	return rapid.Custom(generate).Example(w.seed<<16 + w.draws)
-}
-
-func (w *world) populate() {
-	ctx := w.Context()
-	for i, name := range nodetest.Namespaces {
-		must(w.T, w.api.CreateNamespace(ctx, name))
-		namespace := &corev1.Namespace{}
-		must(w.T, w.api.Client.Get(ctx, client.ObjectKey{Name: name}, namespace))
-		namespace.Labels["team"] = []string{"a", "b"}[i]
-		must(w.T, w.api.Client.Update(ctx, namespace))
-		w.ours.SetNamespace(name, namespace.Labels)
-	}
-	for i := range nodeCount {
-		name := fmt.Sprint("node-", i)
-		object := draw(w, func(t *rapid.T) *corev1.Node { return nodetest.Node(t, name) })
-		taints := slices.Clone(object.Spec.Taints)
-		must(w.T, w.api.Client.Create(ctx, object))
-		// Admission taints a new node as not ready, and no controller runs here to lift that.
-		object.Spec.Taints = taints
-		must(w.T, w.api.Client.Update(ctx, object))
-		w.ours.Set(object)
-		w.nodes = append(w.nodes, name)
+	for _, n := range stored[*corev1.Node](w.world) {
+		w.ours.Set(n)
 	}
 	for range residentCount {
 		pod := w.drawPod(nodetest.Resident)
-		must(w.T, w.api.Client.Create(ctx, pod))
+		w.create(pod)
 		w.ours.Charge(pod.Spec.NodeName, w.requestOf(pod).Size, node.FootprintOf(pod))
 	}
 }
 
 // drawPod returns a random pod as admission would store it.
-func (w *world) drawPod(generate func(*rapid.T, []string) *corev1.Pod) *corev1.Pod {
-	pod := draw(w, func(t *rapid.T) *corev1.Pod { return generate(t, w.nodes) })
+func (w *pinnedWorld) drawPod(generate func(*rapid.T, []string) *corev1.Pod) *corev1.Pod {
+	pod := draw(w.world, func(t *rapid.T) *corev1.Pod { return generate(t, w.nodes) })
 	pod.Name = fmt.Sprint("pod-", w.draws)
 	must(w.T, w.api.Client.Create(w.Context(), pod, client.DryRunAll))
 	pod.UID = ""
 	return pod
 }
 
-func (w *world) requestOf(pod *corev1.Pod) node.Request {
+func (w *pinnedWorld) requestOf(pod *corev1.Pod) node.Request {
 	size, err := resource.OfPod(pod)
 	must(w.T, err)
 	return node.Request{Partition: v1alpha1.DefaultPartition, Size: size, Constraints: node.ConstraintsOf(pod)}
@@ -140,7 +96,7 @@ func (w *world) requestOf(pod *corev1.Pod) node.Request {
 type verdicts map[string]node.FitResult
 
 // pinToPicks relies on the picks fitting all together, so that the order of binding does not matter.
-func (w *world) pinToPicks() verdicts {
+func (w *pinnedWorld) pinToPicks() verdicts {
 	picks := verdicts{}
 	for range podCount {
 		pod := w.drawPod(nodetest.Pod)
@@ -157,7 +113,7 @@ func (w *world) pinToPicks() verdicts {
 	return picks
 }
 
-func (w *world) pinToRefusals() verdicts {
+func (w *pinnedWorld) pinToRefusals() verdicts {
 	refusals, count := verdicts{}, map[node.Cause]int{}
 	for range podCount {
 		pod := w.drawPod(nodetest.Pod)
@@ -178,7 +134,7 @@ func (w *world) pinToRefusals() verdicts {
 }
 
 // createPinned adds the node's name to every term of the pod's affinity, and so keeps all that it had.
-func (w *world) createPinned(pod *corev1.Pod, nodeName string) {
+func (w *pinnedWorld) createPinned(pod *corev1.Pod, nodeName string) {
 	if pod.Spec.Affinity == nil || pod.Spec.Affinity.NodeAffinity == nil {
 		pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{}}
 	}
@@ -196,7 +152,7 @@ func (w *world) createPinned(pod *corev1.Pod, nodeName string) {
 }
 
 // expect waits for kube-scheduler's verdict on each pod, and compares it with ours.
-func (w *world) expect(ours verdicts) {
+func (w *pinnedWorld) expect(ours verdicts) {
 	undecided := maps.Clone(ours)
 	err := wait.PollUntilContextTimeout(w.Context(), 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
 		var pods corev1.PodList
