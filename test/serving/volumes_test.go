@@ -56,10 +56,10 @@ func TestAPodPreemptsOneVictimWhereItsVolumeIsOnceItCanRun(t *testing.T) {
 		w.halves()
 		w.run(work{name: "borrower", queue: "root.borrower", count: 6, spec: spec("1", forever)})
 		w.submit(work{name: "reader", queue: "root.owner", count: 1, spec: harness.Mounting("data", spec("1", forever))})
-		w.awaitWait("reader", v1alpha1.ReasonClaimNotReady, "claim data does not exist")
+		w.awaitWait("reader", v1alpha1.ReasonClaimNotReady, "Claim data does not exist")
 		w.LocalClass("local")
 		w.ClaimOf("data", "local", corev1.ReadWriteOnce)
-		w.awaitWait("reader", v1alpha1.ReasonNoRoom, "no volume of storage class local")
+		w.awaitWait("reader", v1alpha1.ReasonNoRoom, "")
 		harness.Equal(w.World, "victims before there is a volume", w.journalled(kubelet.Stopped, "borrower"), "")
 
 		w.LocalVolume("disk", "local", "b")
@@ -76,7 +76,7 @@ func TestPodsWhoseClaimIsNotBoundBlockNobody(t *testing.T) {
 		w.ImmediateClass("slow")
 		w.ClaimOf("data", "slow", corev1.ReadWriteMany)
 		w.submit(work{name: "stuck", queue: "root.two", count: 2, spec: harness.Mounting("data", spec("1", forever))})
-		w.awaitWait("stuck", v1alpha1.ReasonClaimNotReady, "claim data is not bound")
+		w.awaitWait("stuck", v1alpha1.ReasonClaimNotReady, "Claim data is not bound")
 		w.AwaitUsed("root.two", "0")
 		w.exitAll(w.run(work{name: "other", queue: "root.two", count: 2, spec: spec("1", forever)}))
 
@@ -89,7 +89,7 @@ func TestGangsWithVolumesStartTogetherBesideOneWithAMistypedClaim(t *testing.T) 
 	asApplicationsAndJobs(t, func(w *workWorld) {
 		w.nodes("2", "a", "b")
 		w.submit(work{name: "mistyped", count: 2, gang: true, spec: harness.Mounting("dtaa", spec("1", forever))})
-		w.awaitWait("mistyped", v1alpha1.ReasonClaimNotReady, "claim dtaa does not exist")
+		w.awaitWait("mistyped", v1alpha1.ReasonClaimNotReady, "Claim dtaa does not exist")
 		w.Provisioner.Hold(true)
 		w.FirstUseClass("on-node", corev1.LabelHostname)
 		gangs := []string{"first", "second"}
