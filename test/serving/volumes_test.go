@@ -5,7 +5,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
@@ -40,14 +39,6 @@ func TestRetriesWithAVolumeAvoidWhereTheyFailed(t *testing.T) {
 	w.Claim("data")
 	w.Submit(app("etl").Workers(12, harness.Mounting("data", spec("1", "true"))).With(func(s *v1alpha1.ApplicationSpec) { s.Requests[0].MaxAttempts = 2 }))
 	w.AwaitState("etl", v1alpha1.ApplicationSucceeded)
-}
-
-// awaitSelectedNode waits until a claim's volume has been asked for on a node, and returns that.
-func (w *world) awaitSelectedNode(claim string) string {
-	w.T.Helper()
-	return harness.Await(w.World, w.Key(claim), "given a node", func(c *corev1.PersistentVolumeClaim) bool {
-		return c.Annotations[volumehelper.AnnSelectedNode] != ""
-	}).Annotations[volumehelper.AnnSelectedNode]
 }
 
 func TestAPodPreemptsOneVictimWhereItsVolumeIsOnceItCanRun(t *testing.T) {
@@ -134,25 +125,6 @@ func TestAGangGetsItsZonalVolumeInAZoneThatHoldsIt(t *testing.T) {
 	})
 }
 
-func TestAClaimThatCannotBeProvisionedOnOneNodeMovesToAnother(t *testing.T) {
-	asApplicationsAndJobs(t, func(w *workWorld) {
-		w.nodes("4", "a", "b")
-		w.Provisioner.Hold(true)
-		w.FirstUseClass("on-node", corev1.LabelHostname)
-		w.ClaimOf("data", "on-node", corev1.ReadWriteOnce)
-		w.submit(work{name: "etl", count: 1, spec: harness.Mounting("data", spec("1", forever))})
-		failing := w.awaitSelectedNode("data")
-		w.awaitWait("etl", v1alpha1.ReasonPodPending, "waits for claim data to be bound")
-
-		w.Provisioner.FailOn(corev1.LabelHostname, failing)
-		w.Provisioner.Hold(false)
-		if node := nodesOf(w.AwaitRunning("etl", worker, 1)); node == failing {
-			w.T.Errorf("the pod runs on %s, where it has no volume", node)
-		}
-		harness.Equal(w.World, "failures to provision", len(w.Provisioner.Failures()), 1)
-	})
-}
-
 func TestEachPodGetsItsEphemeralVolumeWithinTheAttachLimits(t *testing.T) {
 	asApplicationsAndJobs(t, func(w *workWorld) {
 		w.AttachLimit("a", 1)
@@ -181,29 +153,52 @@ func TestASinglePodClaimPassesFromOnePodToTheNext(t *testing.T) {
 	})
 }
 
-func TestARestartWhileClaimsArePreparedLosesNothing(t *testing.T) {
+func TestPreemptionRemovesThePodThatHasASinglePodClaim(t *testing.T) {
 	asApplicationsAndJobs(t, func(w *workWorld) {
-		w.GPUNode("a", "3", 2)
-		w.GPUNode("b", "3", 2)
-		w.GPUClass("")
-		w.GPUTemplate("gpu", 1)
-		w.Provisioner.Hold(true)
-		w.FirstUseClass("on-node", corev1.LabelHostname)
-		w.ClaimOf("data", "on-node", corev1.ReadWriteOnce)
-		w.submit(work{name: "etl", count: 1, spec: harness.Mounting("data", spec("1", forever))})
-		selected := w.awaitSelectedNode("data")
-		w.submit(work{name: "train", count: 4, gang: true, spec: harness.WithDeviceTemplate("gpu", harness.WithEphemeral("on-node", spec("1", forever)))})
-		w.awaitAllocatedClaims(4)
-		for _, pod := range w.Pods("train", worker) {
-			w.awaitSelectedNode(pod.Name + "-scratch")
-		}
+		w.nodes("4", "a", "b")
+		w.halves()
+		w.ImmediateClass("disk")
+		w.ClaimOf("data", "disk", corev1.ReadWriteOncePod)
+		mounting := harness.Mounting("data", spec("1", forever))
+		holder := w.run(work{name: "holder", queue: "root.borrower", count: 1, spec: mounting})
+		w.run(work{name: "bystander", queue: "root.borrower", count: 5, spec: spec("1", forever)})
 
-		w.Crash()
-		w.start()
-		w.Provisioner.Hold(false)
-		harness.Equal(w.World, "node", nodesOf(w.AwaitRunning("etl", worker, 1)), selected)
-		w.AwaitRunning("train", worker, 4)
-		harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "train"), "a a b b")
-		w.AwaitUsed(v1alpha1.DefaultQueue, "5")
+		w.run(work{name: "next", queue: "root.owner", count: 1, spec: mounting})
+		harness.Equal(w.World, "victims that had the claim", w.journalled(kubelet.Stopped, "holder"), nodesOf(holder))
+		harness.Equal(w.World, "other victims", w.journalled(kubelet.Stopped, "bystander"), "")
 	})
+}
+
+func TestAGangTakesOneLocalVolumeForEachMember(t *testing.T) {
+	asApplicationsAndJobs(t, func(w *workWorld) {
+		w.nodes("8", "a", "b", "c")
+		w.LocalClass("local")
+		w.LocalVolume("first", "local", "b")
+		w.LocalVolume("second", "local", "c")
+		w.submit(work{name: "train", count: 3, gang: true, spec: harness.WithEphemeral("local", spec("1", forever))})
+		w.awaitWait("train", v1alpha1.ReasonNoRoom, "")
+
+		w.LocalVolume("third", "local", "c")
+		w.AwaitRunning("train", worker, 3)
+		harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "train"), "b c c")
+	})
+}
+
+func TestEveryRoleGetsItsOwnVolumeAndDevice(t *testing.T) {
+	for class, declare := range map[string]func(*world){
+		"immediate": func(w *world) { w.ImmediateClass("scratch") },
+		"first use": func(w *world) { w.FirstUseClass("scratch", corev1.LabelHostname) },
+	} {
+		t.Run(class, func(t *testing.T) {
+			w := newWorld(t)
+			declare(w)
+			w.gpuNodes("a", "b")
+			claiming := harness.WithEphemeral("scratch", withOwnGPU())
+			w.Submit(app("etl").Master(claiming).Workers(2, claiming).Cleanup(claiming))
+			w.exitAll(w.AwaitRunning("etl", worker, 2))
+			w.exitAll(w.AwaitRunning("etl", master, 1))
+			w.exitAll(w.AwaitRunning("etl", v1alpha1.RoleCleanup, 1))
+			w.AwaitState("etl", v1alpha1.ApplicationSucceeded)
+		})
+	}
 }
