@@ -100,6 +100,9 @@ func (n *Needs) OneNode() string {
 	return n.volumes.OneNode()
 }
 
+// SharesNewVolume reports whether pods on many nodes may share a claim whose volume has yet to be chosen.
+func (n *Needs) SharesNewVolume() bool { return n != nil && n.volumes.SharesNewVolume() }
+
 // AllocatedSince returns the devices of shared claims that a transaction has allocated for another pod. This one needs no room for them.
 func (n *Needs) AllocatedSince() resource.Vector {
 	if n == nil {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
@@ -29,6 +31,8 @@ type group struct {
 	selector *node.PodSelector // Nil for a claim.
 	keys     []string
 	sets     []workload.PodSet
+	// domainsFirst says that the members would fit across domains, and should do so only if no domain holds them.
+	domainsFirst bool
 }
 
 // PlanGang finds nodes for all of a unit, with a choice that may take full nodes, and leaves them charged in a transaction. It returns nil if it cannot.
@@ -77,13 +81,18 @@ func (g *gangPlan) groupsOf(unit *workload.Unit) (groups []*group) {
 		}
 		into.sets = append(into.sets, set)
 	}
+	// A new volume often reaches only one zone, and stays there. Made in a zone that is too small, it would strand the gang.
+	if slices.ContainsFunc(rest.sets, func(set workload.PodSet) bool { return set.Ask.Sizing().Claims.SharesNewVolume() }) {
+		rest.keys, rest.domainsFirst = []string{corev1.LabelTopologyZone}, true
+	}
 	return append(groups, rest)
 }
 
 // placeGroup tries the group wherever its first member would go, and in each domain that might hold it.
 // Where room must be made the domains come first, so that the one with the most free is taken.
 func (g *gangPlan) placeGroup(members *group) bool {
-	if !g.makesRoom && g.try(members.sets, node.Label{}) {
+	domainsFirst := g.makesRoom || members.domainsFirst
+	if !domainsFirst && g.try(members.sets, node.Label{}) {
 		return true
 	}
 	for _, key := range members.keys {
@@ -93,7 +102,7 @@ func (g *gangPlan) placeGroup(members *group) bool {
 			}
 		}
 	}
-	return g.makesRoom && g.try(members.sets, node.Label{})
+	return domainsFirst && g.try(members.sets, node.Label{})
 }
 
 // domainsFor returns the domains that have room for as many members as are like a group's first: the

@@ -201,6 +201,11 @@ func (n *Needs) OneNode() string {
 	return ""
 }
 
+// SharesNewVolume reports whether pods on many nodes may share an unbound claim.
+func (n *Needs) SharesNewVolume() bool {
+	return slices.ContainsFunc(n.unbound, func(claim *corev1.PersistentVolumeClaim) bool { return claim.Name != "" && manyNodes(claim) })
+}
+
 // Check implements node.Checker.
 func (n *Needs) Check(on *node.Node) node.FitResult {
 	for _, name := range n.exclusive {
