@@ -43,6 +43,8 @@ type claim struct {
 	writing, allocating, deallocating bool
 	refusal                           string
 	unused                            clock.Timer
+	// abandoned says that its last user gave up while Bobbin prepared it. Left allocated, it would tie that pod to the node that failed.
+	abandoned bool
 }
 
 func (s *Store) claim(name types.NamespacedName) *claim {
@@ -117,9 +119,12 @@ func (c *claim) sync() {
 		s.listener.SupplyChanged()
 	}
 
-	if !unused {
+	switch c.abandoned = c.abandoned && unused; {
+	case !unused:
 		s.clock.Stop(&c.unused)
-	} else if !c.unused.Running() {
+	case c.abandoned:
+		s.clock.Start(&c.unused, s.clock.Now(), c.deallocateIfUnused)
+	case !c.unused.Running():
 		s.clock.Start(&c.unused, clock.Later(s.clock.Now().Add(s.options.ConfirmAfter), s.options.KeepAllUntil), c.deallocateIfUnused)
 	}
 	if c.users.Has(c.payer) {

@@ -91,7 +91,7 @@ func (u *Use) Release() {
 					kept.Insert(r.UID)
 				}
 			}
-			c.former = kept
+			c.former, c.abandoned = kept, u.advancing
 		}
 		c.sync()
 	}
