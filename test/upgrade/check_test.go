@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	gocmp "github.com/google/go-cmp/cmp"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -71,44 +70,17 @@ func (w *world) upgrade() {
 	w.Must(err)
 
 	w.checkCharges(before)
+	w.checkDevices(before)
 	w.checkPreemptionGoesOn(before)
 	w.checkPodsAreUntouched(before)
 	harness.Equal(w.World, "pods that have started", len(w.started()), len(running))
 
 	w.holdStops(false)
+	w.Provisioner.Hold(false)
 	w.finishAll()
 	w.checkEndings(before)
 	w.checkRuns(before)
 	w.AwaitUsed(v1alpha1.RootQueue, "0")
-}
-
-// charges describes what a queue's status says that it, its masters and each of its users hold.
-func charges(status *v1alpha1.QueueStatus) []string {
-	lines := []string{fmt.Sprintf("all: %s, masters: %s", status.Used.Cpu(), status.MasterUsed.Cpu())}
-	for _, user := range status.Users {
-		lines = append(lines, fmt.Sprintf("%s: %s", user.User, user.Used.Cpu()))
-	}
-	slices.Sort(lines)
-	return lines
-}
-
-func (w *world) checkCharges(before *snapshot) {
-	for _, queue := range before.queues {
-		want := queue.Status.DeepCopy()
-		for i := range want.Users {
-			if want.Users[i].User == namespace { // So 0.1.0 named the user of work with no known person.
-				want.Users[i].User = "system:namespace:" + namespace
-			}
-		}
-		w.Eventually(func() error {
-			var now v1alpha1.Queue
-			w.Must(w.Client.Get(w.Ctx, client.ObjectKeyFromObject(&queue), &now))
-			if diff := gocmp.Diff(charges(want), charges(&now.Status)); diff != "" {
-				return fmt.Errorf("the charges of %s (-before +after):\n%s", queue.Name, diff)
-			}
-			return nil
-		})
-	}
 }
 
 // checkPreemptionGoesOn waits until the pods that had notice are being deleted, no sooner than they were told.

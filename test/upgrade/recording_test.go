@@ -2,7 +2,9 @@ package upgrade
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,7 +23,8 @@ import (
 
 // A recording is one file for each kind, as kubectl prints it, without resource versions and field managers.
 var recordedKinds = []string{
-	"namespaces", "persistentvolumes", "persistentvolumeclaims", "queues", "applications", "containerallocations", "services", "jobs", "pods",
+	"namespaces", "storageclasses", "persistentvolumes", "persistentvolumeclaims", "deviceclasses", "resourceclaimtemplates", "resourceclaims",
+	"queues", "applications", "containerallocations", "services", "jobs", "pods",
 }
 
 // nodesFile lists the nodes. They are not restored but made again, each with a sandbox kubelet.
@@ -30,6 +33,8 @@ const nodesFile = "nodes.yaml"
 type recordedNode struct {
 	Name string `json:"name"`
 	CPUs string `json:"cpus"`
+	// GPUs are offered through DRA.
+	GPUs int `json:"gpus,omitempty"`
 }
 
 // noticeLeft is how much of the recorded notices of preemption is left when a replay begins.
@@ -98,6 +103,7 @@ func (w *world) replay(dir string) {
 	w.Must(yaml.UnmarshalStrict([]byte(read(nodesFile)), &nodes))
 	w.addNodes(nodes)
 	w.holdStops(true)
+	w.Provisioner.Hold(true)
 
 	found := notice.FindStringSubmatch(read("pods.yaml"))
 	if found == nil {
@@ -106,6 +112,9 @@ func (w *world) replay(dir string) {
 	shift := time.Until(w.parseTime(found[1])).Truncate(time.Second) - noticeLeft
 	var objects []unstructured.Unstructured
 	for _, kind := range recordedKinds {
+		if _, err := os.Stat(filepath.Join(dir, kind+".yaml")); errors.Is(err, fs.ErrNotExist) {
+			continue // The recording is older than the workload's use of the kind.
+		}
 		text := timestamp.ReplaceAllStringFunc(read(kind+".yaml"), func(at string) string { return w.parseTime(at).Add(-shift).Format(time.RFC3339) })
 		for document := range strings.SplitSeq(text, "\n---\n") {
 			var object unstructured.Unstructured
@@ -136,7 +145,7 @@ func (w *world) parseTime(text string) time.Time {
 
 func (w *world) addNodes(nodes []recordedNode) {
 	for _, node := range nodes {
-		w.Node(node.Name, node.CPUs)
+		w.GPUNode(node.Name, node.CPUs, node.GPUs)
 	}
 }
 

@@ -19,10 +19,10 @@ const (
 )
 
 // Most work runs on general. The other two are full: one is being preempted, and a clean-up waits for the other.
-var workloadNodes = []recordedNode{{"general", "64"}, {"contested", "4"}, {"full", "1"}}
+var workloadNodes = []recordedNode{{"general", "64", 2}, {"contested", "4", 0}, {"full", "1", 0}}
 
 const workloadQueues = `
-{apiVersion: bobbin.dev/v1alpha1, kind: Queue, metadata: {name: root}, spec: {cluster: {preemptionNoticeSeconds: 90}}}
+{apiVersion: bobbin.dev/v1alpha1, kind: Queue, metadata: {name: root}, spec: {cluster: {preemptionNoticeSeconds: 90, deviceClasses: {gpu.sandbox.bobbin.dev: example.com/gpu}}}}
 ---
 {apiVersion: bobbin.dev/v1alpha1, kind: Queue, metadata: {name: root.etl}, spec: {capacity: 40%}}
 ---
@@ -59,9 +59,10 @@ func (w *world) runWorkload() {
 
 	w.runApplications(user)
 	w.runAdoptedPods(user)
+	w.runConstrainedWork(user)
 	w.runCleanups(user)
 	w.beginPreemption(user)
-	for queue, cpus := range map[string]string{"root.etl": "10", "root.ml": "13", "root.capped": "1", "root.borrower": "4", "root.owner": "0"} {
+	for queue, cpus := range map[string]string{"root.etl": "10", "root.ml": "22", "root.capped": "1", "root.borrower": "4", "root.owner": "0"} {
 		w.AwaitUsed(queue, cpus)
 	}
 }
@@ -103,26 +104,28 @@ func (w *world) runApplications(user client.Client) {
 	}
 }
 
+// adopted returns a pod for Bobbin to schedule in a queue.
+func adopted(name, queue string, spec corev1.PodSpec) *corev1.Pod {
+	pod := harness.Pod(name, v1alpha1.SchedulerName, spec)
+	pod.Labels = map[string]string{v1alpha1.LabelQueue: queue}
+	return pod
+}
+
 func (w *world) runAdoptedPods(user client.Client) {
-	pod := func(name, queue string, spec corev1.PodSpec) *corev1.Pod {
-		pod := harness.Pod(name, v1alpha1.SchedulerName, spec)
-		pod.Labels = map[string]string{v1alpha1.LabelQueue: queue}
-		return pod
-	}
 	run := func(pod *corev1.Pod) {
 		w.Must(user.Create(w.Ctx, pod))
 		harness.Await(w.World, w.Key(pod.Name), "running", func(p *corev1.Pod) bool { return p.Status.Phase == corev1.PodRunning })
 	}
 	for _, role := range []string{"driver", "executor"} {
-		spark := pod("spark-"+role, "root.etl", on("general"))
+		spark := adopted("spark-"+role, "root.etl", on("general"))
 		spark.Labels["spark-app-selector"], spark.Labels["spark-role"] = "spark-1", role
 		run(spark)
 	}
-	run(pod("within-limit", "root.capped", harness.Mounting("data", on("general"))))
-	w.Must(user.Create(w.Ctx, pod("gated", "root.capped", harness.Mounting("data", on("general")))))
+	run(adopted("within-limit", "root.capped", harness.Mounting("data", on("general"))))
+	w.Must(user.Create(w.Ctx, adopted("gated", "root.capped", harness.Mounting("data", on("general")))))
 
 	for name, spec := range map[string]corev1.PodSpec{"job": on("general"), "gang-job": on("general"), "delegated-gang-job": harness.Mounting("data", on("general"))} {
-		template := pod("", "root.ml", spec)
+		template := adopted("", "root.ml", spec)
 		if name != "job" {
 			template.Annotations = map[string]string{v1alpha1.AnnotationMinCount: "2"}
 		}
