@@ -41,6 +41,7 @@ var actions = []action{
 	{"adopt", 3, func(w *world) { w.adopt(false) }},
 	{"submit-with-rules", 8, func(w *world) { w.submit(true) }},
 	{"adopt-with-rules", 3, func(w *world) { w.adopt(true) }},
+	{"submit-gang-with-rules", 4, (*world).submitGang},
 	{"create-claim", 1, func(w *world) { w.createClaim(lateClaim) }},
 	{"intrude", 1, (*world).intrude},
 	{"kill", 2, editApplication("kill", func(_ *world, spec *v1alpha1.ApplicationSpec) { spec.DesiredState = v1alpha1.ApplicationKilled })},

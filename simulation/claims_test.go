@@ -29,6 +29,8 @@ const (
 	lateClaim    = "late"
 	missingClaim = "missing"
 	gpusPerNode  = 3
+	// extendedResource is the name by which a pod may ask for one of those without a claim.
+	extendedResource = "example.com/gpu"
 )
 
 // A node that replaces another takes over its host name, and so its local volumes.
@@ -50,7 +52,7 @@ func (w *world) installDrivers() {
 	for _, class := range []*storagev1.StorageClass{storage.ImmediateClass(immediateClass), storage.FirstUseClass(zonalClass, ""), local} {
 		try(w.StorageClasses.Create(class))
 	}
-	try(w.DeviceClasses.Create(kubelet.GPUClass("")))
+	try(w.DeviceClasses.Create(kubelet.GPUClass(extendedResource)))
 	for _, node := range w.Nodes.List() {
 		w.publishDevices(node.Name)
 	}

@@ -7,7 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/storage"
+	"github.com/bobbin-dev/bobbin/simulation"
 )
 
 // rule is something that narrows where a template's pods may run. Under each, a gang of three pods of one CPU fits an empty cluster.
@@ -56,6 +58,28 @@ func mounting(volume func(w *world, namespace string) corev1.Volume) func(*world
 	return func(w *world, namespace string, template *corev1.PodTemplateSpec) {
 		template.Spec.Volumes = []corev1.Volume{volume(w, namespace)}
 	}
+}
+
+// submitGang creates a gang whose members each have a claim of their own, and a rule about one another too.
+func (w *world) submitGang() {
+	w.installDrivers()
+	template, namespace := w.podTemplate(1, false), w.namespace()
+	claim, between := pick(w, "an ephemeral zonal volume", "an ephemeral local volume", "a device of its own", extendedResource), pick(w, "a spread", "affinity", "anti-affinity")
+	for _, r := range rules {
+		if r.name == claim || r.name == between {
+			r.add(w, namespace, &template)
+		}
+	}
+	if claim == extendedResource {
+		template.Spec.Containers[0].Resources.Limits = corev1.ResourceList{extendedResource: cpus(1)}
+	}
+	request := v1alpha1.Request{
+		Name: "r0", Count: pick[int32](w, 3, 4), MinCount: pick[int32](w, 2, 3), MaxAttempts: 2, OnFailure: v1alpha1.RetryContainer, Template: encoded(template),
+	}
+	app := w.newApplication(namespace)
+	app.Spec.Requests = []v1alpha1.Request{request}
+	w.tell("submit %s to %s: %d workers (minCount=%d) with %s and %s", simulation.KeyOf(app), app.Spec.Queue, request.Count, request.MinCount, claim, between)
+	try(w.Applications.Create(app))
 }
 
 // team labels a template, and returns a term that selects the label. Values are few, so that applications share them.

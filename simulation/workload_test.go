@@ -47,13 +47,23 @@ func (w *world) plainTemplate() (corev1.PodTemplateSpec, string) {
 
 func (w *world) namespace() string { return pick(w, "lasting", "lasting", "lasting", doomed) }
 
-// submit creates an application that fits any of the queues. Names are few, so that namesakes follow each other.
-func (w *world) submit(withRules bool) {
+func encoded(template corev1.PodTemplateSpec) v1alpha1.PodTemplate {
+	return v1alpha1.PodTemplate{RawExtension: runtime.RawExtension{Raw: []byte(asJSON(template))}}
+}
+
+// newApplication returns one that asks for nothing yet. Names are few, so that namesakes follow each other.
+func (w *world) newApplication(namespace string) *v1alpha1.Application {
 	app := &v1alpha1.Application{
-		ObjectMeta: metav1.ObjectMeta{Namespace: w.namespace(), Name: fmt.Sprint("app", w.random.IntN(12))},
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("app", w.random.IntN(12))},
 		Spec:       v1alpha1.ApplicationSpec{Queue: pick(w, leaves...), StartTimeoutSeconds: 400},
 	}
 	app.Annotations = map[string]string{v1alpha1.AnnotationUser: pick(w, "ann", "bob")}
+	return app
+}
+
+// submit creates an application that fits any of the queues.
+func (w *world) submit(withRules bool) {
+	app := w.newApplication(w.namespace())
 	spec := &app.Spec
 	var description []string
 	// Room for a clean-up is kept on its master's node, so only one of the two gets a rule.
@@ -64,7 +74,7 @@ func (w *world) submit(withRules bool) {
 		}
 		typed, text := draw()
 		description = append(description, role+" "+text)
-		return v1alpha1.PodTemplate{RawExtension: runtime.RawExtension{Raw: []byte(asJSON(typed))}}
+		return encoded(typed)
 	}
 	ruledMaster := withRules && w.chance(3)
 	switch w.random.IntN(8) {

@@ -76,7 +76,7 @@ func MasterAsk(app *v1alpha1.Application, master, cleanup *facts.Shape) facts.As
 	case cleanup == nil:
 	case app.Status.Outcome == "":
 		ask.CleanupHold = &facts.CleanupHold{Shape: cleanup}
-	case owed != nil && !CleanupTable.Ended(owed.State):
+	case owed != nil && !CleanupTable.Ended(owed.State) && (owed.Node != "" || owed.Try == 0):
 		ask.CleanupHold = &facts.CleanupHold{Shape: cleanup, Node: owed.Node}
 	}
 	return ask

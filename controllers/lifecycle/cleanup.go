@@ -19,7 +19,9 @@ const (
 )
 
 // blockingReasons are the waits that may never end by themselves, unlike a wait in line for room.
-var blockingReasons = []v1alpha1.Reason{v1alpha1.ReasonNeverFits, v1alpha1.ReasonPodRefused, v1alpha1.ReasonPodPending}
+var blockingReasons = []v1alpha1.Reason{
+	v1alpha1.ReasonNeverFits, v1alpha1.ReasonPodRefused, v1alpha1.ReasonPodPending, v1alpha1.ReasonClaimNotReady, v1alpha1.ReasonSchedulingGated,
+}
 
 // MayLaunchWorkers reports whether an application's stored status would make its clean-up owed, if it has
 // one. A worker's pod has no finalizer and can vanish without a trace, so none is made before that.
@@ -53,7 +55,11 @@ func (p *pass) runCleanup() {
 		cleanup.Node = cmp.Or(p.Report.CleanupNode, cleanup.Node)
 		cleanup.NotBefore, cleanup.StartTime = nil, nil
 	}
-	p.Urgent = p.Urgent || cleanup.State != before.State
+	// Others may take room that has been given up, so a later operator must not keep it again.
+	if p.Report.CleanupHoldLost && !CleanupTable.Ended(cleanup.State) {
+		cleanup.Node = ""
+	}
+	p.Urgent = p.Urgent || cleanup.State != before.State || cleanup.Node != before.Node
 }
 
 // followTry records the current try's pod, and starts the timeout once a node has taken that pod.

@@ -79,5 +79,6 @@ func TestOnlyABlockedCleanupOfADeletedApplicationIsGivenUp(t *testing.T) {
 	s.wantCleanupAfter(t, 2*defaultBlockedTimeout, v1alpha1.CleanupRunning)
 	s.cleanupWaits(v1alpha1.ReasonNeverFits)
 	s.wantCleanupAfter(t, defaultBlockedTimeout-time.Second, v1alpha1.CleanupRunning)
+	s.cleanupWaits(v1alpha1.ReasonClaimNotReady)
 	s.wantCleanupAfter(t, time.Second, v1alpha1.CleanupFailed)
 }

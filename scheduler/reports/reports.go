@@ -95,8 +95,10 @@ type Application struct {
 	// CleanupNode is the node where room is kept for clean-up, from the master's grant on. It is empty
 	// once that node is lost.
 	CleanupNode string
-	HeldNodes   []string
-	Usage       facts.Usage
+	// CleanupHoldLost says that the room which was kept for the clean-up has been given up.
+	CleanupHoldLost bool
+	HeldNodes       []string
+	Usage           facts.Usage
 }
 
 // Ask is what the scheduler knows of an ask. It shares nothing with the scheduler.

@@ -25,7 +25,7 @@ func TestCheckerCatchesPlantedFaults(t *testing.T) {
 	r.submit(mine, harness.App("done").Workers(1, pod("true")).Cleanup(pod("true")), invariants.LabelOutcome, string(v1alpha1.ApplicationSucceeded))
 	r.submit(mine, harness.App("service").Master(idle).Workers(1, idle), invariants.LabelRunning, "2")
 	r.submit(mine, harness.App("band").Gang(3, idle), invariants.LabelRunning, "3")
-	r.submit(mine, harness.App("apart").Workers(1, apart("apart", idle)), invariants.LabelRunning, "1")
+	r.submit(mine, harness.App("apart").Workers(1, apart("apart", on(flaky, idle))), invariants.LabelRunning, "1")
 	r.create(mine, harness.Pod("foreign", corev1.DefaultSchedulerName, on(shared, idle)))
 	r.rest()
 	r.report(r.check().all())

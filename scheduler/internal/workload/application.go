@@ -283,6 +283,10 @@ func (app *Application) Report() (reports.Application, bool) {
 		if report.CleanupNode = hold.charge.Node.Name(); hold.occupant == nil {
 			report.HeldNodes = []string{report.CleanupNode}
 		}
+		return report, true
+	}
+	for a := range app.controlAsks.All() {
+		report.CleanupHoldLost = report.CleanupHoldLost || a.LostCleanupHold() && a.fact.CleanupHold != nil
 	}
 	return report, true
 }
