@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	totalSteps = flag.Int("steps", 16_000, "how many steps TestRandomHistories takes, over all its histories")
+	totalSteps = flag.Int("steps", 30_000, "how many steps TestRandomHistories takes, over all its histories")
 	firstSeed  = flag.Uint64("seed", 1, "the seed of the first history; each further one takes the next")
 )
 

@@ -91,7 +91,7 @@ func (t *tracer) planned(plan *plans.Plan) {
 	}
 	for _, grant := range plan.Grants {
 		t.w.tell("grant %v (%s) on %q by route %d", grant.Container, grant.Role, grant.Node, grant.Route)
-		if p := t.podOf(grant); p != nil && grant.Route == plans.Direct {
+		if p := t.podOf(grant); p != nil && grant.Route != plans.Surfaced {
 			t.trace(invariants.Granted{Pod: p, Node: grant.Node})
 		}
 	}
@@ -105,7 +105,7 @@ func (t *tracer) podOf(grant plans.Grant) *corev1.Pod {
 		return t.w.Pods.Get(types.NamespacedName{Namespace: grant.Pod.Namespace, Name: grant.Pod.Name})
 	}
 	launch := t.w.Model().LaunchOf(grant)
-	manifest, _ := launch.Manifest("") // With an error it has no pod.
+	manifest, _ := launch.Manifest(v1alpha1.DelegateSchedulerName) // With an error it has no pod.
 	return manifest.Pod
 }
 

@@ -146,6 +146,7 @@ func TestCleanupAskOpensOnlyOnceItsTryIsStored(t *testing.T) {
 		got = append(got, view{s.Application.Status.State, tried && ask.Mode == facts.Open, MasterAsk(s.Application, shape, shape).CleanupHold != nil})
 	}
 	s.Master.Succeeded, s.Report.Ran, s.Report.Live = indexes.Of(0), true, 1
+	s.Report.CleanupNode = "node"
 	look()
 	look() // A worker is still live.
 	s.Report.Live = 0

@@ -107,6 +107,8 @@ type Checker struct {
 	// stored holds the pods that exist, and running those that run, in the order that they started.
 	stored  map[types.NamespacedName]*pod
 	running []*pod
+	// delegated holds the pods that have been granted without a node, and have yet to be stored without a gate.
+	delegated map[types.NamespacedName]*corev1.Pod
 	// managed names the pods that Bobbin made or was asked to schedule.
 	managed     sets.Set[types.NamespacedName]
 	late        sets.Set[types.UID]
@@ -128,7 +130,7 @@ func New(config Config) *Checker {
 		groups: map[types.NamespacedName]*group{}, nodes: map[string]*node{}, slots: map[slot]*slotHistory{},
 		volumes: map[string]*corev1.PersistentVolume{}, volumeClaims: map[types.NamespacedName]*volumeClaim{},
 		resourceClaims: map[types.NamespacedName]*resourcev1.ResourceClaim{},
-		stored:         map[types.NamespacedName]*pod{}, managed: sets.New[types.NamespacedName](),
+		stored:         map[types.NamespacedName]*pod{}, delegated: map[types.NamespacedName]*corev1.Pod{}, managed: sets.New[types.NamespacedName](),
 		late: sets.New[types.UID](), endedByUser: sets.New[string](),
 	}
 }

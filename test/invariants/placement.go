@@ -11,6 +11,9 @@ import (
 )
 
 func (e Granted) apply(c *Checker) {
+	if e.Node == "" && e.Pod.Spec.SchedulerName == v1alpha1.DelegateSchedulerName {
+		c.delegated[keyOf(e.Pod)] = e.Pod
+	}
 	if n := entry(c.nodes, e.Node); n.Node != nil {
 		if why := c.obstacle(e.Pod.Namespace, &e.Pod.Spec, n.Node); why != "" {
 			c.fail(ChargedPodsCanRun, "%s was granted %s, and %s", e.Pod.Name, e.Node, why)
@@ -102,9 +105,12 @@ func (e RootCharged) apply(c *Checker) {
 		case p.stopped():
 		case c.isLate(p):
 			beyond.add(p, lateWrite)
-		case p.Spec.NodeName == "" && p.Spec.SchedulerName == v1alpha1.DelegateSchedulerName && len(p.Spec.SchedulingGates) == 0:
+		case p.awaitsDelegate():
 			beyond.add(p, delegatedPod)
 		}
+	}
+	for _, granted := range c.delegated {
+		beyond.add(&pod{cpus: cpusOf(&granted.Spec)}, delegatedPod)
 	}
 	if e.CPUs > room+beyond.excused {
 		beyond.excuse = noExcuse

@@ -107,6 +107,11 @@ func (p *pod) stopped() bool {
 	return p.Status.Phase == corev1.PodSucceeded || p.Status.Phase == corev1.PodFailed
 }
 
+// awaitsDelegate reports whether the pod has been left to a kube-scheduler, which has yet to bind it.
+func (p *pod) awaitsDelegate() bool {
+	return p.Spec.NodeName == "" && p.Spec.SchedulerName == v1alpha1.DelegateSchedulerName && len(p.Spec.SchedulingGates) == 0
+}
+
 // holdsRoom reports whether the pod, as it is stored, takes up room on a node.
 func (p *pod) holdsRoom() bool { return p.Spec.NodeName != "" && !p.stopped() }
 
@@ -139,6 +144,9 @@ func (e PodStored) apply(c *Checker) {
 	if p.Pod, c.stored[keyOf(p)] = e.Pod, p; e.Gone {
 		p.gone = c.now
 		delete(c.stored, keyOf(p))
+	}
+	if len(p.Spec.SchedulingGates) == 0 || e.Gone {
+		delete(c.delegated, keyOf(p))
 	}
 	if c.arrive(p) && !p.foreign() && !c.isLate(p) {
 		c.checkBinding(p)

@@ -33,6 +33,7 @@ type Snapshot struct {
 func (c *Checker) CheckAtRest(s Snapshot) {
 	c.Flush()
 	c.now = s.Time
+	clear(c.delegated)
 	pods := make([]*pod, len(s.Pods))
 	for i, version := range s.Pods {
 		pods[i] = c.podOf(version)
@@ -171,7 +172,7 @@ func (c *Checker) checkCharges(s Snapshot, queue *v1alpha1.Queue, pods []*pod) {
 			byUser[p.Labels[LabelUser]] += p.cpus
 		}
 		// A delegated pod is charged while kube-scheduler looks for its node.
-		if p.holdsRoom() || p.Spec.SchedulerName == v1alpha1.DelegateSchedulerName && len(p.Spec.SchedulingGates) == 0 {
+		if p.holdsRoom() || p.awaitsDelegate() {
 			most += p.cpus
 		}
 	}

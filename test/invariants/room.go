@@ -95,6 +95,7 @@ func (c *Checker) nodeLoad(name string, pods []*pod) (used load) {
 
 func (OperatorRestarted) apply(c *Checker) {
 	c.restarted = c.now
+	clear(c.delegated)
 	for _, app := range c.applications {
 		app.goneBeforeRestart = !app.gone.IsZero()
 	}

@@ -51,7 +51,7 @@ type (
 
 // What Bobbin charges.
 type (
-	// Granted says that a pod, which need not exist yet, is charged to a node and a queue.
+	// Granted says that a pod, which need not exist yet, is charged to a queue and a node. A delegated one may have no node.
 	Granted struct {
 		Pod  *corev1.Pod
 		Node string

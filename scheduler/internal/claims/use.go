@@ -104,9 +104,6 @@ func (u *Use) AssumeGone(tx *capacity.Txn) {
 // Prepare asks for the writes that an unbound pod's claims need next. It says what the
 // pod still waits for, or why it cannot run on the node. With neither, it may be bound.
 func (u *Use) Prepare(pod *facts.Pod, on *capacity.Node) (waiting, failure string) {
-	if !on.Present() || !on.Info().Usable() {
-		return "", "the node has gone out of service"
-	}
 	if !u.Assumed() {
 		return "", ""
 	}

@@ -95,6 +95,10 @@ func (c *Container) syncClaims() {
 		return
 	}
 	if l := c.launch; l.holdsNode() {
+		if n := c.Node(); !n.Present() || !n.Info().Usable() {
+			c.placeAgain(facts.LaunchFailure{})
+			return
+		}
 		waiting, failure := c.use.Prepare(c.Pod(), c.Node())
 		if failure != "" {
 			c.failPreparation(failure)
