@@ -109,6 +109,43 @@ func BenchmarkGrants(b *testing.B) {
 	}
 }
 
+// BenchmarkRules times granting applications of a hundred containers that have a rule about their own pods, or claims.
+// The nodes are in ten zones, and each has eight devices.
+func BenchmarkRules(b *testing.B) {
+	for _, rule := range []string{"spread=zone", "soft-spread=zone", "soft-spread=node", "apart=node", "together=zone gang=100", "claim=data", "ephemeral", "devices=1"} {
+		for _, nodes := range []int{500, 5000} {
+			b.Run(fmt.Sprintf("%s/nodes=%d", rule, nodes), func(b *testing.B) {
+				containers := 4 * nodes
+				for b.Loop() {
+					b.StopTimer()
+					w := newWorld(b)
+					for i := range nodes {
+						w.run(fmt.Sprintf("node n%d cpu=16 zone=z%d", i, i%10))
+						w.run(fmt.Sprintf("slice n%d gpus=8", i))
+					}
+					w.bindClaim(&corev1.PersistentVolumeClaim{ObjectMeta: named("data")}, &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+						MatchExpressions: []corev1.NodeSelectorRequirement{{Key: "zone", Operator: corev1.NodeSelectorOpExists}},
+					}}})
+					w.scheduler.Schedule(0)
+					w.provisioning = true
+					runtime.GC()
+					b.StartTimer()
+					for i := range containers / 100 {
+						w.run(fmt.Sprintf("ask a%d.w count=100 %s", i, rule))
+					}
+					for w.carryOut(w.scheduler.Schedule(256)) {
+						w.log = nil
+					}
+					if len(w.pods) != containers {
+						b.Fatalf("%d of %d were granted", len(w.pods), containers)
+					}
+				}
+				b.ReportMetric(float64(containers*b.N)/b.Elapsed().Seconds(), "pods/s")
+			})
+		}
+	}
+}
+
 // BenchmarkFreedSlot times a full cluster from the end of a pod to the plan that gives its room away.
 // A hundred pods end each second, so the rounds of preemption are part of the cost.
 func BenchmarkFreedSlot(b *testing.B) {
