@@ -103,8 +103,12 @@ func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
 	if o.Adoption != nil && o.Adoption.Fault != "" {
 		wait = &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: o.Adoption.Fault}
 	}
+	// The wait of an allocation is that of its other containers. This one's claims are reported in the allocation's status.
+	granted := o.Adoption == nil && m.Scheduler.InFlight(o.Ownership.Container)
 	switch {
-	case wait == nil:
+	case granted && o.ShownReason != "":
+		return Explanation{Pod: o, Reason: string(v1alpha1.ReasonPodPending), Message: "A node is held for the pod until it can be bound."}, true
+	case granted || wait == nil:
 		return Explanation{Pod: o}, true
 	case wait.WithinQuota:
 		return Explanation{Pod: o, Reason: corev1.PodReasonUnschedulable, Message: wait.Message}, true
