@@ -58,6 +58,14 @@ func (w *world) firstUseSpec() corev1.PersistentVolumeClaimSpec {
 	}
 }
 
+// zones limits the volumes that are made on first use to some zones.
+func (c command) zones() {
+	class := copyOf(c.world, &storagev1.StorageClass{ObjectMeta: named(firstUseClass)})
+	allowed := corev1.TopologySelectorLabelRequirement{Key: "zone", Values: strings.Split(c.subject, ",")}
+	class.AllowedTopologies = []corev1.TopologySelectorTerm{{MatchLabelExpressions: []corev1.TopologySelectorLabelRequirement{allowed}}}
+	c.setObject(class)
+}
+
 // claim makes a claim that is bound in a zone or on a node, binds on first-use, or else never binds. With one-pod it is ReadWriteOncePod.
 func (c command) claim() {
 	claim := &corev1.PersistentVolumeClaim{ObjectMeta: named(c.subject)}
@@ -86,11 +94,11 @@ func (w *world) bindClaim(claim *corev1.PersistentVolumeClaim, reach *corev1.Nod
 	w.setObject(claim)
 }
 
-// provision makes a claim's volume on its selected node. With fails it asks for another node instead.
+// provision makes a claim's volume on its selected node, or on a given one. With fails it asks for another node instead.
 func (c command) provision() {
 	claim := copyOf(c.world, &corev1.PersistentVolumeClaim{ObjectMeta: named(c.subject)})
 	if !c.has("fails") {
-		c.bindClaim(claim, selecting(corev1.LabelHostname, claim.Annotations[volumehelpers.AnnSelectedNode]))
+		c.bindClaim(claim, selecting(corev1.LabelHostname, cmp.Or(c.args["node"], claim.Annotations[volumehelpers.AnnSelectedNode])))
 		return
 	}
 	delete(claim.Annotations, volumehelpers.AnnSelectedNode)
@@ -98,6 +106,7 @@ func (c command) provision() {
 }
 
 // slice gives a node some GPUs through DRA. Their class names the extended resource, unless it is unmapped.
+// With conditions, they must report that they are ready before a pod is bound, and never do.
 func (c command) slice() {
 	class := &resourcev1.DeviceClass{ObjectMeta: metav1.ObjectMeta{Name: deviceClass}}
 	if !c.has("unmapped") {
@@ -109,6 +118,9 @@ func (c command) slice() {
 	}}
 	for i := range c.number("gpus", 1) {
 		slice.Spec.Devices = append(slice.Spec.Devices, resourcev1.Device{Name: fmt.Sprint("gpu-", i)})
+		if c.has("conditions") {
+			slice.Spec.Devices[i].BindingConditions, slice.Spec.Devices[i].BindingFailureConditions = []string{"Ready"}, []string{"Failed"}
+		}
 	}
 	c.setObject(slice)
 }
@@ -126,7 +138,7 @@ func (c command) resourceClaim() {
 	c.setObject(&resourcev1.ResourceClaim{ObjectMeta: named(c.subject), Spec: claimFor(cmp.Or(c.args["gpus"], "1"))})
 }
 
-// addClaims takes claim, ephemeral, devices (a template's count), shared (a ResourceClaim) and served (GPUs as an extended resource).
+// addClaims takes claim, ephemeral (which may be immediate), devices (a template's count), shared (a ResourceClaim) and served (GPUs as an extended resource).
 func (c command) addClaims(spec *corev1.PodSpec) {
 	if c.has("claim") {
 		source := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: c.args["claim"]}
@@ -134,6 +146,10 @@ func (c command) addClaims(spec *corev1.PodSpec) {
 	}
 	if c.has("ephemeral") {
 		source := &corev1.EphemeralVolumeSource{VolumeClaimTemplate: &corev1.PersistentVolumeClaimTemplate{Spec: c.firstUseSpec()}}
+		if c.args["ephemeral"] == "immediate" {
+			c.setObject(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "now"}, Provisioner: "disk.example.com", VolumeBindingMode: new(storagev1.VolumeBindingImmediate)})
+			source.VolumeClaimTemplate.Spec.StorageClassName = new("now")
+		}
 		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: "scratch", VolumeSource: corev1.VolumeSource{Ephemeral: source}})
 	}
 	if count := c.args["devices"]; count != "" {

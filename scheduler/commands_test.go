@@ -42,6 +42,7 @@ var commands = map[string]func(command){
 	"foreign":      command.foreign,
 	"stray":        command.stray,
 	"budget":       command.budget,
+	"zones":        command.zones,
 	"claim":        command.claim,
 	"provision":    command.provision,
 	"slice":        command.slice,

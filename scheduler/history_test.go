@@ -138,7 +138,7 @@ func (h *history) newApp() string {
 func (h *history) shape() string {
 	extras := h.maybe(8, "gpu=1")
 	if h.claims {
-		extras = h.maybe(2, oneOf(h, "claim=zonal", "claim=single", "claim=late", "claim=missing", "ephemeral", "devices=1", "devices=2", "shared=pair", "served=1")) + " " +
+		extras = h.maybe(2, oneOf(h, "claim=zonal", "claim=single", "claim=late", "claim=missing", "ephemeral", "ephemeral=immediate", "devices=1", "devices=2", "shared=pair", "served=1")) + " " +
 			h.maybe(2, oneOf(h, "spread=zone", "soft-spread=node", "apart=node", "apart=zone", "together=zone", fmt.Sprint("apart=node of=a", h.names-1)))
 	}
 	return fmt.Sprintf("cpu=%d %s %s %s %s", oneOf(h, 1, 1, 1, 2, 4), extras, h.maybe(10, "zone=a"), h.maybe(20, "port=80"),
@@ -263,11 +263,15 @@ func (h *history) bindSome() {
 	}
 }
 
-// provisionSome answers the claims that have a selected node.
+// provisionSome answers the claims that have a selected node, or need none.
 func (h *history) provisionSome() {
 	for _, object := range sorted(h.objects) {
-		if claim, is := object.(*corev1.PersistentVolumeClaim); is && claim.Spec.VolumeName == "" && claim.Annotations[volumehelpers.AnnSelectedNode] != "" {
+		switch claim, is := object.(*corev1.PersistentVolumeClaim); {
+		case !is || claim.Spec.VolumeName != "":
+		case claim.Annotations[volumehelpers.AnnSelectedNode] != "":
 			h.do("provision %s %s", claim.Name, h.maybe(4, "fails"))
+		case volumehelpers.GetPersistentVolumeClaimClass(claim) != firstUseClass:
+			h.do("provision %s node=%s", claim.Name, h.nodeName())
 		}
 	}
 }

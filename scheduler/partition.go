@@ -110,6 +110,11 @@ func (p *partition) place(unit *workload.Unit) placement.Result {
 	for _, wait := range result.LocalityWaits {
 		wait.Ask.WaitForLocality(wait.Until)
 	}
+	if result.Failure != placement.None {
+		for set := range unit.PodSets {
+			set.Ask.ReplaceConfinedPods()
+		}
+	}
 	return result
 }
 

@@ -228,7 +228,7 @@ func leak(v reflect.Value, seen map[uintptr]bool) (path string) {
 		if name := v.Type().Elem().String(); slices.Contains([]string{
 			"workload.Application", "workload.Ask", "workload.Container", "workload.Gang", "capacity.Node", "quota.UserUsage",
 			"quota.WorkerShape", "quota.workerNeed", "pending.class", "pending.queueEntry", "reservation.Reservation", "health.failedNode",
-			"claims.watch", "volume.binding", "device.claim", "node.counter",
+			"claims.watch", "volume.binding", "device.claim",
 		}, name) {
 			return ", a " + name
 		}

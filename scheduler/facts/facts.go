@@ -188,6 +188,8 @@ const (
 	Refusal
 	// OverQuota is a Refusal by a ResourceQuota. It also rolls back a gang that it leaves short.
 	OverQuota
+	// Unprepared is a Refusal because the pod's claims could not be prepared on its node. Another node may do.
+	Unprepared
 	// Invalid refuses the ask for good with the message.
 	Invalid
 )

@@ -48,6 +48,12 @@ func (n *Needs) Problem() string {
 	return cmp.Or(n.volumes.Problem, n.devices.Problem)
 }
 
+// NeedsPod reports whether a template's pod must exist, and have its claims bound, before a node can be chosen for it.
+func (n *Needs) NeedsPod() bool { return n != nil && n.volumes.NeedsPod }
+
+// ConfinedByEphemeralVolume reports whether a pod has an ephemeral volume that only some nodes can reach.
+func (n *Needs) ConfinedByEphemeralVolume() bool { return n != nil && n.volumes.ConfinedByEphemeral }
+
 // Constrain adds the claims to a pod's constraints. Unless now is set it adds only where they can be reached, as suits a pod that starts later.
 func (n *Needs) Constrain(c *node.Constraints, now bool) *node.Constraints {
 	if n == nil || n.Problem() != "" {
@@ -114,6 +120,11 @@ func (n *Needs) AllocatedSince() resource.Vector {
 // Unprepared reports whether anything must be written before the pod can be bound to a node.
 func (n *Needs) Unprepared(on *capacity.Node) bool {
 	return n != nil && on.Present() && (n.volumes.Unbound() || n.devices.Any(on.Info()) || n.pod.UID == "" && n.pod.PerPod())
+}
+
+// Prepared reports whether the pod has only claims that are bound already.
+func (n *Needs) Prepared() bool {
+	return n == nil || !n.volumes.Unbound() && n.devices.Key == "" && len(n.pod.Devices) == 0
 }
 
 // Try takes the pod's volumes and devices on a node until the transaction is rolled back.

@@ -41,13 +41,34 @@ func (p *Placer) PlanGang(unit *workload.Unit, tx *capacity.Txn, choose Choose) 
 	return plan.run(unit)
 }
 
+// run places group after group. One that finds no nodes is moved to the front for another try, as a kind of member is in try.
 func (g *gangPlan) run(unit *workload.Unit) []Assignment {
-	for _, members := range g.groupsOf(unit) {
-		if !g.placeGroup(members) {
-			return nil
+	groups, mark := g.groupsOf(unit), g.tx.Mark()
+	for range maxOrders {
+		failed := slices.IndexFunc(groups, func(members *group) bool { return !g.placeGroup(members) })
+		if failed < 0 {
+			return g.assignments
+		}
+		g.tx.RollbackTo(mark)
+		if g.assignments = nil; failed == 0 {
+			break
+		}
+		groups = slices.Concat(groups[failed:failed+1], groups[:failed], groups[failed+1:])
+	}
+	return nil
+}
+
+// moveToFront returns the sets with those that pass a test first, and otherwise in their order.
+func moveToFront(sets []workload.PodSet, test func(workload.PodSet) bool) (ordered []workload.PodSet) {
+	var others []workload.PodSet
+	for _, set := range sets {
+		if test(set) {
+			ordered = append(ordered, set)
+		} else {
+			others = append(others, set)
 		}
 	}
-	return g.assignments
+	return append(ordered, others...)
 }
 
 // groupsOf divides a unit's members into groups. The last has those that are tied to no other.
@@ -55,9 +76,16 @@ func (g *gangPlan) groupsOf(unit *workload.Unit) (groups []*group) {
 	selects := func(selector *node.PodSelector, set workload.PodSet) bool {
 		return selector != nil && g.placer.cluster.Selects(selector, set.Ask.Request().Constraints.Footprint())
 	}
+	sharers := map[string]int32{}
+	for set := range unit.PodSets {
+		sharers[set.Ask.Sizing().Claims.OneNode()] += set.Count
+	}
 	var untied []workload.PodSet
 	for set := range unit.PodSets {
-		own := group{name: set.Ask.Sizing().Claims.OneNode(), keys: []string{node.ByName}}
+		var own group
+		if claim := set.Ask.Sizing().Claims.OneNode(); sharers[claim] > 1 {
+			own = group{name: claim, keys: []string{node.ByName}}
+		}
 		if selector, keys := set.Ask.Request().Constraints.Together(); own.name == "" && selector != nil {
 			own = group{name: selector.Key(), selector: selector, keys: keys}
 		}
@@ -143,9 +171,10 @@ func (g *gangPlan) domainsFor(members *group, key string) []node.Label {
 const maxOrders = 3
 
 // try places some members within a domain, or with the zero Label anywhere. If it cannot, it undoes what it has done.
-// A kind of member that finds no node is moved to the front for another try, since those before it may have taken the only ones that suit it.
+// Those that their claims confine go first. A kind of member that finds no node is moved to the front for another try, since those before it may have taken the only ones that suit it.
 func (g *gangPlan) try(sets []workload.PodSet, within node.Label) bool {
 	mark, placed := g.tx.Mark(), len(g.assignments)
+	sets = moveToFront(sets, func(set workload.PodSet) bool { return set.Ask.Request().Constraints.ConfinedByClaims() })
 	for range maxOrders {
 		failed := g.placeInOrder(sets, within)
 		if failed == nil {
@@ -157,8 +186,7 @@ func (g *gangPlan) try(sets []workload.PodSet, within node.Label) bool {
 		if alike(sets[0]) {
 			break
 		}
-		others := slices.DeleteFunc(slices.Clone(sets), alike)
-		sets = append(slices.DeleteFunc(slices.Clone(sets), func(set workload.PodSet) bool { return !alike(set) }), others...)
+		sets = moveToFront(sets, alike)
 	}
 	return false
 }

@@ -209,7 +209,7 @@ func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extra
 		key.scope = key.scope.Parent()
 	}
 	// Victims would die for nothing if the API server, or a kube-scheduler, went on refusing the pod.
-	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || a.Refused() || a.Route() == plans.Delegated && a.NotStarted() != nil && a.NotStarted().WaitingReason != "" {
+	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || !a.MayPreempt() || a.Route() == plans.Delegated && a.NotStarted() != nil && a.NotStarted().WaitingReason != "" {
 		return Proposal{}, false
 	}
 	request := c.in.Reservations.Request(unit)

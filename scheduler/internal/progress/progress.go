@@ -34,6 +34,8 @@ type Indexes struct {
 	ungranted  indexes.Set // The part of busy whose pod has no grant, and is being created or deleted.
 	backingOff indexes.Set
 	withPod    indexes.Set // Have a pod that waits only for its grant. Those of an adopted ask are left out.
+
+	claimsNeedPod bool
 }
 
 // Containers sums up the containers that one index has.
@@ -51,13 +53,17 @@ func New(ask *facts.Ask) Indexes { return Indexes{ask: ask} }
 func (x *Indexes) Update() (finishedAny bool) {
 	finishedAny = x.progress.Merge(&x.ask.Stored, x.ask.Release, x.FailureLimit())
 	x.progress.Running = x.progress.Unfinished(x.progress.Running)
+	x.reopen()
+	return finishedAny
+}
+
+func (x *Indexes) reopen() {
 	if x.open = (indexes.Set{}); !x.ask.Adopted {
 		x.open = x.unfinished().Minus(x.busy).Minus(x.backingOff)
 	}
 	if x.needsPod() {
 		x.open = x.open.Intersect(x.withPod)
 	}
-	return finishedAny
 }
 
 // Track puts one index into the sets that its containers call for.
@@ -81,7 +87,20 @@ func (x *Indexes) Track(index int32, has Containers) {
 }
 
 // needsPod reports whether an index can be granted only once its pod exists.
-func (x *Indexes) needsPod() bool { return x.ask.Adopted || x.ask.Shape.Gate() != "" }
+func (x *Indexes) needsPod() bool { return x.ask.Adopted || x.Gated() }
+
+// Gated reports whether the ask's pods must be created before their grants, to lose a scheduling gate or to have their claims bound.
+func (x *Indexes) Gated() bool {
+	return !x.ask.Adopted && (x.ask.Shape.Gate() != "" || x.claimsNeedPod)
+}
+
+// SetClaimsNeedPod says whether the ask's claims are a reason for that.
+func (x *Indexes) SetClaimsNeedPod(needed bool) {
+	if needed != x.claimsNeedPod {
+		x.claimsNeedPod = needed
+		x.reopen()
+	}
+}
 
 // Podless returns the indexes that would be open, but that must have a pod first.
 func (x *Indexes) Podless() indexes.Set {

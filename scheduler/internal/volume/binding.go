@@ -45,7 +45,7 @@ func (n *Needs) choose(on *node.Node) (volumes []*corev1.PersistentVolume, misfi
 	for _, claim := range n.unbound {
 		var pv *corev1.PersistentVolume
 		var suits bool
-		switch b, selected := s.bindings[nameOf(claim)], claim.Annotations[volumehelpers.AnnSelectedNode]; {
+		switch b, selected := s.bindings[nameOf(claim)], s.selectedNode(claim); {
 		case b != nil && b.volume != nil:
 			suits = volumehelpers.CheckNodeAffinity(b.volume, on.Labels()) == nil
 		case b != nil:
@@ -64,6 +64,14 @@ func (n *Needs) choose(on *node.Node) (volumes []*corev1.PersistentVolume, misfi
 		volumes = append(volumes, pv)
 	}
 	return volumes, misfit
+}
+
+// selectedNode returns the node that a claim's volume is being made for. One that has left the cluster counts as none.
+func (s *Store) selectedNode(claim *corev1.PersistentVolumeClaim) string {
+	if n := s.cluster.Node(claim.Annotations[volumehelpers.AnnSelectedNode]); n.Present() {
+		return n.Name()
+	}
+	return ""
 }
 
 // canProvision reports whether a claim's class can make a volume for a node.
@@ -129,7 +137,8 @@ func (a *Assumption) Forget() {
 // Announce tells the listener of what Assume or Forget has changed.
 func (a *Assumption) Announce() {
 	for _, b := range a.bindings {
-		if b.claim.Name != "" {
+		// A pod that joins or leaves others changes nothing for them.
+		if b.claim.Name != "" && b.users <= 1 {
 			a.store.listener.ObjectChanged(claimKey(b.claim))
 		}
 		if b.users == 0 && b.volume != nil && a.store.available.Has(a.store.volumes[b.volume.Name]) {
@@ -173,7 +182,7 @@ func (s *Store) advance(b *binding, claim *corev1.PersistentVolumeClaim) (failur
 		}
 		return ""
 	}
-	switch selected := claim.Annotations[volumehelpers.AnnSelectedNode]; {
+	switch selected := s.selectedNode(claim); {
 	case selected == b.node:
 		b.selected = true
 	case selected != "" || b.selected && claim.ResourceVersion != b.sentFor:

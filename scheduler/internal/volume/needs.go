@@ -23,9 +23,13 @@ type Needs struct {
 	// Problem says why the pod cannot be placed yet. With Soon, a controller is about to mend that.
 	Problem string
 	Soon    bool
+	// NeedsPod says that a template has an ephemeral volume which binds at once. Only its pod can then say where it may run.
+	NeedsPod bool
 	// Reach holds a selector of the nodes that can reach each bound volume.
-	Reach     []*corev1.NodeSelector
-	DependsOn []facts.ObjectKey
+	Reach []*corev1.NodeSelector
+	// ConfinedByEphemeral says that one of those is an ephemeral volume's.
+	ConfinedByEphemeral bool
+	DependsOn           []facts.ObjectKey
 	// Key is empty if Check has nothing to do, and otherwise equal for needs that it judges alike.
 	Key string
 
@@ -102,12 +106,15 @@ func (n *Needs) add(v node.VolumeClaim, pod types.UID) (problem string) {
 		n.exclusive, n.Key = append(n.exclusive, v.Name), n.Key+" only "+name.String()
 	}
 	if a, exists := s.attachmentOf(claim); exists && s.restricts(a.driver) {
-		if n.attached, n.Key = append(n.attached, a), n.Key+" "+a.driver; v.Ephemeral == nil && bound(claim) {
-			n.Key += " " + a.handle // It takes no slot where it is attached already.
+		if n.attached, n.Key = append(n.attached, a), n.Key+" "+a.driver; bound(claim) && s.cluster.Mounted(name) {
+			n.Key += " " + a.handle // It takes no slot where it is attached already. Otherwise each pod of a StatefulSet would be judged alone.
 		}
 	}
 	if bound(claim) {
-		return n.addBound(claim)
+		reach := len(n.Reach)
+		problem = n.addBound(claim)
+		n.ConfinedByEphemeral = n.ConfinedByEphemeral || v.Ephemeral != nil && len(n.Reach) > reach
+		return problem
 	}
 	return n.addUnbound(claim, v.Ephemeral != nil)
 }
@@ -136,7 +143,8 @@ func (n *Needs) addUnbound(claim *corev1.PersistentVolumeClaim, ephemeral bool) 
 	case class == nil && className != "" && claim.Spec.VolumeName == "":
 		return fmt.Sprintf("storage class %s of an ephemeral volume does not exist", className)
 	case claim.Name == "" && !firstUse:
-		return "" // It is bound once the pod exists, and only then says where that can run.
+		n.NeedsPod = true
+		return ""
 	case !firstUse || claim.Spec.VolumeName != "":
 		n.Soon = ephemeral
 		return fmt.Sprintf("claim %s is not bound", claim.Name)

@@ -103,9 +103,11 @@ func (s *Store) Set(object runtime.Object, exists bool) {
 	case *storagev1.StorageClass:
 		put(s.classes, object.Name, object, exists)
 		s.listener.ObjectChanged(classesKey)
+		s.listener.SupplyChanged()
 	case *storagev1.CSIDriver:
 		put(s.drivers, object.Name, object, exists)
 		s.listener.ObjectChanged(classesKey)
+		s.listener.SupplyChanged()
 	case *storagev1.CSINode:
 		s.setLimits(object, exists)
 	case *storagev1.CSIStorageCapacity:

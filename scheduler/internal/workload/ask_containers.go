@@ -88,9 +88,13 @@ func (a *Ask) track(index int32) {
 	a.indexes.Track(index, has)
 }
 
-// blocksIndex reports whether the container's index may not be granted now, which is also so while its pod has a gate.
+// blocksIndex reports whether the container's index may not be granted now, which is also so while its pod is gated.
 func (c *Container) blocksIndex() bool {
-	return c.BlocksIndex() || c.AwaitsGrant() && c.Pod().Constraints.Gate() != ""
+	if !c.AwaitsGrant() {
+		return c.BlocksIndex()
+	}
+	reason, _ := c.gate()
+	return reason != IsReady || c.BlocksIndex()
 }
 
 // backOff keeps an index from being granted until a time.

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -13,22 +14,39 @@ import (
 
 // SizingOf returns what an open index takes. Once its pod exists, that may have claims or an affinity that the template lacks.
 func (a *Ask) SizingOf(index int32) *sizing.Sizing {
-	if !a.PodsDiffer() {
-		return &a.sizing
+	if a.PodsDiffer() {
+		// While its own claims are still being made, the template stands in.
+		if own := a.containers.find(index, (*Container).AwaitsGrant).ownSizing(); own != nil && own.Claims.Problem() == "" {
+			return own
+		}
 	}
-	c := a.containers.find(index, (*Container).AwaitsGrant)
+	return &a.sizing
+}
+
+// ownSizing sizes a container, which may be nil, by its pod. It returns nil unless Bobbin has created that without a node.
+func (c *Container) ownSizing() *sizing.Sizing {
 	if c == nil || c.Pod().Constraints == nil {
-		return &a.sizing
+		return nil
 	}
-	if c.sizing == nil {
+	if a := c.ask; c.sizing == nil {
 		fact, shape := a.fact, *a.fact.Shape
 		fact.Shape, shape.Constraints = &shape, c.Pod().Constraints
 		c.sizing = new(a.store.sizer.Of(&fact, a.app.sizingRules(), a.surplus, c.forgetSizing))
 	}
-	if c.sizing.Claims.Problem() != "" {
-		return &a.sizing // Its own claims are still being made.
-	}
 	return c.sizing
+}
+
+// ReplaceConfinedPods releases the waiting pods whose ephemeral volumes were made for a node that they
+// then did not get. The volumes are empty, and new pods are free to go elsewhere.
+func (a *Ask) ReplaceConfinedPods() {
+	if !a.PodsDiffer() || a.Gated() {
+		return
+	}
+	for c := range a.ungranted.All() {
+		if own := c.ownSizing(); own != nil && own.Claims.ConfinedByEphemeralVolume() {
+			c.Release()
+		}
+	}
 }
 
 // PodsDiffer reports whether some of the ask's waiting indexes have pods that may need other nodes than its template does.
@@ -41,18 +59,41 @@ func (c *Container) forgetSizing() {
 		c.sizing.Release()
 		c.sizing, c.ask.change.Nodes = nil, true
 		c.ask.markDirty()
+		c.claimsChanged()
 	}
 }
 
-// Gated reports whether Bobbin creates the ask's pods with someone else's scheduling gate. Each must exist, and lose that, before its grant.
-func (a *Ask) Gated() bool { return !a.fact.Adopted && a.fact.Shape.Gate() != "" }
+// Gated reports whether each of the ask's pods must exist before its grant: to lose
+// someone else's scheduling gate, or to have an ephemeral volume that binds at once.
+func (a *Ask) Gated() bool { return a.indexes.Gated() }
+
+// gate returns what keeps the existing pod of a container from its grant, or IsReady.
+func (c *Container) gate() (reason NotReady, detail string) {
+	if gate := c.Pod().Constraints.Gate(); gate != "" {
+		return SchedulingGated, gate
+	}
+	if c.ask.Gated() && c.ownSizing() != nil && c.sizing.Claims.Problem() != "" {
+		return ClaimNotReady, c.sizing.Claims.Problem()
+	}
+	return IsReady, ""
+}
+
+// gate returns what a gated ask with no open index waits for, or IsReady.
+func (a *Ask) gate() (reason NotReady, detail string) {
+	for c := range a.ungranted.All() {
+		if c.AwaitsGrant() {
+			return c.gate()
+		}
+	}
+	return IsReady, ""
+}
 
 // maxGated is how many pods of one ask may wait for a grant because they had to be created for their gate, unless its gang is larger.
 const maxGated = 256
 
 // createGatedPods has pods created for the indexes of a gated ask. They are charged nothing.
 func (a *Ask) createGatedPods() {
-	if reason, _ := a.NotReady(); !a.Open() || reason != IsReady && reason != SchedulingGated {
+	if reason, _ := a.NotReady(); !a.Open() || reason != IsReady && reason != SchedulingGated && (reason != ClaimNotReady || a.sizing.Claims.Problem() != "") {
 		return
 	}
 	for index := range a.indexes.Podless().All() {
@@ -101,6 +142,7 @@ func (c *Container) syncClaims() {
 		}
 		waiting, failure := c.use.Prepare(c.Pod(), c.Node())
 		if failure != "" {
+			c.use.GiveUp()
 			c.failPreparation(failure)
 			return
 		}
@@ -115,7 +157,43 @@ func (c *Container) syncClaims() {
 // failPreparation takes back the grant of a container whose claims cannot be prepared on its node.
 func (c *Container) failPreparation(message string) {
 	c.ask.store.listener.PreparationFailed(c)
-	c.placeAgain(facts.LaunchFailure{Kind: facts.Refusal, Message: fmt.Sprintf("on node %s, %s", c.Node().Name(), message)})
+	c.placeAgain(facts.LaunchFailure{Kind: facts.Unprepared, Message: fmt.Sprintf("on node %s, %s", c.Node().Name(), message)})
+}
+
+// timeOutPreparation ends a preparation that nobody has answered. The first time, another node is tried. The second time
+// the claims keep their node, and the ask costs nothing until they change or its pause ends. Then the two take turns.
+func (c *Container) timeOutPreparation() {
+	l, waitingFor := &c.ask.launches, c.launch.waitingFor
+	stalls := l.unprepared%2 == 1
+	if !stalls {
+		c.use.GiveUp()
+	}
+	c.failPreparation(fmt.Sprintf("it has waited %s for %s", c.ask.store.options.PrepareTimeout(), waitingFor))
+	if stalls && l.pause.Running() {
+		l.stalled = "the pod has twice waited in vain for " + waitingFor
+	}
+}
+
+// failToPrepare counts a failed preparation. The first is taken for bad luck. Each later one starts
+// a pause in which the ask preempts nobody: ten minutes, and then twice as long each time, up to about five hours.
+func (l *launches) failToPrepare() {
+	if l.backoff.Running() {
+		return
+	}
+	if l.unprepared++; l.unprepared > 1 {
+		clock := l.ask.store.clock
+		clock.Start(&l.pause, clock.Now().Add(10*time.Minute<<min(l.unprepared-2, 5)), l.ask.claimsChanged)
+	}
+}
+
+func (l *launches) forgetUnprepared() {
+	l.unprepared, l.stalled = 0, ""
+	l.ask.store.clock.Stop(&l.pause)
+}
+
+// MayPreempt reports whether victims would not die for nothing, as they would if the ask's pod or its claims were refused again.
+func (a *Ask) MayPreempt() bool {
+	return !a.Refused() || a.launches.unprepared > 0 && (!a.launches.pause.Running() || a.sizing.Claims.Prepared())
 }
 
 // Preparing returns a container whose node is held while its claims are prepared, and what it waits for. It is nil if there is none.

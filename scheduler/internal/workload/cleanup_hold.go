@@ -158,19 +158,21 @@ func (a *Ask) DropUnusableCleanupHold() {
 
 // MasterNode returns the master's node if the ask is for a clean-up that can start there now, and otherwise nil.
 // One refusal by that node may only mean that the kubelet still counted the master, so it takes two to give the node up.
+// So it does for failures to prepare its claims there.
 func (a *Ask) MasterNode() *capacity.Node {
-	if a.fact.Role != v1alpha1.RoleCleanup {
+	if a.fact.Role != v1alpha1.RoleCleanup || a.launches.unprepared > 1 {
 		return nil
 	}
+	request := a.SizingOf(0).Request
 	if hold := a.app.cleanupHold(); hold != nil {
-		if n := hold.charge.Node; n.Present() && !a.indexes.RefusedTwiceBy(n.Name()) && n.Check(a.sizing.Request, n.FreeIgnoringHolds().Add(hold.charge.Size)).OK() {
+		if n := hold.charge.Node; n.Present() && !a.indexes.RefusedTwiceBy(n.Name()) && n.Check(request, n.FreeIgnoringHolds().Add(hold.charge.Size)).OK() {
 			return n
 		}
 		return nil
 	}
 	for master := range a.app.controlAsks.Backward() {
 		if stored := master.fact.CleanupHold; stored != nil {
-			if n := a.store.cluster.Node(cmp.Or(master.hold.lastNode, stored.Node)); n.Fits(a.sizing.Request) && !n.Paused() && !a.indexes.RefusedTwiceBy(n.Name()) {
+			if n := a.store.cluster.Node(cmp.Or(master.hold.lastNode, stored.Node)); n.Fits(request) && !n.Paused() && !a.indexes.RefusedTwiceBy(n.Name()) {
 				return n
 			}
 		}

@@ -172,8 +172,7 @@ func (c *Container) timeOut() {
 	s := c.ask.store
 	switch {
 	case c.launch.awaitsBinding():
-		c.use.GiveUp()
-		c.failPreparation(fmt.Sprintf("it has waited %s for %s", s.options.PrepareTimeout(), c.launch.waitingFor))
+		c.timeOutPreparation()
 	case c.launch != nil:
 		s.plan.Unconfirmed = append(s.plan.Unconfirmed, c.launch.grant)
 		c.launch.checkAt = s.clock.Now().Add(s.options.ConfirmAfter)

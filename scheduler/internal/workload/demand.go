@@ -66,13 +66,15 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return MasterNotStarted, ""
 	case a.sizing.Claims.Problem() != "":
 		return ClaimNotReady, a.sizing.Claims.Problem()
+	case l.stalled != "":
+		return ClaimNotReady, l.stalled
 	case a.HasCleanupHold() && a.app.cleanupHold().occupant != nil:
 		return CleanupHoldInUse, ""
 	case a.gang != nil && a.gang.quotaLack != "":
 		return OverResourceQuota, a.gang.quotaLack
 	case l.throttled:
 		return NamespaceThrottled, ""
-	case l.backoff.Running() || l.unseen > 0 && l.backoff.Failing():
+	case l.backoff.Running() || l.backoff.Failing() && (l.unseen > 0 || l.unprepared > 0 && l.creating.Len() > 0):
 		return PodRefused, l.refusal
 	case l.unseen > 0:
 		return LaunchUnseen, ""
@@ -82,8 +84,10 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return OutcomesUnrecorded, ""
 	case a.indexes.Fragmented() && a.nextTry(a.indexes.First()) == 0:
 		return TooFragmented, ""
-	case a.fact.Shape.Gate() != "" && (a.fact.Adopted || a.indexes.Open().Empty()):
+	case a.fact.Adopted && a.fact.Shape.Gate() != "":
 		return SchedulingGated, a.fact.Shape.Gate()
+	case a.Gated() && a.indexes.Open().Empty():
+		return a.gate()
 	}
 	return IsReady, ""
 }

@@ -30,9 +30,13 @@ type Launch struct {
 // binds or ungates it. It is charged throughout, and its claims are prepared in between.
 // No member of a gang gets its second grant until every member is ready for its own.
 type launches struct {
-	ask        *Ask
-	backoff    clock.Backoff // Runs after the API server has refused a pod.
-	refusal    string        // What the API server said.
+	ask     *Ask
+	backoff clock.Backoff // Runs after the API server has refused a pod.
+	refusal string        // What the API server said.
+	// unprepared counts the failures in a row that were not the pod's, but of preparing its claims.
+	unprepared int32
+	pause      clock.Timer
+	stalled    string // Why no node is held for it until its claims change.
 	invalid    bool
 	throttled  bool
 	rejections int32 // Pods that kubelets have refused since one was admitted.
@@ -129,7 +133,9 @@ func (l *Launch) observe(pod *facts.Pod) {
 	c, s := l.container, l.container.ask.store
 	c.launch = nil
 	delete(s.assumed, c.assumedAs)
-	c.ask.launches.backoff.Succeed()
+	if c.ask.launches.backoff.Succeed(); !c.ask.Refused() {
+		c.ask.launches.forgetUnprepared()
+	}
 	s.listener.LaunchSeen(c.ask.app)
 }
 
@@ -153,7 +159,12 @@ func (l *Launch) Fail(failure facts.LaunchFailure) {
 	}
 	c, a := l.container, l.container.ask
 	switch failure.Kind {
-	case facts.Refusal, facts.OverQuota:
+	case facts.Refusal, facts.OverQuota, facts.Unprepared:
+		if failure.Kind == facts.Unprepared {
+			a.launches.failToPrepare()
+		} else {
+			a.launches.forgetUnprepared()
+		}
 		a.launches.refusal = failure.Message
 		a.launches.backoff.Fail(a.store.clock, a.wake)
 	case facts.Invalid:

@@ -40,12 +40,13 @@ func (a *Ask) Footprint(z *sizing.Sizing) *node.Footprint {
 }
 
 func (a *Ask) claimsChanged() {
-	a.sized, a.change.Nodes = false, true
+	a.sized, a.change.Nodes, a.launches.stalled = false, true, ""
 	a.markDirty()
 }
 
 func (a *Ask) resize() {
 	app, z, shape, before, problem := a.app, &a.sizing, a.fact.Shape, a.sizing.Size, a.sizing.Claims.Problem()
+	padding := z.Padding
 	z.Release()
 	for c := range a.ungranted.All() {
 		c.forgetSizing()
@@ -57,6 +58,12 @@ func (a *Ask) resize() {
 	}
 	if *z, a.sized = a.store.sizer.Of(&a.fact, app.sizingRules(), a.surplus, outdated), true; shape == nil {
 		return
+	}
+	a.indexes.SetClaimsNeedPod(z.Claims.NeedsPod())
+	for c := range a.ungranted.All() {
+		if c.update(); !padding.Equal(z.Padding) && !c.Size().FitsIn(z.Size) {
+			c.Release() // It was rounded up further than it would be now, and would not fit where its ask does.
+		}
 	}
 	if z.Claims.Problem() != problem {
 		a.report(false)
