@@ -37,9 +37,10 @@ func twin(role v1alpha1.Role) func(*world, *plans.Plan) {
 	}
 }
 
-func grantFirstNode(_ *world, plan *plans.Plan) {
+// grantFirstNode names one that exists. A pod on any other would be lost and granted again without end.
+func grantFirstNode(w *world, plan *plans.Plan) {
 	for i := range plan.Grants {
-		plan.Grants[i].Node = "node1"
+		plan.Grants[i].Node = w.Nodes.List()[0].Name
 	}
 }
 

@@ -70,12 +70,18 @@ func (f *Filter) On(n *capacity.Node) Assignment {
 }
 
 // Each yields the filters for count of the ask's open indexes, after the first skip.
+// Those whose own claims confine them come first, so that the others do not take their only nodes.
 func (f *Filter) Each(skip, count int32) iter.Seq[*Filter] {
 	return func(yield func(*Filter) bool) {
-		var seen int32
-		for index := range f.ask.Indexes().Open().All() {
-			if seen++; seen > skip && !yield(f.ForIndex(index)) || seen >= skip+count {
-				return
+		for _, confined := range [...]bool{true, false} {
+			var seen int32
+			for index := range f.ask.Indexes().Open().All() {
+				if seen++; seen > skip+count {
+					break
+				}
+				if seen > skip && f.ask.SizingOf(index).Request.Constraints.ConfinedByClaims() == confined && !yield(f.ForIndex(index)) {
+					return
+				}
 			}
 		}
 	}
