@@ -206,14 +206,6 @@ func cleanedUpOnce(w *harness.World, name string) {
 	harness.Equal(w, name+"'s clean-ups", len(w.Journal(kubelet.Started, name, cleanup)), 1)
 }
 
-// withClaim returns a pod that mounts a claim, and so needs a kube-scheduler.
-func withClaim(pod corev1.PodSpec, claim string) corev1.PodSpec {
-	pod.Volumes = []corev1.Volume{{Name: "data", VolumeSource: corev1.VolumeSource{
-		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim},
-	}}}
-	return pod
-}
-
 func TestCleanupTimeoutLeavesOutEveryWait(t *testing.T) {
 	w := harness.New(t, "--node-lost-after=1s")
 	doomed := w.Node("doomed", "1")
@@ -225,8 +217,10 @@ func TestCleanupTimeoutLeavesOutEveryWait(t *testing.T) {
 	w.Must(doomed.Silence(w.Ctx))
 	kill(w, homeless)
 	w.Submit(app("no-master").Workers(1, spec("100m", "true")).Cleanup(spec("1", "true")).With(oneShortTry))
-	w.Submit(app("delegated").Workers(1, spec("100m", "true")).Cleanup(withClaim(spec("100m", "true"), "late")).With(oneShortTry))
-	waiters := []string{"lost-node", "no-master", "delegated"}
+	mountingLate := harness.Mounting("late", spec("100m", "true"))
+	w.Submit(app("no-claim").Workers(1, spec("100m", "true")).Cleanup(mountingLate).With(oneShortTry))
+	w.Submit(app("delegated").Workers(1, spec("100m", "true")).Cleanup(harness.Delegated(mountingLate)).With(oneShortTry))
+	waiters := []string{"lost-node", "no-master", "no-claim", "delegated"}
 	for _, name := range waiters {
 		awaitCleanupWaiting(w, name)
 	}
@@ -234,16 +228,7 @@ func TestCleanupTimeoutLeavesOutEveryWait(t *testing.T) {
 	outlastShortTry(w)
 
 	w.Exit(hog, 0)
-	storage := corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
-	modes := []corev1.PersistentVolumeAccessMode{corev1.ReadWriteMany}
-	w.Create(&corev1.PersistentVolume{
-		ObjectMeta: metav1.ObjectMeta{Name: w.Namespace},
-		Spec: corev1.PersistentVolumeSpec{Capacity: storage, AccessModes: modes,
-			PersistentVolumeSource: corev1.PersistentVolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/data"}}},
-	}, &corev1.PersistentVolumeClaim{
-		ObjectMeta: metav1.ObjectMeta{Name: "late"},
-		Spec:       corev1.PersistentVolumeClaimSpec{VolumeName: w.Namespace, AccessModes: modes, Resources: corev1.VolumeResourceRequirements{Requests: storage}},
-	})
+	w.Claim("late")
 	for _, name := range waiters {
 		cleanedUpOnce(w, name)
 	}

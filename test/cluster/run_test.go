@@ -161,11 +161,7 @@ func TestPodThatBobbinCannotJudgeGoesToTheClusterSchedulerWithinQuota(t *testing
 		w.Node("n"+strconv.Itoa(i), "4")
 	}
 	w.Queue("root.q", harness.CPULimit("2"))
-	apart := spec("1", forever)
-	apart.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
-		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelApplication: "a"}},
-	}}}}
-	w.Submit(app("a").Queue("root.q").Workers(3, apart))
+	w.Submit(app("a").Queue("root.q").Workers(3, harness.WritingInlineDisk(spec("1", forever))))
 	w.AwaitReason("a", v1alpha1.ReasonQueueLimit, "root.q")
 	pods := w.AwaitRunning("a", worker, 2)
 	harness.Equal(w, "scheduler", pods[0].Spec.SchedulerName, corev1.DefaultSchedulerName)
@@ -178,9 +174,7 @@ func TestPodThatBobbinCannotJudgeGoesToTheClusterSchedulerWithinQuota(t *testing
 func TestDelegatedPodThatNoSchedulerTakesSaysSo(t *testing.T) {
 	w := harness.New(t, "--delegate-scheduler-name=absent")
 	w.Node("node", "4")
-	spread := spec("1", forever)
-	spread.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.DoNotSchedule}}
-	w.Submit(app("a").Workers(2, spread))
+	w.Submit(app("a").Workers(2, harness.Delegated(spec("1", forever))))
 	w.AwaitReason("a", v1alpha1.ReasonPodPending, "kube-scheduler")
 }
 

@@ -47,11 +47,11 @@ func TestHalfMadeGangThatCannotBeCompletedIsRolledBack(t *testing.T) {
 	harness.Equal(s.World, "failures", len(status.Retries)+int(status.Failed), 0)
 }
 
-func TestDelegatedGangsDoNotEachTakeHalf(t *testing.T) {
+func TestGangsOfOneToANodeDoNotEachTakeHalf(t *testing.T) {
 	s := newStage(t)
 	s.Node("a", "4")
 	s.Node("b", "4")
-	// There is room for both gangs, but by a rule that only a kube-scheduler judges, for one at a time.
+	// There is room for both gangs, but by their anti-affinity for one at a time.
 	apart := spec("1", forever)
 	apart.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
 		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelRole: string(worker)}},

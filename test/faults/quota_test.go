@@ -29,12 +29,6 @@ func (s *stage) setQuota(name corev1.ResourceName, hard string, scopes ...corev1
 	})
 }
 
-// delegated returns a pod that only a kube-scheduler can place.
-func delegated(pod corev1.PodSpec) corev1.PodSpec {
-	pod.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway}}
-	return pod
-}
-
 func TestGangWaitsWholeForItsResourceQuota(t *testing.T) {
 	terminating := spec("1", "true")
 	terminating.ActiveDeadlineSeconds = new(int64(3600))
@@ -45,7 +39,7 @@ func TestGangWaitsWholeForItsResourceQuota(t *testing.T) {
 	}{
 		"pods":      {corev1.ResourcePods, nil, spec("1", "true")},
 		"scoped":    {corev1.ResourceCPU, []corev1.ResourceQuotaScope{corev1.ResourceQuotaScopeTerminating}, terminating},
-		"delegated": {corev1.ResourceRequestsCPU, nil, delegated(spec("1", "true"))},
+		"delegated": {corev1.ResourceRequestsCPU, nil, harness.Delegated(spec("1", "true"))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t)
@@ -71,7 +65,7 @@ func TestGangWaitsWholeForItsResourceQuota(t *testing.T) {
 }
 
 func TestGangsThatRaceForAQuotaStartOneAfterTheOther(t *testing.T) {
-	for name, pod := range map[string]corev1.PodSpec{"direct": spec("1", forever), "delegated": delegated(spec("1", forever))} {
+	for name, pod := range map[string]corev1.PodSpec{"direct": spec("1", forever), "delegated": harness.Delegated(spec("1", forever))} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t)
 			s.setQuota(corev1.ResourcePods, "6")
@@ -98,7 +92,7 @@ func TestGangsThatRaceForAQuotaStartOneAfterTheOther(t *testing.T) {
 
 // The operator's view of the quota is stale, so only the API server's refusal shows that it has no room.
 func TestGangThatAQuotaRefusesInPartStartsNoMember(t *testing.T) {
-	for name, pod := range map[string]corev1.PodSpec{"direct": spec("1", "true"), "delegated": delegated(spec("1", "true"))} {
+	for name, pod := range map[string]corev1.PodSpec{"direct": spec("1", "true"), "delegated": harness.Delegated(spec("1", "true"))} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(t)
 			s.Node("node", "8")
@@ -124,7 +118,7 @@ func TestGangUnderAQuotaIsCompletedAfterACrash(t *testing.T) {
 		write proxy.Match
 	}{
 		"while creating":       {spec("1", forever), creating("gang")},
-		"while creating gated": {delegated(spec("1", forever)), creating("gang")},
+		"while creating gated": {harness.Delegated(spec("1", forever)), creating("gang")},
 		"while binding":        {spec("1", forever), proxy.Doing("create", "pods/binding")},
 	} {
 		t.Run(name, func(t *testing.T) {

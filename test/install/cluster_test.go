@@ -110,6 +110,9 @@ func (c installed) testRoles(t *testing.T) {
 		{"bobbin-administrator", "administer bq", "yes"},
 		{"bobbin-administrator", "patch bq --subresource=status", "no"},
 		{operator, "create pods --subresource=binding", "yes"},
+		{operator, "patch persistentvolumeclaims", "yes"},
+		{operator, "delete persistentvolumeclaims", "no"},
+		{operator, "delete persistentvolumes", "no"},
 		{operator, "get secrets", "no"},
 		{operator, "create pods --subresource=exec", "no"},
 	} {

@@ -40,7 +40,7 @@ func TestPodsThatAnAutoscalerSeesSayWhereTheyMayRun(t *testing.T) {
 	w.declare("root", `{cluster: {nodeSelector: {matchExpressions: [{key: batch, operator: Exists}]}, partitions: [
   {name: spot, nodeSelector: {spot: "yes"}, ceiling: {cpu: 64}}, {name: gpu, nodeSelector: {gpu: "yes"}, ceiling: {cpu: 64}}, {name: default, ceiling: {cpu: 64}}]}}`)
 	w.declare("root.ml", "{defaultPartition: gpu}")
-	delegated := withInlineDisk(spec("1", forever))
+	delegated := harness.Delegated(spec("1", forever))
 	for partition, queue := range map[string]string{"gpu": "root.ml", "default": v1alpha1.DefaultQueue} {
 		w.Submit(app(partition+"-surfaced").Queue(queue).Workers(1, spec("1", forever)))
 		w.Submit(app(partition+"-delegated").Queue(queue).Workers(1, delegated))

@@ -23,17 +23,10 @@ var grouped = &metav1.LabelSelector{
 
 // apart returns a delegated pod that keeps off the nodes of the namespace's applications.
 func apart(spec corev1.PodSpec) corev1.PodSpec {
-	spec = withInlineDisk(spec)
+	spec = harness.Delegated(spec)
 	spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
 		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
 	}}
-	return spec
-}
-
-// writingDisk returns a delegated pod that cannot share a node with another such, which only a kube-scheduler knows.
-func writingDisk(spec corev1.PodSpec) corev1.PodSpec {
-	spec = withInlineDisk(spec)
-	spec.Volumes[0].GCEPersistentDisk.ReadOnly = false
 	return spec
 }
 
@@ -57,7 +50,7 @@ func TestExtenderPlacesSpreadContainersWithinQuota(t *testing.T) {
 	w.nodes("8", "a", "b", "c")
 	w.startScheduler(nil)
 	w.declare("root.three", "{resources: {cpu: {maxCapacity: 3}}}")
-	spread := withInlineDisk(spec("1", forever))
+	spread := harness.Delegated(spec("1", forever))
 	spread.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{
 		{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.DoNotSchedule, LabelSelector: grouped},
 	}
@@ -88,7 +81,7 @@ func TestExtenderPlacesReroutedPodsWithinQuota(t *testing.T) {
 	harness.Equal(w.World, "gates", len(pods[queueLimit][0].Spec.SchedulingGates), 1)
 	harness.Equal(w.World, "granted queue", pods["Running"][0].Annotations[v1alpha1.AnnotationGrantedQueue], "root.two")
 
-	follower := adopted("follower", withInlineDisk(spec("1", forever)))
+	follower := adopted("follower", harness.Delegated(spec("1", forever)))
 	follower.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{
 		RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{LabelSelector: grouped, TopologyKey: corev1.LabelHostname}},
 	}}
@@ -108,9 +101,9 @@ func TestExtenderHearsThatAnUngatedPodFitsNowhere(t *testing.T) {
 	w.startScheduler(nil)
 	w.Create(adopted("early", spec("2", forever)))
 	early := w.awaitPod("early", "Running")
-	w.Create(adopted("writer", writingDisk(spec("0", forever))))
+	w.Create(adopted("writer", harness.WritingInlineDisk(spec("0", forever))))
 	w.awaitPod("writer", "Running")
-	w.Create(adopted("second-writer", writingDisk(spec("2", forever))))
+	w.Create(adopted("second-writer", harness.WritingInlineDisk(spec("2", forever))))
 	w.awaitPod("second-writer", corev1.PodReasonUnschedulable)
 
 	w.Exit(*early, 0)
@@ -124,7 +117,7 @@ func TestExtenderStartsGangsWholeOrNotAtAll(t *testing.T) {
 	w := newWorld(t, "--gang-timeout=2s", "--max-surfaced=0")
 	w.nodes("4", "a", "b")
 	w.startScheduler(nil)
-	w.Submit(app("train").Gang(3, writingDisk(spec("1", forever))))
+	w.Submit(app("train").Gang(3, harness.WritingInlineDisk(spec("1", forever))))
 
 	// Bobbin's scheduler sees room for three, and only the kube-scheduler finds that two nodes will not do.
 	w.Eventually(func() error {
@@ -160,7 +153,7 @@ func TestExtenderPacksNodesUnlessAPodPrefersOtherwise(t *testing.T) {
 	w.nodes("8", "a", "b", "c")
 	w.startScheduler(nil)
 	preferring := func(selector *metav1.LabelSelector) corev1.PodSpec {
-		prefers := withInlineDisk(spec("1", forever))
+		prefers := harness.Delegated(spec("1", forever))
 		prefers.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
 			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{
 				{Weight: 1, PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: selector, TopologyKey: corev1.LabelHostname}},
@@ -181,12 +174,4 @@ func TestExtenderPacksNodesUnlessAPodPrefersOtherwise(t *testing.T) {
 	if place("shy", preferring(grouped)) == first {
 		t.Error("packing outweighed the pod's own preference")
 	}
-}
-
-// withInlineDisk returns a pod's spec with an in-tree disk that any number of pods can read. Only a kube-scheduler can place such a pod.
-func withInlineDisk(spec corev1.PodSpec) corev1.PodSpec {
-	spec.Volumes = []corev1.Volume{{Name: "disk", VolumeSource: corev1.VolumeSource{
-		GCEPersistentDisk: &corev1.GCEPersistentDiskVolumeSource{PDName: "disk", ReadOnly: true},
-	}}}
-	return spec
 }

@@ -98,23 +98,28 @@ func TestAGangMovesWholeFromAZoneThatCannotProvisionItsVolumes(t *testing.T) {
 }
 
 func TestNoMemberOfAGangStartsWhileAnothersVolumeCannotBeProvisioned(t *testing.T) {
-	asApplicationsAndJobs(t, func(w *workWorld) {
-		w.nodes("2", "good", "bad")
-		w.Provisioner.FailOn(corev1.LabelHostname, "bad")
-		w.FirstUseClass("on-node", corev1.LabelHostname)
-		w.submit(work{name: "train", count: 2, gang: true, spec: harness.WithEphemeral("on-node", spec("2", forever))})
-		w.Eventually(func() error {
-			if len(w.Provisioner.Failures()) < 2 {
-				return errors.New("the bad node has not been tried twice")
-			}
-			return nil
-		})
-		harness.Equal(w.World, "early starts", w.journalled(kubelet.Started, "train"), "")
+	// Either the first member or the last is left with the volume that was made.
+	for bad, good := range map[string]string{"a": "b", "b": "a"} {
+		t.Run("on node "+bad, func(t *testing.T) {
+			asApplicationsAndJobs(t, func(w *workWorld) {
+				w.nodes("2", "a", "b")
+				w.Provisioner.FailOn(corev1.LabelHostname, bad)
+				w.FirstUseClass("on-node", corev1.LabelHostname)
+				w.submit(work{name: "train", count: 2, gang: true, spec: harness.WithEphemeral("on-node", spec("2", forever))})
+				w.Eventually(func() error {
+					if len(w.Provisioner.Failures()) < 2 {
+						return errors.New("the bad node has not been tried twice")
+					}
+					return nil
+				})
+				harness.Equal(w.World, "early starts", w.journalled(kubelet.Started, "train"), "")
 
-		w.Node("new", "2")
-		w.AwaitRunning("train", worker, 2)
-		harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "train"), "good new")
-	})
+				w.Node("c", "2")
+				w.AwaitRunning("train", worker, 2)
+				harness.Equal(w.World, "starts", w.journalled(kubelet.Started, "train"), good+" c")
+			})
+		})
+	}
 }
 
 func TestAClaimMovesOnWhenTheNodeThatIsHeldForItGoes(t *testing.T) {

@@ -38,7 +38,7 @@ func TestAResizeCannotPassALimit(t *testing.T) {
 	w.declare("root.small", "{maxContainer: {cpu: 2}}")
 	w.declare("root.drivers", "{resources: {cpu: {maxCapacity: 6}}, maxMasterShare: 50%}")
 	plain := w.runIn("root.eng.ml", "plain")
-	w.Create(adopted("delegated", withInlineDisk(spec("1", forever)), v1alpha1.LabelQueue, "root.eng.ml"))
+	w.Create(adopted("delegated", harness.Delegated(spec("1", forever)), v1alpha1.LabelQueue, "root.eng.ml"))
 	w.Submit(oneWorker("own").Queue("root.eng.ml"))
 
 	for _, pod := range []*corev1.Pod{plain, w.awaitPod("delegated", "Running"), &w.AwaitRunning("own", worker, 1)[0]} {
