@@ -246,6 +246,9 @@ func describeAllocation(status *resourcev1.ResourceClaimStatus) string {
 
 // freeDevices takes a pod that has stopped out of its ResourceClaims, and deallocates those that nobody uses any more.
 func (w *world) freeDevices(pod *facts.Pod) {
+	if w.devicesStay {
+		return
+	}
 	isPod := func(consumer resourcev1.ResourceClaimConsumerReference) bool { return consumer.UID == pod.UID }
 	for _, object := range sorted(w.objects) {
 		if claim, is := object.(*resourcev1.ResourceClaim); is && slices.ContainsFunc(claim.Status.ReservedFor, isPod) {

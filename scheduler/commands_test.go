@@ -335,6 +335,8 @@ func (c command) set() {
 			c.lingering = value != "false"
 		case "provisioning":
 			c.provisioning = value != "false"
+		case "devices-stay":
+			c.devicesStay = value != "false"
 		case "patches-fail":
 			c.patchesFail = value != "false"
 		case "launches":

@@ -181,6 +181,7 @@ func (w *world) place(pod *facts.Pod, nodeName string) {
 		pod.Rejection = facts.RejectedForPod
 		pod.Phase, pod.Exit = facts.PodStopped, &v1alpha1.Exit{Cause: v1alpha1.ExitRefused, Time: metav1.NewTime(w.now), Message: "TopologyAffinityError"}
 		w.publish(pod)
+		w.freeDevices(pod)
 	case kubelet == refusing:
 		pod.Rejection = facts.RejectedByNode
 		w.stop(pod, v1alpha1.ExitRefused)

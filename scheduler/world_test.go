@@ -54,6 +54,7 @@ type world struct {
 	forgetful bool // No status is written.
 	// provisioning makes a volume for a claim as soon as it has a selected node.
 	provisioning bool
+	devicesStay  bool // The claims of pods that have stopped are not deallocated.
 	launches     string
 	overhead     resource.Vector // What admission adds to a pod.
 

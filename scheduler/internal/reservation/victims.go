@@ -70,7 +70,10 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 // stopped. Something else is in its way then, and the next cycle plans for it afresh.
 func (s *Set) boundWait(r *Reservation) {
 	if r.dependent && r.victims.Len() == 0 {
-		s.clock.Start(&r.timer, s.clock.Now().Add(afterVictims), func() { s.Cancel(r) })
+		s.clock.Start(&r.timer, s.clock.Now().Add(afterVictims), func() {
+			r.ask.PreemptedInVain()
+			s.Cancel(r)
+		})
 	}
 }
 

@@ -50,6 +50,7 @@ type Ask struct {
 	recheck     bool // Any of its containers may have become unwanted.
 	pastMaster  bool // It no longer waits for its application's master.
 	change      AskChange
+	setbacks    setbacks
 	reportedAt  int
 	orphanTimer clock.Timer
 

@@ -90,7 +90,7 @@ func (a *Ask) forget() {
 	a.sizing.Release()
 	a.locality.Reset(s.clock)
 	s.clock.Stop(&a.launches.backoff.Timer)
-	a.launches.forgetUnprepared()
+	a.forgetSetbacks()
 	s.clock.Stop(&a.orphanTimer)
 	for _, t := range a.backoffs {
 		s.clock.Stop(t)

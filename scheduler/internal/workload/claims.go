@@ -2,7 +2,6 @@ package workload
 
 import (
 	"fmt"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -163,7 +162,7 @@ func (c *Container) failPreparation(message string) {
 // timeOutPreparation ends a preparation that nobody has answered. The first time, another node is tried. The second time
 // the claims keep their node, and the ask costs nothing until they change or its pause ends. Then the two take turns.
 func (c *Container) timeOutPreparation() {
-	l, waitingFor := &c.ask.launches, c.launch.waitingFor
+	l, waitingFor := &c.ask.setbacks, c.launch.waitingFor
 	stalls := l.unprepared%2 == 1
 	if !stalls {
 		c.use.GiveUp()
@@ -172,28 +171,6 @@ func (c *Container) timeOutPreparation() {
 	if stalls && l.pause.Running() {
 		l.stalled = "the pod has twice waited in vain for " + waitingFor
 	}
-}
-
-// failToPrepare counts a failed preparation. The first is taken for bad luck. Each later one starts
-// a pause in which the ask preempts nobody: ten minutes, and then twice as long each time, up to about five hours.
-func (l *launches) failToPrepare() {
-	if l.backoff.Running() {
-		return
-	}
-	if l.unprepared++; l.unprepared > 1 {
-		clock := l.ask.store.clock
-		clock.Start(&l.pause, clock.Now().Add(10*time.Minute<<min(l.unprepared-2, 5)), l.ask.claimsChanged)
-	}
-}
-
-func (l *launches) forgetUnprepared() {
-	l.unprepared, l.stalled = 0, ""
-	l.ask.store.clock.Stop(&l.pause)
-}
-
-// MayPreempt reports whether victims would not die for nothing, as they would if the ask's pod or its claims were refused again.
-func (a *Ask) MayPreempt() bool {
-	return !a.Refused() || a.launches.unprepared > 0 && (!a.launches.pause.Running() || a.sizing.Claims.Prepared())
 }
 
 // Preparing returns a container whose node is held while its claims are prepared, and what it waits for. It is nil if there is none.

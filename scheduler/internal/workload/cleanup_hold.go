@@ -160,7 +160,7 @@ func (a *Ask) DropUnusableCleanupHold() {
 // One refusal by that node may only mean that the kubelet still counted the master, so it takes two to give the node up.
 // So it does for failures to prepare its claims there.
 func (a *Ask) MasterNode() *capacity.Node {
-	if a.fact.Role != v1alpha1.RoleCleanup || a.launches.unprepared > 1 {
+	if a.fact.Role != v1alpha1.RoleCleanup || a.setbacks.unprepared > 1 {
 		return nil
 	}
 	request := a.SizingOf(0).Request

@@ -66,15 +66,15 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return MasterNotStarted, ""
 	case a.sizing.Claims.Problem() != "":
 		return ClaimNotReady, a.sizing.Claims.Problem()
-	case l.stalled != "":
-		return ClaimNotReady, l.stalled
+	case a.setbacks.stalled != "":
+		return ClaimNotReady, a.setbacks.stalled
 	case a.HasCleanupHold() && a.app.cleanupHold().occupant != nil:
 		return CleanupHoldInUse, ""
 	case a.gang != nil && a.gang.quotaLack != "":
 		return OverResourceQuota, a.gang.quotaLack
 	case l.throttled:
 		return NamespaceThrottled, ""
-	case l.backoff.Running() || l.backoff.Failing() && (l.unseen > 0 || l.unprepared > 0 && l.creating.Len() > 0):
+	case l.backoff.Running() || l.backoff.Failing() && (l.unseen > 0 || a.setbacks.unprepared > 0 && l.creating.Len() > 0):
 		return PodRefused, l.refusal
 	case l.unseen > 0:
 		return LaunchUnseen, ""

@@ -30,13 +30,9 @@ type Launch struct {
 // binds or ungates it. It is charged throughout, and its claims are prepared in between.
 // No member of a gang gets its second grant until every member is ready for its own.
 type launches struct {
-	ask     *Ask
-	backoff clock.Backoff // Runs after the API server has refused a pod.
-	refusal string        // What the API server said.
-	// unprepared counts the failures in a row that were not the pod's, but of preparing its claims.
-	unprepared int32
-	pause      clock.Timer
-	stalled    string // Why no node is held for it until its claims change.
+	ask        *Ask
+	backoff    clock.Backoff // Runs after the API server has refused a pod.
+	refusal    string        // What the API server said.
 	invalid    bool
 	throttled  bool
 	rejections int32 // Pods that kubelets have refused since one was admitted.
@@ -133,8 +129,8 @@ func (l *Launch) observe(pod *facts.Pod) {
 	c, s := l.container, l.container.ask.store
 	c.launch = nil
 	delete(s.assumed, c.assumedAs)
-	if c.ask.launches.backoff.Succeed(); !c.ask.Refused() {
-		c.ask.launches.forgetUnprepared()
+	if c.ask.launches.backoff.Succeed(); !c.ask.Refused() && l.grant.Route != plans.Surfaced {
+		c.ask.forgetSetbacks()
 	}
 	s.listener.LaunchSeen(c.ask.app)
 }
@@ -160,10 +156,10 @@ func (l *Launch) Fail(failure facts.LaunchFailure) {
 	c, a := l.container, l.container.ask
 	switch failure.Kind {
 	case facts.Refusal, facts.OverQuota, facts.Unprepared:
-		if failure.Kind == facts.Unprepared {
-			a.launches.failToPrepare()
-		} else {
-			a.launches.forgetUnprepared()
+		if failure.Kind != facts.Unprepared {
+			a.forgetSetbacks()
+		} else if !a.launches.backoff.Running() {
+			a.countSetback(&a.setbacks.unprepared)
 		}
 		a.launches.refusal = failure.Message
 		a.launches.backoff.Fail(a.store.clock, a.wake)

@@ -40,7 +40,7 @@ func (a *Ask) Footprint(z *sizing.Sizing) *node.Footprint {
 }
 
 func (a *Ask) claimsChanged() {
-	a.sized, a.change.Nodes, a.launches.stalled = false, true, ""
+	a.sized, a.change.Nodes, a.setbacks.stalled = false, true, ""
 	a.markDirty()
 }
 
