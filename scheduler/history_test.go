@@ -236,7 +236,7 @@ func (h *history) changeCluster() {
 	case 2:
 		h.do("set launches=%s", oneOf(h, "work", "work", "work", "refused", "vanish"))
 	default:
-		h.do("set %s=%t", oneOf(h, "lagging", "lagging", "lingering", "forgetful", "provisioning"), h.random.IntN(2) == 0)
+		h.do("set %s=%t", oneOf(h, "lagging", "lagging", "lingering", "forgetful", "provisioning", "devices-stay"), h.random.IntN(2) == 0)
 	}
 }
 

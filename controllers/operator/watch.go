@@ -3,6 +3,7 @@ package operator
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +17,7 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/pager"
+	volumehelpers "k8s.io/component-helpers/storage/volume"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -48,9 +50,29 @@ func CacheOptions() cache.Options {
 			return node
 		})}},
 	}
+	// There may be a claim and a volume for every pod. Writes to them are patches, which leave what is dropped here.
+	options.ByObject[&corev1.PersistentVolumeClaim{}] = cache.ByObject{Transform: transform(func(claim *corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
+		trimStorageMetadata(&claim.ObjectMeta)
+		claim.Labels, claim.Status = nil, corev1.PersistentVolumeClaimStatus{Phase: claim.Status.Phase}
+		return claim
+	})}
+	options.ByObject[&corev1.PersistentVolume{}] = cache.ByObject{Transform: transform(func(volume *corev1.PersistentVolume) *corev1.PersistentVolume {
+		if trimStorageMetadata(&volume.ObjectMeta); volume.Spec.CSI != nil {
+			volume.Spec.CSI.VolumeAttributes = nil
+		}
+		return volume
+	})}
 	// A Queue keeps its managed fields, which show whether someone has applied a manifest over Bobbin's own object.
 	options.ByObject[&v1alpha1.Queue{}] = cache.ByObject{Transform: func(queue any) (any, error) { return queue, nil }}
 	return options
+}
+
+// trimStorageMetadata keeps only those annotations of a claim or a volume that bear on where it may be used.
+func trimStorageMetadata(object *metav1.ObjectMeta) {
+	object.ManagedFields, object.Finalizers = nil, nil
+	maps.DeleteFunc(object.Annotations, func(key, _ string) bool {
+		return key != volumehelpers.AnnBindCompleted && key != volumehelpers.AnnSelectedNode && key != corev1.BetaStorageClassAnnotation
+	})
 }
 
 // transform applies a function to the objects of its type, and lets through any that it has already converted.

@@ -63,15 +63,17 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 	for _, c := range victims {
 		c.Preempt(r.message())
 	}
-	s.boundWait(r)
+	s.boundWait(r, false)
 }
 
 // boundWait cancels a dependent reservation that still cannot be granted a while after its victims have
 // stopped. Something else is in its way then, and the next cycle plans for it afresh.
-func (s *Set) boundWait(r *Reservation) {
+func (s *Set) boundWait(r *Reservation, hadVictims bool) {
 	if r.dependent && r.victims.Len() == 0 {
 		s.clock.Start(&r.timer, s.clock.Now().Add(afterVictims), func() {
-			r.ask.PreemptedInVain()
+			if hadVictims {
+				r.ask.PreemptedInVain()
+			}
 			s.Cancel(r)
 		})
 	}
@@ -91,7 +93,7 @@ func (s *Set) VictimGone(c *workload.Container) {
 	if r := s.byVictim[c]; r != nil {
 		delete(s.byVictim, c)
 		r.victims.Remove(c)
-		s.boundWait(r)
+		s.boundWait(r, true)
 		s.due.Add(r)
 	}
 }
