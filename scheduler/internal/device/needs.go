@@ -2,7 +2,7 @@ package device
 
 import (
 	"cmp"
-	"context"
+	"context" //nolint:depguard // The allocator and its selectors take one. Neither does I/O.
 	"errors"
 	"fmt"
 	"slices"
