@@ -94,19 +94,26 @@ type LocalityWait struct {
 
 // Place finds nodes for all of a unit or for none of it. It may use the holds that are its own.
 func (p *Placer) Place(unit *workload.Unit, own []capacity.Charge) (result Result) {
-	var tx capacity.Txn
-	defer tx.Rollback()
 	dependent := p.DependsOnPods(unit)
 	if unit.IsGang() || dependent {
-		tx.Remove(own...)
-	}
-	if unit.IsGang() {
-		p.placeGang(unit, &tx, dependent, &result)
+		result = p.placeTentatively(unit, own, dependent)
 	} else {
 		p.placeOne(unit.Lead, &result)
 	}
-	if result.Failure != None {
-		result.Obstacles.Constrained = p.Constrained(unit.Lead)
+	if result.Failure != None && p.Constrained(unit.Lead) {
+		result.Obstacles.Constrained = true
+	}
+	return result
+}
+
+// placeTentatively places a unit that needs a transaction: to set its own holds aside, or for its members to see one another.
+func (p *Placer) placeTentatively(unit *workload.Unit, own []capacity.Charge, dependent bool) (result Result) {
+	var tx capacity.Txn
+	defer tx.Rollback()
+	if tx.Remove(own...); unit.IsGang() {
+		p.placeGang(unit, &tx, dependent, &result)
+	} else {
+		p.placeOne(unit.Lead, &result)
 	}
 	if result.Failure != None && dependent {
 		p.addObstacles(unit, &result.Obstacles)
