@@ -113,14 +113,14 @@ func (c *Cluster) Crash() {
 	}
 }
 
-// Rebuild returns the model of a new operator that has recovered, and has yet to grant or write anything.
-func (c *Cluster) Rebuild() *model.Model {
-	other := New(Config{Start: c.now, Scheduling: c.config.Scheduling})
+// Rebuild returns the model of a new operator that has recovered, and has yet to grant or write anything, and its first plan.
+func (c *Cluster) Rebuild() (rebuilt *model.Model, first plans.Plan) {
+	other := New(Config{Start: c.now, Scheduling: c.config.Scheduling, Hooks: Hooks{Planned: func(plan *plans.Plan) { first = *plan }}})
 	for kind, w := range c.watches {
 		other.watches[kind].list = w.list
 	}
 	other.Start(KindQueue, NoFault)
-	return other.Model()
+	return other.Model(), first
 }
 
 // Plan has the engine plan, and then dispatch the statuses that are due, each if it has asked to or its time has come.

@@ -252,7 +252,13 @@ func (t *tracer) audit() {
 // checkLiveOperator checks what only a live operator can show: that its scheduler equals a rebuilt one, and that
 // it can say why each pod waits.
 func (t *tracer) checkLiveOperator() {
-	live, rebuilt := t.w.Model(), t.w.Rebuild()
+	live := t.w.Model()
+	rebuilt, plan := t.w.Rebuild()
+	// A new operator may withdraw a pod that was made for autoscalers to see. Its index is pending again only once it is gone.
+	withdraws := slices.ContainsFunc(plan.Releases, func(r plans.Release) bool {
+		p := t.w.Pods.Get(types.NamespacedName{Namespace: r.Pod.Namespace, Name: r.Pod.Name})
+		return r.Reason == plans.ReleaseUnwanted && p != nil && p.Spec.NodeName == ""
+	})
 	// Nothing records that a queue, since closed, had accepted adopted pods that were never granted.
 	adoptedWait := false
 	for _, p := range t.w.Pods.List() {
@@ -267,7 +273,7 @@ func (t *tracer) checkLiveOperator() {
 		if !exists && !slices.Contains(leaves, name) {
 			continue // A parent that has been deleted has no status.
 		}
-		if adoptedWait && t.anyQueueIsClosed() {
+		if withdraws || adoptedWait && t.anyQueueIsClosed() {
 			want.Status.Pending = got.Status.Pending
 		}
 		if got, want := usage(got.Status), usage(want.Status); got != want {

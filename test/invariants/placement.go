@@ -167,7 +167,7 @@ func (c *Checker) waiters() (waiters []*corev1.Pod) {
 		if app.Application == nil || !app.gone.IsZero() && app.gone.Before(since) || app.Spec.Request(a.Spec.Request) == nil {
 			continue
 		}
-		if runs(app, func(p *pod) bool { return p.Ask == string(uid) })+int32(a.succeeded.Len()) < a.mostCount {
+		if runs(app, func(p *pod) bool { return p.Ask == string(uid) })+a.succeeded.Len() < a.mostCount {
 			add(app, &app.Spec.Request(a.Spec.Request).Template)
 		}
 	}
