@@ -39,7 +39,8 @@ func (s *Store) Audit(sums *quota.Audit) (charges []capacity.Charge, err error) 
 					busy.Add(c.id.Index)
 				}
 			}
-			expect(a.indexes.Audit(busy), "the set of indexes", string(a.ID()))
+			// A change of claims reaches the indexes of a gated ask only with the next Sync.
+			expect(a.indexes.Audit(busy) || a.Gated() && s.dirtyClaims.Len() > 0, "the set of indexes", string(a.ID()))
 			sums.Pending(a.demand.leaf, a.demand.size, a.demand.pending)
 			if a.hold != nil {
 				sums.Charge(&app.account, a.hold.taints, a.hold.usage())
