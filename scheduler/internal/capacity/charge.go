@@ -128,9 +128,9 @@ func (n *Node) FreeIgnoringHolds() resource.Vector {
 	return n.Free().Add(n.charged[HoldForWaiting]).Add(n.charged[HoldForDelegate])
 }
 
-// Keeps reports whether the node can still take a pod of some size that it is charged for already.
-func (n *Node) Keeps(size resource.Vector) bool {
-	return n.Present() && n.info.Usable() && size.FitsIn(n.FreeIgnoringHolds().Add(size))
+// Keeps reports whether the node can still take a pod of some size that it is charged for already. held is any more that is held there for the pod.
+func (n *Node) Keeps(size, held resource.Vector) bool {
+	return n.Present() && n.info.Usable() && size.FitsIn(n.FreeIgnoringHolds().Add(size).Add(held))
 }
 
 // FreeWithoutWorkers returns what will be free once every worker on the node has ended.

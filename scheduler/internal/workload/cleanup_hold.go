@@ -45,6 +45,14 @@ func (a *Ask) HasCleanupHold() bool {
 	return a.fact.Role == v1alpha1.RoleCleanup && a.app.cleanupHold() != nil
 }
 
+// heldForCleanup returns what is held for the ask if it is for a clean-up, beyond what its container has taken.
+func (a *Ask) heldForCleanup() (held resource.Vector) {
+	if a.HasCleanupHold() {
+		held = a.app.cleanupHold().charge.Size
+	}
+	return held
+}
+
 // LostCleanupHold reports whether the ask is for a master whose hold has been given up.
 func (a *Ask) LostCleanupHold() bool { return a.hold != nil && a.hold.lost }
 

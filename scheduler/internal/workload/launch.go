@@ -254,7 +254,7 @@ func (c *Container) placeAgain(failure facts.LaunchFailure) {
 // checkNodes places again the containers that are ready to be bound to a node which has since left service or been overfilled.
 func (l *launches) checkNodes() {
 	for c := range l.created.All() {
-		if n := c.Node(); c.launch.ready() && n != nil && !n.Keeps(c.charged.node.Size) {
+		if n := c.Node(); c.launch.ready() && n != nil && !n.Keeps(c.charged.node.Size, l.ask.heldForCleanup()) {
 			c.placeAgain(facts.LaunchFailure{})
 		}
 	}
