@@ -74,9 +74,15 @@ func (h *cleanupHold) sync() {
 	if h == nil {
 		return
 	}
-	a, s, was := h.master, h.master.store, *h
+	a, s := h.master, h.master.store
+	wanted := a.fact.CleanupHold != nil && a.existence == known && a.app.existence != removed && !a.app.fact.Finished
+	// The extender may give the node away before the ask is next synced. Resizing can sync the hold too, so it comes first.
+	if wanted && !h.lost && !a.sized {
+		a.resize()
+	}
+	was := *h
 	h.charge, h.app, h.occupant = capacity.Charge{Kind: capacity.HoldForCleanup}, nil, nil
-	if a.fact.CleanupHold != nil && a.existence == known && a.app.existence != removed && !a.app.fact.Finished && !h.lost {
+	if wanted && !h.lost {
 		h.locate()
 	}
 	h.taints = h.charge.Node.Taints()
@@ -99,9 +105,6 @@ func (h *cleanupHold) sync() {
 // locate works out the hold's node, occupant and size.
 func (h *cleanupHold) locate() {
 	a := h.master
-	if !a.sized {
-		a.resize() // The extender may give the node away before the ask is next synced.
-	}
 	var occupant *Container
 	for c := range a.containers.of(0) {
 		if c.Granted() && c.Live() && (occupant == nil || !c.Ended()) {
