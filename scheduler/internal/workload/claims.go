@@ -24,7 +24,7 @@ func (a *Ask) SizingOf(index int32) *sizing.Sizing {
 
 // ownSizing sizes a container, which may be nil, by its pod. It returns nil unless Bobbin has created that without a node.
 func (c *Container) ownSizing() *sizing.Sizing {
-	if c == nil || c.Pod().Constraints == nil {
+	if c == nil || c.Pod().Constraints == nil || c.ask.fact.Shape == nil {
 		return nil
 	}
 	if a := c.ask; c.sizing == nil {
