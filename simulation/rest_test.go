@@ -51,7 +51,7 @@ func (w *world) restDone() {
 			_ = w.Pods.Delete(simulation.Same(process.Pod)) // Only its owner ends a pod that never starts.
 		}
 	}
-	w.deleteFinishedPodsWithVolumes()
+	w.deleteFinishedAdoptedPodsWithVolumes()
 	w.run(time.Hour)
 	w.checker.CheckAtRest(w.snapshot(false))
 
@@ -68,10 +68,11 @@ func (w *world) restDone() {
 	w.checkLiveOperator()
 }
 
-// deleteFinishedPodsWithVolumes does so now and from now on. A finished pod keeps its ephemeral volume, and there are few local ones.
-func (w *world) deleteFinishedPodsWithVolumes() {
+// deleteFinishedAdoptedPodsWithVolumes does so now and from now on, as only their owners may.
+// A finished pod keeps its ephemeral volume, and there are few local ones.
+func (w *world) deleteFinishedAdoptedPodsWithVolumes() {
 	consider := func(p *corev1.Pod) {
-		if simulation.Stopped(p) && len(p.Spec.Volumes) > 0 && p.Spec.Volumes[0].Ephemeral != nil {
+		if simulation.Stopped(p) && p.Labels[v1alpha1.LabelApplicationUID] == "" && len(p.Spec.Volumes) > 0 && p.Spec.Volumes[0].Ephemeral != nil {
 			w.After(time.Minute, func() { _ = w.Pods.Delete(simulation.Same(p)) })
 		}
 	}

@@ -33,6 +33,8 @@ type VolumeClaim struct {
 	Ephemeral *corev1.PersistentVolumeClaimTemplate
 }
 
+func (v VolumeClaim) isEphemeral() bool { return v.Ephemeral != nil }
+
 // DeviceClaim is one of a pod's ResourceClaims.
 type DeviceClaim struct {
 	// Name is empty until the claim has been made from its Template, if it has one.
@@ -100,7 +102,7 @@ func extendedRequestsOf(spec *corev1.PodSpec) (requests []ExtendedRequest) {
 
 // PerPod reports whether each pod of a template has claims of its own. The value may be nil.
 func (c *Claims) PerPod() bool {
-	return c != nil && (slices.ContainsFunc(c.Volumes, func(v VolumeClaim) bool { return v.Ephemeral != nil }) ||
+	return c != nil && (slices.ContainsFunc(c.Volumes, VolumeClaim.isEphemeral) ||
 		slices.ContainsFunc(c.Devices, func(d DeviceClaim) bool { return d.Template != "" }))
 }
 

@@ -51,6 +51,11 @@ func (f *Footprint) Volumes() []VolumeClaim {
 	return f.Claims.Volumes
 }
 
+// HasEphemeralVolume reports whether a pod, which may be nil, has a volume claim that is deleted with it.
+func (f *Footprint) HasEphemeralVolume() bool {
+	return slices.ContainsFunc(f.Volumes(), VolumeClaim.isEphemeral)
+}
+
 // Conflicts reports whether the pod may keep others away by a host port, by anti-affinity or by a volume.
 func (f *Footprint) Conflicts() bool {
 	return f != nil && (len(f.ports)+len(f.Volumes()) > 0 || slices.ContainsFunc(f.terms, (*term).forbids))

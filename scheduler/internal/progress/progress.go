@@ -144,8 +144,8 @@ func (x *Indexes) FirstBackingOff() (index int32, message string, exists bool) {
 // Finished reports whether an index will never run again.
 func (x *Indexes) Finished(index int32) bool { return x.progress.Finished(index) }
 
-// Begun reports whether any index has run or finished.
-func (x *Indexes) Begun() bool { return x.progress.Ranges() > 0 }
+// Begun reports whether any index has run. One that was released may never have.
+func (x *Indexes) Begun() bool { return x.progress.Ranges() > x.progress.Released.Ranges() }
 
 // Failures returns how often an index has failed.
 func (x *Indexes) Failures(index int32) int32 { return x.progress.Failures(index) }

@@ -36,7 +36,28 @@ func (c *Container) dispose() {
 	case a.app.purged():
 		c.deletePod(plans.Release{Reason: plans.ReleaseFinished})
 	case c.lateCreate == nil:
-		s.retained.Keep(c, a.app, c.Exit().Cause == v1alpha1.ExitFailed || a.isControl())
+		c.keep()
+	}
+}
+
+// keepVolumesFor is the longest that a stopped pod stays if it has an ephemeral volume. The volume goes
+// only with the pod, and meanwhile costs money or is one of a few that other pods wait for.
+const keepVolumesFor = 10 * time.Minute
+
+// keep keeps a stopped pod for its logs.
+func (c *Container) keep() {
+	s, longer := c.ask.store, c.Exit().Cause == v1alpha1.ExitFailed || c.ask.isControl()
+	s.retained.Keep(c, c.ask.app, longer)
+	if c.Footprint().HasEphemeralVolume() {
+		until := c.Exit().Time.Time
+		if longer {
+			until = until.Add(keepVolumesFor)
+		}
+		if until = clock.Later(until, s.options.KeepAllUntil); s.clock.Due(until) {
+			c.deletePod(plans.Release{Reason: plans.ReleaseFinished})
+		} else {
+			s.clock.Start(&c.timer, until, c.update)
+		}
 	}
 }
 
