@@ -10,11 +10,14 @@ import (
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
 
-// apartFrom returns a pod that shares its node with no pod of an application.
-func apartFrom(application string) corev1.PodSpec {
+// apart returns a pod that shares its node with no other such pod. They all avoid each other, since
+// kube-scheduler 1.34 takes minutes to try a pod again that only another pod's anti-affinity kept out.
+func apart() corev1.PodSpec {
 	spec := on("general")
 	spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
-		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.LabelApplication: application}},
+		TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+			{Key: v1alpha1.LabelApplication, Operator: metav1.LabelSelectorOpIn, Values: []string{"apart", "waiting-apart", "gated-apart"}},
+		}},
 	}}}}
 	return spec
 }
@@ -27,7 +30,7 @@ func (w *world) runConstrainedWork(user client.Client) {
 	w.FirstUseClass("first-use", corev1.LabelHostname)
 	withGPU, withScratch := harness.WithDeviceTemplate("gpu", on("general")), harness.WithEphemeral("first-use", on("general"))
 
-	w.submit(user, harness.App("apart").Queue("root.ml").Workers(2, apartFrom("apart")))
+	w.submit(user, harness.App("apart").Queue("root.ml").Workers(2, apart()))
 	w.AwaitRunning("apart", worker, 1)
 	w.submit(user, harness.App("devices").Queue("root.ml").Workers(3, harness.WithEphemeral("first-use", withGPU)))
 	w.AwaitRunning("devices", worker, 2)
@@ -35,9 +38,11 @@ func (w *world) runConstrainedWork(user client.Client) {
 	w.Provisioner.Hold(true)
 	w.ClaimOf("late", "first-use", corev1.ReadWriteOnce)
 	w.submit(user, harness.App("provisioning").Queue("root.ml").Workers(1, harness.Mounting("late", on("general"))))
-	for name, spec := range map[string]corev1.PodSpec{"apart": apartFrom("apart"), "gpu": withGPU, "volume": withScratch} {
-		w.Must(user.Create(w.Ctx, adopted("waiting-"+name, "root.ml", spec)))
-		w.Must(user.Create(w.Ctx, adopted("gated-"+name, "root.capped", spec)))
+	for name, spec := range map[string]corev1.PodSpec{"apart": apart(), "gpu": withGPU, "volume": withScratch} {
+		for _, pod := range []*corev1.Pod{adopted("waiting-"+name, "root.ml", spec), adopted("gated-"+name, "root.capped", spec)} {
+			pod.Labels[v1alpha1.LabelApplication] = pod.Name
+			w.Must(user.Create(w.Ctx, pod))
+		}
 	}
 	gang := adopted("gated-gang", "root.capped", withScratch)
 	gang.Annotations = map[string]string{v1alpha1.AnnotationMinCount: "2"}

@@ -4,13 +4,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: apart
   namespace: team
-  uid: 349a024f-b585-47a4-82ac-93e152d8610d
+  uid: b7d45647-d527-4320-b956-a8e7e06346fb
 spec:
   queue: root.ml
   requests:
@@ -23,8 +23,13 @@ spec:
           podAntiAffinity:
             requiredDuringSchedulingIgnoredDuringExecution:
             - labelSelector:
-                matchLabels:
-                  bobbin.dev/application: apart
+                matchExpressions:
+                - key: bobbin.dev/application
+                  operator: In
+                  values:
+                  - apart
+                  - waiting-apart
+                  - gated-apart
               topologyKey: kubernetes.io/hostname
         containers:
         - command:
@@ -47,8 +52,8 @@ status:
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:59Z"
-    message: 'Pod apart-workers-0-ajy7mffm has not started: Unschedulable: 0/3 nodes
+  - lastTransitionTime: "2027-01-04T20:39:17Z"
+    message: 'Pod apart-workers-0-qks3rf3x has not started: Unschedulable: 0/3 nodes
       are available: 1 node(s) didn''t match pod anti-affinity rules, 2 node(s) didn''t
       match Pod''s node affinity/selector.'
     observedGeneration: 1
@@ -62,19 +67,19 @@ status:
     running: 1
     starting: 1
     succeeded: 0
-  message: 'Pod apart-workers-0-ajy7mffm has not started: Unschedulable: 0/3 nodes
+  message: 'Pod apart-workers-0-qks3rf3x has not started: Unschedulable: 0/3 nodes
     are available: 1 node(s) didn''t match pod anti-affinity rules, 2 node(s) didn''t
     match Pod''s node affinity/selector.'
   partition: default
   queue: root.ml
   reason: PodPending
-  startTime: "2027-01-04T20:10:59Z"
+  startTime: "2027-01-04T20:39:17Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 402m
-      pods: 402m
-    until: "2027-01-04T20:10:59Z"
+      cpu: 399m
+      pods: 399m
+    until: "2027-01-04T20:39:17Z"
   used:
     cpu: "2"
     pods: "2"
@@ -86,13 +91,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: borrower
   namespace: team
-  uid: cd14109b-40cc-4a99-91e3-281dfc10e273
+  uid: 874a4fd3-c304-4508-942f-fc086688c473
 spec:
   queue: root.borrower
   requests:
@@ -122,7 +127,7 @@ status:
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:19Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -137,13 +142,13 @@ status:
     succeeded: 0
   partition: default
   queue: root.borrower
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:19Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 811m
-      pods: 811m
-    until: "2027-01-04T20:11:01Z"
+      cpu: 838m
+      pods: 838m
+    until: "2027-01-04T20:39:19Z"
   used:
     cpu: "4"
     pods: "4"
@@ -155,13 +160,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: cleaning
   namespace: team
-  uid: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1
+  uid: 05679de5-5665-40d8-8373-94e344ee0525
 spec:
   cleanup:
     template:
@@ -203,21 +208,21 @@ spec:
 status:
   attempt: 1
   attempts:
-  - finishTime: "2027-01-04T20:11:00Z"
+  - finishTime: "2027-01-04T20:39:18Z"
     node: general
     number: 1
-    pod: cleaning-master-1-mcsaksuk
+    pod: cleaning-master-1-jmjc7bfd
     reason: Completed
     requested: true
     state: Succeeded
   cleanup:
-    deadline: "2027-01-04T20:21:01Z"
+    deadline: "2027-01-04T20:49:19Z"
     node: general
-    pod: cleaning-cleanup-1-mjqumm5x
+    pod: cleaning-cleanup-1-rrnkh357
     state: Running
     try: 1
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:00Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -227,13 +232,13 @@ status:
   partition: default
   queue: root.ml
   reason: Completed
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
   state: CleaningUp
   usage:
     resourceSeconds:
-      cpu: 212m
-      pods: 212m
-    until: "2027-01-04T20:11:00Z"
+      cpu: 200m
+      pods: 200m
+    until: "2027-01-04T20:39:18Z"
   used:
     cpu: "1"
     pods: "1"
@@ -245,13 +250,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 2
   name: cleanup-owed
   namespace: team
-  uid: ad27bfe5-413c-4318-afe0-f4d51fe8eee4
+  uid: 1f9897de-c405-4f27-9b81-c9d0ee79df3d
 spec:
   cleanup:
     template:
@@ -314,11 +319,11 @@ spec:
 status:
   attempt: 1
   attempts:
-  - finishTime: "2027-01-04T20:11:01Z"
+  - finishTime: "2027-01-04T20:39:18Z"
     message: The application was killed on request.
     node: general
     number: 1
-    pod: cleanup-owed-master-1-jyydq2yb
+    pod: cleanup-owed-master-1-tun7rgvp
     reason: Killed
     requested: true
     state: Killed
@@ -326,7 +331,7 @@ status:
     node: general
     state: Owed
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 2
     reason: NothingPending
@@ -346,13 +351,13 @@ status:
   partition: default
   queue: root.etl
   reason: Killed
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
   state: Killing
   usage:
     resourceSeconds:
-      cpu: 440m
-      pods: 440m
-    until: "2027-01-04T20:11:01Z"
+      cpu: 394m
+      pods: 394m
+    until: "2027-01-04T20:39:18Z"
   used:
     cpu: "2"
     pods: "2"
@@ -364,13 +369,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: cleanup-waits
   namespace: team
-  uid: d6b5d03c-f177-459a-af88-df5c9d749bfc
+  uid: 849e94a8-4212-42c6-8342-a1e2e3e0c055
 spec:
   cleanup:
     template:
@@ -414,21 +419,20 @@ spec:
 status:
   attempt: 1
   attempts:
-  - finishTime: "2027-01-04T20:11:01Z"
+  - finishTime: "2027-01-04T20:39:18Z"
     number: 1
     reason: Completed
     requested: true
     state: Succeeded
   cleanup:
-    deadline: "2027-01-04T20:21:02Z"
+    deadline: "2027-01-04T20:49:19Z"
     state: Running
     try: 1
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: 'No node has room for a container of cpu=1: 0 of 3 nodes fit: 1 lacks
       cpu (most free: 0 of the 1 needed), 2 do not match the node selector or affinity.
-      Room is held for it on node full as it comes free. It starts when containers
-      end or nodes are added.'
+      It starts when containers end or nodes are added.'
     observedGeneration: 1
     reason: NoRoom
     status: "True"
@@ -440,19 +444,17 @@ status:
     running: 0
     starting: 0
     succeeded: 1
-  heldNodes:
-  - full
   outcome: Succeeded
   partition: default
   queue: root.etl
   reason: Completed
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
   state: CleaningUp
   usage:
     resourceSeconds:
-      cpu: 94m
-      pods: 94m
-    until: "2027-01-04T20:11:01Z"
+      cpu: 51m
+      pods: 51m
+    until: "2027-01-04T20:39:23Z"
   user: alice
 ---
 apiVersion: bobbin.dev/v1alpha1
@@ -461,13 +463,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: delegated
   namespace: team
-  uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+  uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
 spec:
   cleanup:
     template:
@@ -544,11 +546,11 @@ status:
   attempts:
   - node: general
     number: 1
-    pod: delegated-master-1-kbm45fev
+    pod: delegated-master-1-bjwg5hkj
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:55Z"
+  - lastTransitionTime: "2027-01-04T20:39:13Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -563,13 +565,13 @@ status:
     succeeded: 0
   partition: default
   queue: root.ml
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 1261m
-      pods: 1261m
-    until: "2027-01-04T20:10:55Z"
+      cpu: 647m
+      pods: 647m
+    until: "2027-01-04T20:39:13Z"
   used:
     cpu: "3"
     pods: "3"
@@ -581,13 +583,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: devices
   namespace: team
-  uid: b860c730-5517-476c-a2f5-c0dde268cacd
+  uid: acedf017-8811-45e2-8db2-da02de116fc5
 spec:
   queue: root.ml
   requests:
@@ -632,8 +634,8 @@ status:
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:59Z"
-    message: 'Pod devices-workers-1-ej5klg4w has not started: Unschedulable: 0/3 nodes
+  - lastTransitionTime: "2027-01-04T20:39:17Z"
+    message: 'Pod devices-workers-1-6sqg6ufe has not started: Unschedulable: 0/3 nodes
       are available: 1 cannot allocate all claims, 2 node(s) didn''t match Pod''s
       node affinity/selector.'
     observedGeneration: 1
@@ -647,20 +649,20 @@ status:
     running: 2
     starting: 1
     succeeded: 0
-  message: 'Pod devices-workers-1-ej5klg4w has not started: Unschedulable: 0/3 nodes
+  message: 'Pod devices-workers-1-6sqg6ufe has not started: Unschedulable: 0/3 nodes
     are available: 1 cannot allocate all claims, 2 node(s) didn''t match Pod''s node
     affinity/selector.'
   partition: default
   queue: root.ml
   reason: PodPending
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 3987m
-      example.com/gpu: 3987m
-      pods: 3987m
-    until: "2027-01-04T20:11:00Z"
+      cpu: 3876m
+      example.com/gpu: 3876m
+      pods: 3876m
+    until: "2027-01-04T20:39:18Z"
   used:
     cpu: "3"
     example.com/gpu: "3"
@@ -673,13 +675,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: directed
   namespace: team
-  uid: 5f847684-467a-4018-8289-5bd01aa80314
+  uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
 spec:
   cleanup:
     template:
@@ -741,23 +743,23 @@ spec:
 status:
   attempt: 2
   attempts:
-  - finishTime: "2027-01-04T20:10:53Z"
-    message: 'The master failed. Pod directed-master-1-ouvk7sj5 on node general: container
+  - finishTime: "2027-01-04T20:39:11Z"
+    message: 'The master failed. Pod directed-master-1-jnr7lvne on node general: container
       main exited with code 1 (Error).'
     node: general
     number: 1
-    pod: directed-master-1-ouvk7sj5
+    pod: directed-master-1-jnr7lvne
     reason: MasterFailed
     requested: true
     state: Failed
   - node: general
-    notBefore: "2027-01-04T20:10:54Z"
+    notBefore: "2027-01-04T20:39:12Z"
     number: 2
-    pod: directed-master-2-743klmnl
+    pod: directed-master-2-2qhngkcw
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:55Z"
+  - lastTransitionTime: "2027-01-04T20:39:13Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -772,13 +774,13 @@ status:
     succeeded: 1
   partition: default
   queue: root.etl
-  startTime: "2027-01-04T20:10:53Z"
+  startTime: "2027-01-04T20:39:11Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 5434m
-      pods: 5434m
-    until: "2027-01-04T20:10:55Z"
+      cpu: 5383m
+      pods: 5383m
+    until: "2027-01-04T20:39:13Z"
   used:
     cpu: "5"
     pods: "5"
@@ -790,13 +792,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: filler
   namespace: team
-  uid: 4b97dbcf-1aa4-418f-8f47-f3d60ada03ce
+  uid: 28fc0869-9e94-411f-8e4b-4fdedc597080
 spec:
   queue: root.etl
   requests:
@@ -826,7 +828,7 @@ status:
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -841,13 +843,13 @@ status:
     succeeded: 0
   partition: default
   queue: root.etl
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 204m
-      pods: 204m
-    until: "2027-01-04T20:11:01Z"
+      cpu: 214m
+      pods: 214m
+    until: "2027-01-04T20:39:18Z"
   used:
     cpu: "1"
     pods: "1"
@@ -859,11 +861,11 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   generation: 1
   name: finished
   namespace: team
-  uid: 9847fd80-4ef7-4d6c-b00e-1309f67ddd73
+  uid: afc06fc7-dfe1-46b2-a20e-79be06a702fa
 spec:
   queue: root.etl
   requests:
@@ -889,25 +891,25 @@ spec:
 status:
   attempt: 1
   attempts:
-  - finishTime: "2027-01-04T20:10:53Z"
+  - finishTime: "2027-01-04T20:39:11Z"
     number: 1
     reason: Completed
     requested: true
     state: Succeeded
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
     status: "False"
     type: Waiting
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Completed
     status: "True"
     type: Done
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Completed
@@ -920,18 +922,18 @@ status:
     running: 0
     starting: 0
     succeeded: 1
-  finishTime: "2027-01-04T20:10:53Z"
+  finishTime: "2027-01-04T20:39:11Z"
   outcome: Succeeded
   partition: default
   queue: root.etl
   reason: Completed
-  startTime: "2027-01-04T20:10:53Z"
+  startTime: "2027-01-04T20:39:11Z"
   state: Succeeded
   usage:
     resourceSeconds:
-      cpu: 43m
-      pods: 43m
-    until: "2027-01-04T20:10:53Z"
+      cpu: 42m
+      pods: 42m
+    until: "2027-01-04T20:39:11Z"
   user: alice
 ---
 apiVersion: bobbin.dev/v1alpha1
@@ -940,13 +942,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: gang
   namespace: team
-  uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
+  uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
 spec:
   queue: root.ml
   requests:
@@ -978,7 +980,7 @@ status:
     requested: true
     state: Running
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:55Z"
+  - lastTransitionTime: "2027-01-04T20:39:13Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -993,13 +995,13 @@ status:
     succeeded: 0
   partition: default
   queue: root.ml
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
   state: Running
   usage:
     resourceSeconds:
-      cpu: 598m
-      pods: 598m
-    until: "2027-01-04T20:10:55Z"
+      cpu: 600m
+      pods: 600m
+    until: "2027-01-04T20:39:13Z"
   used:
     cpu: "3"
     pods: "3"
@@ -1011,13 +1013,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: owner
   namespace: team
-  uid: 1c21e0b9-036a-4300-8bb7-e957084a05ce
+  uid: 84497c87-3a7c-4bfe-8957-c3c75123e369
 spec:
   queue: root.owner
   requests:
@@ -1047,7 +1049,7 @@ status:
     requested: true
     state: Scheduled
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:19Z"
     message: Room is being taken back for 2 containers, starting on node contested.
     observedGeneration: 1
     reason: Preempting
@@ -1075,13 +1077,13 @@ metadata:
   annotations:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   name: provisioning
   namespace: team
-  uid: ccba4560-abe5-4ae8-995d-1ad398633c44
+  uid: 36a2e7cd-24fd-4cf8-8d9c-f8be1cd3eacb
 spec:
   queue: root.ml
   requests:
@@ -1115,8 +1117,8 @@ status:
     requested: true
     state: Allocated
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:00Z"
-    message: Pod provisioning-workers-0-tt7vqwyt waits for a kube-scheduler to choose
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
+    message: Pod provisioning-workers-0-5x6gsyep waits for a kube-scheduler to choose
       its node. If this lasts, check that the scheduler runs.
     observedGeneration: 1
     reason: PodPending
@@ -1129,7 +1131,7 @@ status:
     running: 0
     starting: 1
     succeeded: 0
-  message: Pod provisioning-workers-0-tt7vqwyt waits for a kube-scheduler to choose
+  message: Pod provisioning-workers-0-5x6gsyep waits for a kube-scheduler to choose
     its node. If this lasts, check that the scheduler runs.
   partition: default
   queue: root.ml
@@ -1137,9 +1139,9 @@ status:
   state: Accepted
   usage:
     resourceSeconds:
-      cpu: 202m
-      pods: 202m
-    until: "2027-01-04T20:11:00Z"
+      cpu: 213m
+      pods: 213m
+    until: "2027-01-04T20:39:18Z"
   used:
     cpu: "1"
     pods: "1"

@@ -1,7 +1,7 @@
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: apart
@@ -12,19 +12,19 @@ metadata:
     controller: true
     kind: Application
     name: apart
-    uid: 349a024f-b585-47a4-82ac-93e152d8610d
-  uid: 9a6ffd9e-2b08-4265-9d06-826feaade134
+    uid: b7d45647-d527-4320-b956-a8e7e06346fb
+  uid: 1def84a8-04b9-402d-9265-675fc8e87291
 spec:
   application:
     attempt: 1
     name: apart
-    uid: 349a024f-b585-47a4-82ac-93e152d8610d
+    uid: b7d45647-d527-4320-b956-a8e7e06346fb
   count: 2
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:59Z"
-    message: 'Pod apart-workers-0-ajy7mffm has not started: Unschedulable: 0/3 nodes
+  - lastTransitionTime: "2027-01-04T20:39:17Z"
+    message: 'Pod apart-workers-0-qks3rf3x has not started: Unschedulable: 0/3 nodes
       are available: 1 node(s) didn''t match pod anti-affinity rules, 2 node(s) didn''t
       match Pod''s node affinity/selector.'
     observedGeneration: 1
@@ -47,7 +47,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: borrower
@@ -58,18 +58,18 @@ metadata:
     controller: true
     kind: Application
     name: borrower
-    uid: cd14109b-40cc-4a99-91e3-281dfc10e273
-  uid: c3c9b95e-9f8a-4012-a51f-a59b4a58a1f4
+    uid: 874a4fd3-c304-4508-942f-fc086688c473
+  uid: 81f4a1eb-2962-46ee-b7e0-0a557bfb0a89
 spec:
   application:
     attempt: 1
     name: borrower
-    uid: cd14109b-40cc-4a99-91e3-281dfc10e273
+    uid: 874a4fd3-c304-4508-942f-fc086688c473
   count: 4
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:19Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -81,7 +81,7 @@ status:
   observedGeneration: 1
   pending: 0
   preemption:
-    deadline: "2027-01-04T20:12:32Z"
+    deadline: "2027-01-04T20:40:50Z"
     indexes: 2-3
   released: 0
   running: 4
@@ -94,7 +94,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: cleanup-owed
@@ -105,18 +105,18 @@ metadata:
     controller: true
     kind: Application
     name: cleanup-owed
-    uid: ad27bfe5-413c-4318-afe0-f4d51fe8eee4
-  uid: be523431-bc10-422c-93b0-66e346b72d33
+    uid: 1f9897de-c405-4f27-9b81-c9d0ee79df3d
+  uid: 7f3f3c25-3cad-43f1-92f9-487ec7695d0b
 spec:
   application:
     attempt: 1
     name: cleanup-owed
-    uid: ad27bfe5-413c-4318-afe0-f4d51fe8eee4
+    uid: 1f9897de-c405-4f27-9b81-c9d0ee79df3d
   count: 1
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Application cleanup-owed has ended as Killed.
     observedGeneration: 1
     reason: ApplicationEnded
@@ -131,8 +131,8 @@ status:
   - cause: Released
     index: 0
     node: general
-    pod: cleanup-owed-workers-0-unywzqu7
-    time: "2027-01-04T20:11:01Z"
+    pod: cleanup-owed-workers-0-epvmgg4u
+    time: "2027-01-04T20:39:18Z"
   released: 0
   running: 1
   size:
@@ -144,7 +144,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: cleanup-waits
@@ -155,30 +155,30 @@ metadata:
     controller: true
     kind: Application
     name: cleanup-waits
-    uid: d6b5d03c-f177-459a-af88-df5c9d749bfc
-  uid: 66937f6b-ce57-4515-b961-9ae4d6ce1bb7
+    uid: 849e94a8-4212-42c6-8342-a1e2e3e0c055
+  uid: 6f2e76f2-3f31-46a7-83b1-c718b079b95d
 spec:
   application:
     attempt: 1
     name: cleanup-waits
-    uid: d6b5d03c-f177-459a-af88-df5c9d749bfc
+    uid: 849e94a8-4212-42c6-8342-a1e2e3e0c055
   count: 1
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
     status: "False"
     type: Waiting
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 1
     reason: Completed
     status: "True"
     type: Done
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 1
     reason: Completed
@@ -200,7 +200,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: delegated
@@ -211,18 +211,18 @@ metadata:
     controller: true
     kind: Application
     name: delegated
-    uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-  uid: 1707e062-66fa-411b-9a2a-b24174130df4
+    uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+  uid: 93bedbf7-541b-4b47-b1c9-4e4cf27582a7
 spec:
   application:
     attempt: 1
     name: delegated
-    uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+    uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
   count: 2
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:55Z"
+  - lastTransitionTime: "2027-01-04T20:39:13Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -231,10 +231,10 @@ status:
   failed: 0
   gangStarted: true
   headroom:
-    cpu: "46"
+    cpu: "33"
     ephemeral-storage: 300Gi
     memory: 192Gi
-    pods: "307"
+    pods: "294"
   indexes:
     running: 0-1
   observedGeneration: 1
@@ -250,7 +250,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: devices
@@ -261,19 +261,19 @@ metadata:
     controller: true
     kind: Application
     name: devices
-    uid: b860c730-5517-476c-a2f5-c0dde268cacd
-  uid: b0dac610-5d8f-4c43-aff6-d68338259402
+    uid: acedf017-8811-45e2-8db2-da02de116fc5
+  uid: 6e673ed1-acbd-4a4f-a97c-955b49502f61
 spec:
   application:
     attempt: 1
     name: devices
-    uid: b860c730-5517-476c-a2f5-c0dde268cacd
+    uid: acedf017-8811-45e2-8db2-da02de116fc5
   count: 3
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:59Z"
-    message: 'Pod devices-workers-1-ej5klg4w has not started: Unschedulable: 0/3 nodes
+  - lastTransitionTime: "2027-01-04T20:39:17Z"
+    message: 'Pod devices-workers-1-6sqg6ufe has not started: Unschedulable: 0/3 nodes
       are available: 1 cannot allocate all claims, 2 node(s) didn''t match Pod''s
       node affinity/selector.'
     observedGeneration: 1
@@ -296,21 +296,21 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:54Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   generation: 1
   name: directed.maps
   namespace: team
-  uid: 2ed3fb8a-309d-41c5-bb41-dc4e95d29f25
+  uid: fd53fa41-572d-4fa7-9046-1c9fb9845a92
 spec:
   application:
     attempt: 2
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
   count: 3
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:55Z"
+  - lastTransitionTime: "2027-01-04T20:39:13Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -318,10 +318,10 @@ status:
     type: Waiting
   failed: 0
   headroom:
-    cpu: "46"
+    cpu: "33"
     ephemeral-storage: 300Gi
     memory: 192Gi
-    pods: "307"
+    pods: "294"
   indexes:
     running: 1-2
     succeeded: "0"
@@ -333,8 +333,8 @@ status:
     index: 1
     message: container main exited with code 1 (Error)
     node: general
-    pod: directed-maps-1-srqb4ly4
-    time: "2027-01-04T20:10:54Z"
+    pod: directed-maps-1-du4t4wiu
+    time: "2027-01-04T20:39:12Z"
   released: 0
   retries:
   - failures: 1
@@ -349,7 +349,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:54Z"
+  creationTimestamp: "2027-01-04T20:39:12Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
@@ -360,18 +360,18 @@ metadata:
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: 0060fe33-92d7-41f9-ad11-a19769b8c98e
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: e0935b01-e09a-46e4-b14b-e1bcfc1d9760
 spec:
   application:
     attempt: 2
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
   count: 2
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:54Z"
+  - lastTransitionTime: "2027-01-04T20:39:12Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -379,10 +379,10 @@ status:
     type: Waiting
   failed: 0
   headroom:
-    cpu: "46"
+    cpu: "33"
     ephemeral-storage: 300Gi
     memory: 192Gi
-    pods: "307"
+    pods: "294"
   indexes:
     running: 0-1
   observedGeneration: 1
@@ -398,7 +398,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: filler
@@ -409,18 +409,18 @@ metadata:
     controller: true
     kind: Application
     name: filler
-    uid: 4b97dbcf-1aa4-418f-8f47-f3d60ada03ce
-  uid: 36935710-5723-4ff9-b772-14d428ad852e
+    uid: 28fc0869-9e94-411f-8e4b-4fdedc597080
+  uid: 8ccaee3d-4617-43e2-9bfc-47784fb0bf49
 spec:
   application:
     attempt: 1
     name: filler
-    uid: 4b97dbcf-1aa4-418f-8f47-f3d60ada03ce
+    uid: 28fc0869-9e94-411f-8e4b-4fdedc597080
   count: 1
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -442,7 +442,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   generation: 1
   labels:
     bobbin.dev/application: finished
@@ -453,30 +453,30 @@ metadata:
     controller: true
     kind: Application
     name: finished
-    uid: 9847fd80-4ef7-4d6c-b00e-1309f67ddd73
-  uid: f9e8046f-9cb3-4d5c-9269-6a22e767089d
+    uid: afc06fc7-dfe1-46b2-a20e-79be06a702fa
+  uid: 96bfeaa1-9658-417b-b3b3-5175da8a6160
 spec:
   application:
     attempt: 1
     name: finished
-    uid: 9847fd80-4ef7-4d6c-b00e-1309f67ddd73
+    uid: afc06fc7-dfe1-46b2-a20e-79be06a702fa
   count: 1
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
     status: "False"
     type: Waiting
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Completed
     status: "True"
     type: Done
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Completed
@@ -498,7 +498,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: gang
@@ -509,18 +509,18 @@ metadata:
     controller: true
     kind: Application
     name: gang
-    uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-  uid: b86b67a6-81dd-4d5c-83a1-dd5a6f3039a8
+    uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+  uid: 279308cc-ac43-4389-9ce7-4e1880259c43
 spec:
   application:
     attempt: 1
     name: gang
-    uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
+    uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
   count: 3
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:55Z"
+  - lastTransitionTime: "2027-01-04T20:39:13Z"
     message: ""
     observedGeneration: 1
     reason: NothingPending
@@ -543,7 +543,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: owner
@@ -554,18 +554,18 @@ metadata:
     controller: true
     kind: Application
     name: owner
-    uid: 1c21e0b9-036a-4300-8bb7-e957084a05ce
-  uid: 0fb4b337-1e5a-4ec6-9171-974e450cee5d
+    uid: 84497c87-3a7c-4bfe-8957-c3c75123e369
+  uid: a8f1836f-b743-4f4d-826e-1a56b39851a3
 spec:
   application:
     attempt: 1
     name: owner
-    uid: 1c21e0b9-036a-4300-8bb7-e957084a05ce
+    uid: 84497c87-3a7c-4bfe-8957-c3c75123e369
   count: 2
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:01Z"
+  - lastTransitionTime: "2027-01-04T20:39:19Z"
     message: Room is being taken back for 2 containers, starting on node contested.
     observedGeneration: 1
     reason: Preempting
@@ -585,7 +585,7 @@ status:
 apiVersion: bobbin.dev/v1alpha1
 kind: ContainerAllocation
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: provisioning
@@ -596,19 +596,19 @@ metadata:
     controller: true
     kind: Application
     name: provisioning
-    uid: ccba4560-abe5-4ae8-995d-1ad398633c44
-  uid: 174600c4-9cb7-44a2-a327-e65c646e1179
+    uid: 36a2e7cd-24fd-4cf8-8d9c-f8be1cd3eacb
+  uid: 85cf9652-2e2c-4fe0-8051-75e7dc111514
 spec:
   application:
     attempt: 1
     name: provisioning
-    uid: ccba4560-abe5-4ae8-995d-1ad398633c44
+    uid: 36a2e7cd-24fd-4cf8-8d9c-f8be1cd3eacb
   count: 1
   request: workers
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:11:00Z"
-    message: Pod provisioning-workers-0-tt7vqwyt waits for a kube-scheduler to choose
+  - lastTransitionTime: "2027-01-04T20:39:18Z"
+    message: Pod provisioning-workers-0-5x6gsyep waits for a kube-scheduler to choose
       its node. If this lasts, check that the scheduler runs.
     observedGeneration: 1
     reason: PodPending

@@ -1,17 +1,17 @@
 apiVersion: batch/v1
 kind: Job
 metadata:
-  creationTimestamp: "2027-01-04T20:10:56Z"
+  creationTimestamp: "2027-01-04T20:39:15Z"
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+    batch.kubernetes.io/controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
     batch.kubernetes.io/job-name: delegated-gang-job
     bobbin.dev/queue: root.ml
-    controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+    controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
     job-name: delegated-gang-job
   name: delegated-gang-job
   namespace: team
-  uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+  uid: b6678ec7-98a1-4180-837c-044d7848fdbd
 spec:
   backoffLimit: 6
   completionMode: NonIndexed
@@ -21,17 +21,17 @@ spec:
   podReplacementPolicy: TerminatingOrFailed
   selector:
     matchLabels:
-      batch.kubernetes.io/controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+      batch.kubernetes.io/controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
   suspend: false
   template:
     metadata:
       annotations:
         bobbin.dev/min-count: "2"
       labels:
-        batch.kubernetes.io/controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+        batch.kubernetes.io/controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
         batch.kubernetes.io/job-name: delegated-gang-job
         bobbin.dev/queue: root.ml
-        controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+        controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
         job-name: delegated-gang-job
     spec:
       containers:
@@ -61,24 +61,24 @@ spec:
 status:
   active: 2
   ready: 2
-  startTime: "2027-01-04T20:10:56Z"
+  startTime: "2027-01-04T20:39:15Z"
   terminating: 0
   uncountedTerminatedPods: {}
 ---
 apiVersion: batch/v1
 kind: Job
 metadata:
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:14Z"
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+    batch.kubernetes.io/controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
     batch.kubernetes.io/job-name: gang-job
     bobbin.dev/queue: root.ml
-    controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+    controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
     job-name: gang-job
   name: gang-job
   namespace: team
-  uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+  uid: 4172df74-ff84-4a46-9342-aa71145b2e49
 spec:
   backoffLimit: 6
   completionMode: NonIndexed
@@ -88,17 +88,17 @@ spec:
   podReplacementPolicy: TerminatingOrFailed
   selector:
     matchLabels:
-      batch.kubernetes.io/controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+      batch.kubernetes.io/controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
   suspend: false
   template:
     metadata:
       annotations:
         bobbin.dev/min-count: "2"
       labels:
-        batch.kubernetes.io/controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+        batch.kubernetes.io/controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
         batch.kubernetes.io/job-name: gang-job
         bobbin.dev/queue: root.ml
-        controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+        controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
         job-name: gang-job
     spec:
       containers:
@@ -124,24 +124,24 @@ spec:
 status:
   active: 2
   ready: 2
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:14Z"
   terminating: 0
   uncountedTerminatedPods: {}
 ---
 apiVersion: batch/v1
 kind: Job
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+    batch.kubernetes.io/controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
     batch.kubernetes.io/job-name: gated-gang
     bobbin.dev/queue: root.capped
-    controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+    controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
     job-name: gated-gang
   name: gated-gang
   namespace: team
-  uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+  uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
 spec:
   backoffLimit: 6
   completionMode: NonIndexed
@@ -151,17 +151,17 @@ spec:
   podReplacementPolicy: TerminatingOrFailed
   selector:
     matchLabels:
-      batch.kubernetes.io/controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+      batch.kubernetes.io/controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
   suspend: false
   template:
     metadata:
       annotations:
         bobbin.dev/min-count: "2"
       labels:
-        batch.kubernetes.io/controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+        batch.kubernetes.io/controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
         batch.kubernetes.io/job-name: gated-gang
         bobbin.dev/queue: root.capped
-        controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+        controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
         job-name: gated-gang
     spec:
       containers:
@@ -200,24 +200,24 @@ spec:
 status:
   active: 2
   ready: 0
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
   terminating: 0
   uncountedTerminatedPods: {}
 ---
 apiVersion: batch/v1
 kind: Job
 metadata:
-  creationTimestamp: "2027-01-04T20:10:58Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+    batch.kubernetes.io/controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
     batch.kubernetes.io/job-name: job
     bobbin.dev/queue: root.ml
-    controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+    controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
     job-name: job
   name: job
   namespace: team
-  uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+  uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
 spec:
   backoffLimit: 6
   completionMode: NonIndexed
@@ -227,15 +227,15 @@ spec:
   podReplacementPolicy: TerminatingOrFailed
   selector:
     matchLabels:
-      batch.kubernetes.io/controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+      batch.kubernetes.io/controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
   suspend: false
   template:
     metadata:
       labels:
-        batch.kubernetes.io/controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+        batch.kubernetes.io/controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
         batch.kubernetes.io/job-name: job
         bobbin.dev/queue: root.ml
-        controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+        controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
         job-name: job
     spec:
       containers:
@@ -261,6 +261,6 @@ spec:
 status:
   active: 2
   ready: 2
-  startTime: "2027-01-04T20:10:58Z"
+  startTime: "2027-01-04T20:39:13Z"
   terminating: 0
   uncountedTerminatedPods: {}

@@ -1,11 +1,11 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   labels:
     kubernetes.io/metadata.name: team
   name: team
-  uid: 703decec-9338-4280-9549-b34b1056a04f
+  uid: 6817e593-8468-4762-9ec6-c29e6109c013
 spec:
   finalizers:
   - kubernetes

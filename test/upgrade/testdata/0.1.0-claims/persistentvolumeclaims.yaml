@@ -3,12 +3,12 @@ kind: PersistentVolumeClaim
 metadata:
   annotations:
     pv.kubernetes.io/bind-completed: "yes"
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   finalizers:
   - kubernetes.io/pvc-protection
   name: data
   namespace: team
-  uid: 0c7332e5-1573-4abc-a5d6-4914b15a23a3
+  uid: 7daea7d8-8b29-44f4-ad35-958a3dbb0941
 spec:
   accessModes:
   - ReadWriteMany
@@ -24,7 +24,7 @@ status:
     storage: 1Gi
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     message: A pod is currently referencing this PVC
     reason: PodUsingPVC
     status: "False"
@@ -40,19 +40,19 @@ metadata:
     volume.beta.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
     volume.kubernetes.io/selected-node: general
     volume.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   finalizers:
   - kubernetes.io/pvc-protection
-  name: devices-workers-0-efhdyb7k-scratch
+  name: devices-workers-0-v2my4yua-scratch
   namespace: team
   ownerReferences:
   - apiVersion: v1
     blockOwnerDeletion: true
     controller: true
     kind: Pod
-    name: devices-workers-0-efhdyb7k
-    uid: ca9fc857-a464-463f-8c40-658aa349eaaf
-  uid: f5c088e8-958d-4939-a47e-9faec86a70d1
+    name: devices-workers-0-v2my4yua
+    uid: a2b21431-8ceb-402c-87b1-9d58fc86e859
+  uid: 48f28880-c331-4db2-9ec0-d00dbbf37203
 spec:
   accessModes:
   - ReadWriteOnce
@@ -61,7 +61,7 @@ spec:
       storage: 1Gi
   storageClassName: first-use
   volumeMode: Filesystem
-  volumeName: pvc-f5c088e8-958d-4939-a47e-9faec86a70d1
+  volumeName: pvc-48f28880-c331-4db2-9ec0-d00dbbf37203
 status:
   accessModes:
   - ReadWriteOnce
@@ -69,7 +69,7 @@ status:
     storage: 1Gi
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:17Z"
     message: A pod is currently referencing this PVC
     reason: PodUsingPVC
     status: "False"
@@ -79,19 +79,19 @@ status:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   finalizers:
   - kubernetes.io/pvc-protection
-  name: devices-workers-1-ej5klg4w-scratch
+  name: devices-workers-1-6sqg6ufe-scratch
   namespace: team
   ownerReferences:
   - apiVersion: v1
     blockOwnerDeletion: true
     controller: true
     kind: Pod
-    name: devices-workers-1-ej5klg4w
-    uid: 52ac8a55-6e8f-48da-a6e4-d8059ddee1c5
-  uid: bd1ceed4-4908-4570-92b1-3f2d6c560dee
+    name: devices-workers-1-6sqg6ufe
+    uid: cf8de518-3dc9-487b-bf90-8eebc23a5caa
+  uid: 5f560ba8-404f-4ffb-8953-b4f5c51d91c5
 spec:
   accessModes:
   - ReadWriteOnce
@@ -112,19 +112,19 @@ metadata:
     volume.beta.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
     volume.kubernetes.io/selected-node: general
     volume.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   finalizers:
   - kubernetes.io/pvc-protection
-  name: devices-workers-2-7tavpd7e-scratch
+  name: devices-workers-2-35elfokh-scratch
   namespace: team
   ownerReferences:
   - apiVersion: v1
     blockOwnerDeletion: true
     controller: true
     kind: Pod
-    name: devices-workers-2-7tavpd7e
-    uid: 005ab654-44cc-4f7b-ad02-2e3cdde05783
-  uid: b27eebe9-eaf3-4c8a-bb99-3ba995d24ab2
+    name: devices-workers-2-35elfokh
+    uid: b346f1bc-0005-42f0-b479-3755d5f4ecc2
+  uid: e5ec86d1-9cd1-4879-9785-6020f7c75cdc
 spec:
   accessModes:
   - ReadWriteOnce
@@ -133,7 +133,7 @@ spec:
       storage: 1Gi
   storageClassName: first-use
   volumeMode: Filesystem
-  volumeName: pvc-b27eebe9-eaf3-4c8a-bb99-3ba995d24ab2
+  volumeName: pvc-e5ec86d1-9cd1-4879-9785-6020f7c75cdc
 status:
   accessModes:
   - ReadWriteOnce
@@ -141,7 +141,7 @@ status:
     storage: 1Gi
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:17Z"
     message: A pod is currently referencing this PVC
     reason: PodUsingPVC
     status: "False"
@@ -151,19 +151,19 @@ status:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - kubernetes.io/pvc-protection
-  name: gated-gang-4p8h7-scratch
+  name: gated-gang-f2p99-scratch
   namespace: team
   ownerReferences:
   - apiVersion: v1
     blockOwnerDeletion: true
     controller: true
     kind: Pod
-    name: gated-gang-4p8h7
-    uid: 38926a55-d95c-4d1c-b0d1-3417aa23b0ba
-  uid: 461a7457-8e6f-497f-b31f-7a9938631333
+    name: gated-gang-f2p99
+    uid: 5a5a6a22-8612-48d6-8b8e-b656e26e7611
+  uid: afeebdf3-b218-4ca9-ba17-989977b7cd1a
 spec:
   accessModes:
   - ReadWriteOnce
@@ -178,19 +178,19 @@ status:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - kubernetes.io/pvc-protection
-  name: gated-gang-5lq6c-scratch
+  name: gated-gang-tgt29-scratch
   namespace: team
   ownerReferences:
   - apiVersion: v1
     blockOwnerDeletion: true
     controller: true
     kind: Pod
-    name: gated-gang-5lq6c
-    uid: 61351383-e762-4dc6-8a3c-7fe41f320e84
-  uid: 5df8a379-1c4a-42f1-a8f5-d1b3ca36e794
+    name: gated-gang-tgt29
+    uid: 618012b7-2030-4423-b4cc-d2131f128032
+  uid: 92d5ea2e-291c-4198-bb6e-56e42bc59dcd
 spec:
   accessModes:
   - ReadWriteOnce
@@ -205,7 +205,7 @@ status:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - kubernetes.io/pvc-protection
   name: gated-volume-scratch
@@ -216,8 +216,8 @@ metadata:
     controller: true
     kind: Pod
     name: gated-volume
-    uid: c3043b72-0890-496a-8a13-96fa1efe11fc
-  uid: 79ca5890-4b17-4ed0-9c50-c27fdb2adef8
+    uid: 0087e778-f5f5-4a02-a278-f54e570bc54c
+  uid: dfda8f55-c721-4628-a816-c33517d8e291
 spec:
   accessModes:
   - ReadWriteOnce
@@ -236,12 +236,12 @@ metadata:
     volume.beta.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
     volume.kubernetes.io/selected-node: general
     volume.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - kubernetes.io/pvc-protection
   name: late
   namespace: team
-  uid: f4168e80-4ca1-47dd-b3d7-5dac3438c9bd
+  uid: b09d3f69-53b6-408a-8b1b-d9989f236a81
 spec:
   accessModes:
   - ReadWriteOnce
@@ -260,7 +260,7 @@ metadata:
     volume.beta.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
     volume.kubernetes.io/selected-node: general
     volume.kubernetes.io/storage-provisioner: sandbox.bobbin.dev
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - kubernetes.io/pvc-protection
   name: waiting-volume-scratch
@@ -271,8 +271,8 @@ metadata:
     controller: true
     kind: Pod
     name: waiting-volume
-    uid: 785a952f-d32d-41c5-8a08-3325577aecc6
-  uid: fca959ed-ac84-4908-ab96-d8e0cbaed341
+    uid: c688ba9d-0dd2-4c64-8453-f2faad2b2997
+  uid: 89a3465d-c3c7-43f1-b018-0508a3183746
 spec:
   accessModes:
   - ReadWriteOnce

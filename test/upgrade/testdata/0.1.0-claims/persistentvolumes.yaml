@@ -3,11 +3,11 @@ kind: PersistentVolume
 metadata:
   annotations:
     pv.kubernetes.io/provisioned-by: sandbox.bobbin.dev
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:17Z"
   finalizers:
   - kubernetes.io/pv-protection
-  name: pvc-b27eebe9-eaf3-4c8a-bb99-3ba995d24ab2
-  uid: 0edb5a7e-575d-4d09-a60d-8caeeeaaa684
+  name: pvc-48f28880-c331-4db2-9ec0-d00dbbf37203
+  uid: 6060fc23-ac78-4226-bf4b-3a8bbb645e96
 spec:
   accessModes:
   - ReadWriteOnce
@@ -16,12 +16,12 @@ spec:
   claimRef:
     apiVersion: v1
     kind: PersistentVolumeClaim
-    name: devices-workers-2-7tavpd7e-scratch
+    name: devices-workers-0-v2my4yua-scratch
     namespace: team
-    uid: b27eebe9-eaf3-4c8a-bb99-3ba995d24ab2
+    uid: 48f28880-c331-4db2-9ec0-d00dbbf37203
   csi:
     driver: sandbox.bobbin.dev
-    volumeHandle: pvc-b27eebe9-eaf3-4c8a-bb99-3ba995d24ab2
+    volumeHandle: pvc-48f28880-c331-4db2-9ec0-d00dbbf37203
   nodeAffinity:
     required:
       nodeSelectorTerms:
@@ -34,7 +34,7 @@ spec:
   storageClassName: first-use
   volumeMode: Filesystem
 status:
-  lastPhaseTransitionTime: "2027-01-04T20:10:59Z"
+  lastPhaseTransitionTime: "2027-01-04T20:39:17Z"
   phase: Bound
 ---
 apiVersion: v1
@@ -42,11 +42,11 @@ kind: PersistentVolume
 metadata:
   annotations:
     pv.kubernetes.io/provisioned-by: sandbox.bobbin.dev
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:17Z"
   finalizers:
   - kubernetes.io/pv-protection
-  name: pvc-f5c088e8-958d-4939-a47e-9faec86a70d1
-  uid: 782c4905-2d12-4ffd-9c26-1c4a8a9b4bfe
+  name: pvc-e5ec86d1-9cd1-4879-9785-6020f7c75cdc
+  uid: 53d51466-276d-4e4e-aecc-931ac247b031
 spec:
   accessModes:
   - ReadWriteOnce
@@ -55,12 +55,12 @@ spec:
   claimRef:
     apiVersion: v1
     kind: PersistentVolumeClaim
-    name: devices-workers-0-efhdyb7k-scratch
+    name: devices-workers-2-35elfokh-scratch
     namespace: team
-    uid: f5c088e8-958d-4939-a47e-9faec86a70d1
+    uid: e5ec86d1-9cd1-4879-9785-6020f7c75cdc
   csi:
     driver: sandbox.bobbin.dev
-    volumeHandle: pvc-f5c088e8-958d-4939-a47e-9faec86a70d1
+    volumeHandle: pvc-e5ec86d1-9cd1-4879-9785-6020f7c75cdc
   nodeAffinity:
     required:
       nodeSelectorTerms:
@@ -73,7 +73,7 @@ spec:
   storageClassName: first-use
   volumeMode: Filesystem
 status:
-  lastPhaseTransitionTime: "2027-01-04T20:10:59Z"
+  lastPhaseTransitionTime: "2027-01-04T20:39:17Z"
   phase: Bound
 ---
 apiVersion: v1
@@ -81,11 +81,11 @@ kind: PersistentVolume
 metadata:
   annotations:
     pv.kubernetes.io/bound-by-controller: "yes"
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   finalizers:
   - kubernetes.io/pv-protection
   name: team-data
-  uid: fd2efd89-2741-41f6-a427-dab9ee0ef898
+  uid: a4e0bbc0-7e60-4841-aecb-1bb3ccc11101
 spec:
   accessModes:
   - ReadWriteMany
@@ -97,12 +97,12 @@ spec:
     name: data
     namespace: team
     resourceVersion: "338"
-    uid: 0c7332e5-1573-4abc-a5d6-4914b15a23a3
+    uid: 7daea7d8-8b29-44f4-ad35-958a3dbb0941
   hostPath:
     path: /data
     type: ""
   persistentVolumeReclaimPolicy: Retain
   volumeMode: Filesystem
 status:
-  lastPhaseTransitionTime: "2027-01-04T20:10:53Z"
+  lastPhaseTransitionTime: "2027-01-04T20:39:11Z"
   phase: Bound

@@ -2,29 +2,34 @@ apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 9a6ffd9e-2b08-4265-9d06-826feaade134/0/0/0
-  creationTimestamp: "2027-01-04T20:10:59Z"
+    bobbin.dev/container: 1def84a8-04b9-402d-9265-675fc8e87291/0/0/0
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: apart
-    bobbin.dev/application-uid: 349a024f-b585-47a4-82ac-93e152d8610d
+    bobbin.dev/application-uid: b7d45647-d527-4320-b956-a8e7e06346fb
     bobbin.dev/role: worker
-  name: apart-workers-0-ajy7mffm
+  name: apart-workers-0-qks3rf3x
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: apart
-    uid: 349a024f-b585-47a4-82ac-93e152d8610d
-  uid: f251a340-a57d-4a82-9e66-f01cd57ef396
+    uid: b7d45647-d527-4320-b956-a8e7e06346fb
+  uid: 717ffd85-e22b-4e7a-b2f0-5c28c9b9c497
 spec:
   affinity:
     podAntiAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
       - labelSelector:
-          matchLabels:
-            bobbin.dev/application: apart
+          matchExpressions:
+          - key: bobbin.dev/application
+            operator: In
+            values:
+            - apart
+            - waiting-apart
+            - gated-apart
         topologyKey: kubernetes.io/hostname
   containers:
   - command:
@@ -52,7 +57,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-2fmc9
+      name: kube-api-access-8wnzn
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -76,7 +81,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-2fmc9
+  - name: kube-api-access-8wnzn
     projected:
       defaultMode: 420
       sources:
@@ -97,7 +102,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     message: '0/3 nodes are available: 1 node(s) didn''t match pod anti-affinity rules,
       2 node(s) didn''t match Pod''s node affinity/selector.'
     observedGeneration: 1
@@ -111,29 +116,34 @@ apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 9a6ffd9e-2b08-4265-9d06-826feaade134/1/0/0
-  creationTimestamp: "2027-01-04T20:10:59Z"
+    bobbin.dev/container: 1def84a8-04b9-402d-9265-675fc8e87291/1/0/0
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: apart
-    bobbin.dev/application-uid: 349a024f-b585-47a4-82ac-93e152d8610d
+    bobbin.dev/application-uid: b7d45647-d527-4320-b956-a8e7e06346fb
     bobbin.dev/role: worker
-  name: apart-workers-1-dnrwqija
+  name: apart-workers-1-c5ux4lrk
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: apart
-    uid: 349a024f-b585-47a4-82ac-93e152d8610d
-  uid: 1aaaf780-17a6-46b0-a36b-615c9fc0a94e
+    uid: b7d45647-d527-4320-b956-a8e7e06346fb
+  uid: fbf62f00-e358-43c1-af75-ca549515ff8a
 spec:
   affinity:
     podAntiAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
       - labelSelector:
-          matchLabels:
-            bobbin.dev/application: apart
+          matchExpressions:
+          - key: bobbin.dev/application
+            operator: In
+            values:
+            - apart
+            - waiting-apart
+            - gated-apart
         topologyKey: kubernetes.io/hostname
   containers:
   - command:
@@ -161,7 +171,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-k4kdk
+      name: kube-api-access-njqx2
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -186,7 +196,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-k4kdk
+  - name: kube-api-access-njqx2
     projected:
       defaultMode: 420
       sources:
@@ -207,29 +217,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://1aaaf780-17a6-46b0-a36b-615c9fc0a94e-main-0
+    containerID: sandbox://fbf62f00-e358-43c1-af75-ca549515ff8a-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -242,7 +252,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:59Z"
+        startedAt: "2027-01-04T20:39:16Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -252,28 +262,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:59Z"
+  startTime: "2027-01-04T20:39:16Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: c3c9b95e-9f8a-4012-a51f-a59b4a58a1f4/0/0/0
-  creationTimestamp: "2027-01-04T20:11:01Z"
+    bobbin.dev/container: 81f4a1eb-2962-46ee-b7e0-0a557bfb0a89/0/0/0
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: borrower
-    bobbin.dev/application-uid: cd14109b-40cc-4a99-91e3-281dfc10e273
+    bobbin.dev/application-uid: 874a4fd3-c304-4508-942f-fc086688c473
     bobbin.dev/role: worker
-  name: borrower-workers-0-7fauac3q
+  name: borrower-workers-0-yafqapsa
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: borrower
-    uid: cd14109b-40cc-4a99-91e3-281dfc10e273
-  uid: bd782a41-cd34-41ac-b26d-85a00498bcb8
+    uid: 874a4fd3-c304-4508-942f-fc086688c473
+  uid: b9a0871f-ca7b-41d7-9457-16a5cd0e7778
 spec:
   containers:
   - command:
@@ -301,7 +311,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-cgcj4
+      name: kube-api-access-pwd76
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -326,7 +336,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-cgcj4
+  - name: kube-api-access-pwd76
     projected:
       defaultMode: 420
       sources:
@@ -347,29 +357,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://bd782a41-cd34-41ac-b26d-85a00498bcb8-main-0
+    containerID: sandbox://b9a0871f-ca7b-41d7-9457-16a5cd0e7778-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -382,7 +392,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:01Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -392,28 +402,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: c3c9b95e-9f8a-4012-a51f-a59b4a58a1f4/1/0/0
-  creationTimestamp: "2027-01-04T20:11:01Z"
+    bobbin.dev/container: 81f4a1eb-2962-46ee-b7e0-0a557bfb0a89/1/0/0
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: borrower
-    bobbin.dev/application-uid: cd14109b-40cc-4a99-91e3-281dfc10e273
+    bobbin.dev/application-uid: 874a4fd3-c304-4508-942f-fc086688c473
     bobbin.dev/role: worker
-  name: borrower-workers-1-2elt2ecf
+  name: borrower-workers-1-bl47carj
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: borrower
-    uid: cd14109b-40cc-4a99-91e3-281dfc10e273
-  uid: 3c9713dc-a22b-491e-996c-216f1e35a99a
+    uid: 874a4fd3-c304-4508-942f-fc086688c473
+  uid: 35c94c29-828b-48cf-8baf-5416083827f0
 spec:
   containers:
   - command:
@@ -441,7 +451,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-x7jcf
+      name: kube-api-access-vgzln
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -466,7 +476,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-x7jcf
+  - name: kube-api-access-vgzln
     projected:
       defaultMode: 420
       sources:
@@ -487,29 +497,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://3c9713dc-a22b-491e-996c-216f1e35a99a-main-0
+    containerID: sandbox://35c94c29-828b-48cf-8baf-5416083827f0-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -522,7 +532,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:01Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -532,29 +542,29 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: c3c9b95e-9f8a-4012-a51f-a59b4a58a1f4/2/0/0
-    bobbin.dev/preempt-at: "2027-01-04T20:12:32Z"
-  creationTimestamp: "2027-01-04T20:11:01Z"
+    bobbin.dev/container: 81f4a1eb-2962-46ee-b7e0-0a557bfb0a89/2/0/0
+    bobbin.dev/preempt-at: "2027-01-04T20:40:50Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: borrower
-    bobbin.dev/application-uid: cd14109b-40cc-4a99-91e3-281dfc10e273
+    bobbin.dev/application-uid: 874a4fd3-c304-4508-942f-fc086688c473
     bobbin.dev/role: worker
-  name: borrower-workers-2-2wtri6gt
+  name: borrower-workers-2-w4zwre6l
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: borrower
-    uid: cd14109b-40cc-4a99-91e3-281dfc10e273
-  uid: fc93eb82-8e76-4893-8d5b-b76b34b1bcd4
+    uid: 874a4fd3-c304-4508-942f-fc086688c473
+  uid: 1f3d3de5-cb17-4f3f-a27b-d9fa039390e2
 spec:
   containers:
   - command:
@@ -582,7 +592,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-5xj5g
+      name: kube-api-access-jk8nq
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -607,7 +617,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-5xj5g
+  - name: kube-api-access-jk8nq
     projected:
       defaultMode: 420
       sources:
@@ -628,29 +638,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://fc93eb82-8e76-4893-8d5b-b76b34b1bcd4-main-0
+    containerID: sandbox://1f3d3de5-cb17-4f3f-a27b-d9fa039390e2-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -663,7 +673,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:01Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -673,29 +683,29 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: c3c9b95e-9f8a-4012-a51f-a59b4a58a1f4/3/0/0
-    bobbin.dev/preempt-at: "2027-01-04T20:12:32Z"
-  creationTimestamp: "2027-01-04T20:11:01Z"
+    bobbin.dev/container: 81f4a1eb-2962-46ee-b7e0-0a557bfb0a89/3/0/0
+    bobbin.dev/preempt-at: "2027-01-04T20:40:50Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: borrower
-    bobbin.dev/application-uid: cd14109b-40cc-4a99-91e3-281dfc10e273
+    bobbin.dev/application-uid: 874a4fd3-c304-4508-942f-fc086688c473
     bobbin.dev/role: worker
-  name: borrower-workers-3-of7wsqms
+  name: borrower-workers-3-os2jhzjf
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: borrower
-    uid: cd14109b-40cc-4a99-91e3-281dfc10e273
-  uid: 64e3bdab-320b-4dac-a7b9-4fe02da32e60
+    uid: 874a4fd3-c304-4508-942f-fc086688c473
+  uid: fc354d3c-78ef-478f-b37c-edaad2572228
 spec:
   containers:
   - command:
@@ -723,7 +733,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-nfh2r
+      name: kube-api-access-mqq5k
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -748,7 +758,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-nfh2r
+  - name: kube-api-access-mqq5k
     projected:
       defaultMode: 420
       sources:
@@ -769,29 +779,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://64e3bdab-320b-4dac-a7b9-4fe02da32e60-main-0
+    containerID: sandbox://fc354d3c-78ef-478f-b37c-edaad2572228-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -804,7 +814,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:01Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -814,26 +824,26 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1.cleanup.1/0/0/0
+    bobbin.dev/container: 05679de5-5665-40d8-8373-94e344ee0525.cleanup.1/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   labels:
     bobbin.dev/application: cleaning
-    bobbin.dev/application-uid: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1
+    bobbin.dev/application-uid: 05679de5-5665-40d8-8373-94e344ee0525
     bobbin.dev/role: cleanup
-  name: cleaning-cleanup-1-mjqumm5x
+  name: cleaning-cleanup-1-rrnkh357
   namespace: team
-  uid: ce29e3e2-b809-4bfa-bc1a-1abb85b32936
+  uid: 4e999fcb-4f9d-4ed9-a39e-db604decfeae
 spec:
   containers:
   - command:
@@ -848,7 +858,7 @@ spec:
     - name: BOBBIN_NAMESPACE
       value: team
     - name: BOBBIN_APPLICATION_UID
-      value: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1
+      value: 05679de5-5665-40d8-8373-94e344ee0525
     - name: BOBBIN_OUTCOME
       value: Succeeded
     image: busybox
@@ -861,7 +871,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-b6bbw
+      name: kube-api-access-x8hhp
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -886,7 +896,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-b6bbw
+  - name: kube-api-access-x8hhp
     projected:
       defaultMode: 420
       sources:
@@ -907,29 +917,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://ce29e3e2-b809-4bfa-bc1a-1abb85b32936-main-0
+    containerID: sandbox://4e999fcb-4f9d-4ed9-a39e-db604decfeae-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -942,7 +952,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:00Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -952,30 +962,30 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1.master.1/0/0/0
+    bobbin.dev/container: 05679de5-5665-40d8-8373-94e344ee0525.master.1/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: cleaning
-    bobbin.dev/application-uid: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1
+    bobbin.dev/application-uid: 05679de5-5665-40d8-8373-94e344ee0525
     bobbin.dev/role: master
-  name: cleaning-master-1-mcsaksuk
+  name: cleaning-master-1-jmjc7bfd
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: cleaning
-    uid: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1
-  uid: 68ae3436-1dd6-436f-966a-50261918a760
+    uid: 05679de5-5665-40d8-8373-94e344ee0525
+  uid: 75b7d229-aaf6-4868-91ab-97e42b26725f
 spec:
   containers:
   - command:
@@ -990,7 +1000,7 @@ spec:
     - name: BOBBIN_NAMESPACE
       value: team
     - name: BOBBIN_APPLICATION_UID
-      value: 6bfeb996-4ae5-402d-a226-bf0a940ffdf1
+      value: 05679de5-5665-40d8-8373-94e344ee0525
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -1001,7 +1011,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-zfj6k
+      name: kube-api-access-jh5lk
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1026,7 +1036,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-zfj6k
+  - name: kube-api-access-jh5lk
     projected:
       defaultMode: 420
       sources:
@@ -1047,31 +1057,31 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "False"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     reason: PodCompleted
     status: "False"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     reason: PodCompleted
     status: "False"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://68ae3436-1dd6-436f-966a-50261918a760-main-0
+    containerID: sandbox://75b7d229-aaf6-4868-91ab-97e42b26725f-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -1085,9 +1095,9 @@ status:
     state:
       terminated:
         exitCode: 0
-        finishedAt: "2027-01-04T20:11:00Z"
+        finishedAt: "2027-01-04T20:39:18Z"
         reason: Completed
-        startedAt: "2027-01-04T20:11:00Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -1097,20 +1107,20 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2027-01-04T20:11:01Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: cleanup-owed
-    bobbin.dev/application-uid: ad27bfe5-413c-4318-afe0-f4d51fe8eee4
+    bobbin.dev/application-uid: 1f9897de-c405-4f27-9b81-c9d0ee79df3d
     bobbin.dev/role: placeholder
-  name: cleanup-owed-placeholder-r47fv7ub
+  name: cleanup-owed-placeholder-vpemc43s
   namespace: team
-  uid: 3eced7b4-d83f-44b1-9bf2-152cfcf71950
+  uid: e98b3a88-7e93-41e7-b022-77fba39d6479
 spec:
   containers:
   - command:
@@ -1127,7 +1137,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-hk66f
+      name: kube-api-access-nqzsc
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1153,7 +1163,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-hk66f
+  - name: kube-api-access-nqzsc
     projected:
       defaultMode: 420
       sources:
@@ -1174,7 +1184,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Scheduling is blocked due to non-empty scheduling gates
     reason: SchedulingGated
     status: "False"
@@ -1187,24 +1197,24 @@ apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: be523431-bc10-422c-93b0-66e346b72d33/0/0/0
-  creationTimestamp: "2027-01-04T20:11:01Z"
+    bobbin.dev/container: 7f3f3c25-3cad-43f1-92f9-487ec7695d0b/0/0/0
+  creationTimestamp: "2027-01-04T20:39:18Z"
   deletionGracePeriodSeconds: 3600
-  deletionTimestamp: "2027-01-04T21:11:01Z"
+  deletionTimestamp: "2027-01-04T21:39:18Z"
   generation: 2
   labels:
     bobbin.dev/application: cleanup-owed
-    bobbin.dev/application-uid: ad27bfe5-413c-4318-afe0-f4d51fe8eee4
+    bobbin.dev/application-uid: 1f9897de-c405-4f27-9b81-c9d0ee79df3d
     bobbin.dev/role: worker
-  name: cleanup-owed-workers-0-unywzqu7
+  name: cleanup-owed-workers-0-epvmgg4u
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: cleanup-owed
-    uid: ad27bfe5-413c-4318-afe0-f4d51fe8eee4
-  uid: 3b5f1059-77af-4a9f-acb2-2f00b4a83c3d
+    uid: 1f9897de-c405-4f27-9b81-c9d0ee79df3d
+  uid: 8dde0aad-52ca-491b-86f3-d50b19af95a9
 spec:
   containers:
   - command:
@@ -1232,7 +1242,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-nqxrw
+      name: kube-api-access-77797
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1257,7 +1267,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-nqxrw
+  - name: kube-api-access-77797
     projected:
       defaultMode: 420
       sources:
@@ -1278,29 +1288,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://3b5f1059-77af-4a9f-acb2-2f00b4a83c3d-main-0
+    containerID: sandbox://8dde0aad-52ca-491b-86f3-d50b19af95a9-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -1313,7 +1323,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:01Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -1323,28 +1333,128 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:01Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 66937f6b-ce57-4515-b961-9ae4d6ce1bb7/0/0/0
-  creationTimestamp: "2027-01-04T20:11:00Z"
+    bobbin.dev/container: 849e94a8-4212-42c6-8342-a1e2e3e0c055.cleanup.1/0/0/0
+    cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
+    karpenter.sh/do-not-disrupt: "true"
+  creationTimestamp: "2027-01-04T20:39:23Z"
+  finalizers:
+  - bobbin.dev/lifecycle
   generation: 1
   labels:
     bobbin.dev/application: cleanup-waits
-    bobbin.dev/application-uid: d6b5d03c-f177-459a-af88-df5c9d749bfc
+    bobbin.dev/application-uid: 849e94a8-4212-42c6-8342-a1e2e3e0c055
+    bobbin.dev/role: cleanup
+  name: cleanup-waits-cleanup-1-fyb66wsg
+  namespace: team
+  uid: 0e35b473-5dce-4ad3-b358-4cfbc8fea18e
+spec:
+  containers:
+  - command:
+    - sh
+    - -c
+    - sleep 3600
+    env:
+    - name: BOBBIN_APPLICATION
+      value: cleanup-waits
+    - name: BOBBIN_ATTEMPT
+      value: "1"
+    - name: BOBBIN_NAMESPACE
+      value: team
+    - name: BOBBIN_APPLICATION_UID
+      value: 849e94a8-4212-42c6-8342-a1e2e3e0c055
+    - name: BOBBIN_OUTCOME
+      value: Succeeded
+    image: busybox
+    imagePullPolicy: Always
+    name: main
+    resources:
+      requests:
+        cpu: "1"
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-wc8xp
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeSelector:
+    kubernetes.io/hostname: full
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Never
+  schedulerName: bobbin
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 3600
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: kube-api-access-wc8xp
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: "2027-01-04T20:39:23Z"
+    lastTransitionTime: "2027-01-04T20:39:23Z"
+    message: 'No node has room for a container of cpu=1: 0 of 3 nodes fit: 1 lacks
+      cpu (most free: 0 of the 1 needed), 2 do not match the node selector or affinity.
+      It starts when containers end or nodes are added.'
+    reason: Unschedulable
+    status: "False"
+    type: PodScheduled
+  phase: Pending
+  qosClass: Burstable
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    bobbin.dev/container: 6f2e76f2-3f31-46a7-83b1-c718b079b95d/0/0/0
+  creationTimestamp: "2027-01-04T20:39:18Z"
+  generation: 1
+  labels:
+    bobbin.dev/application: cleanup-waits
+    bobbin.dev/application-uid: 849e94a8-4212-42c6-8342-a1e2e3e0c055
     bobbin.dev/role: worker
-  name: cleanup-waits-workers-0-otu3ygta
+  name: cleanup-waits-workers-0-xayzpyqp
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: cleanup-waits
-    uid: d6b5d03c-f177-459a-af88-df5c9d749bfc
-  uid: 2a0bad7b-119a-4407-b33d-9e91284db722
+    uid: 849e94a8-4212-42c6-8342-a1e2e3e0c055
+  uid: 9a328359-40db-4ba6-aa42-e412f8afbf3f
 spec:
   containers:
   - command:
@@ -1372,7 +1482,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-m9xbj
+      name: kube-api-access-jqlxp
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1397,7 +1507,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-m9xbj
+  - name: kube-api-access-jqlxp
     projected:
       defaultMode: 420
       sources:
@@ -1418,31 +1528,31 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "False"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     reason: PodCompleted
     status: "False"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:01Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     reason: PodCompleted
     status: "False"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://2a0bad7b-119a-4407-b33d-9e91284db722-main-0
+    containerID: sandbox://9a328359-40db-4ba6-aa42-e412f8afbf3f-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -1456,9 +1566,9 @@ status:
     state:
       terminated:
         exitCode: 0
-        finishedAt: "2027-01-04T20:11:01Z"
+        finishedAt: "2027-01-04T20:39:18Z"
         reason: Completed
-        startedAt: "2027-01-04T20:11:00Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -1468,7 +1578,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -1479,18 +1589,18 @@ metadata:
     bobbin.dev/rerouted: "true"
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:56Z"
+  creationTimestamp: "2027-01-04T20:39:15Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: delegated-gang-job-
   generation: 2
   labels:
-    batch.kubernetes.io/controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+    batch.kubernetes.io/controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
     batch.kubernetes.io/job-name: delegated-gang-job
     bobbin.dev/queue: root.ml
-    controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+    controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
     job-name: delegated-gang-job
-  name: delegated-gang-job-bfwr6
+  name: delegated-gang-job-q4prg
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -1498,8 +1608,8 @@ metadata:
     controller: true
     kind: Job
     name: delegated-gang-job
-    uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
-  uid: f1684f90-2dfd-4d8c-87a4-65070c31e322
+    uid: b6678ec7-98a1-4180-837c-044d7848fdbd
+  uid: 842f20b8-b5f9-4687-9407-ef73302bc610
 spec:
   containers:
   - command:
@@ -1516,7 +1626,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-c6fv5
+      name: kube-api-access-9zd7m
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1544,7 +1654,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-c6fv5
+  - name: kube-api-access-9zd7m
     projected:
       defaultMode: 420
       sources:
@@ -1565,29 +1675,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://f1684f90-2dfd-4d8c-87a4-65070c31e322-main-0
+    containerID: sandbox://842f20b8-b5f9-4687-9407-ef73302bc610-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -1600,7 +1710,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:57Z"
+        startedAt: "2027-01-04T20:39:15Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -1610,7 +1720,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:57Z"
+  startTime: "2027-01-04T20:39:15Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -1621,18 +1731,18 @@ metadata:
     bobbin.dev/rerouted: "true"
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:57Z"
+  creationTimestamp: "2027-01-04T20:39:15Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: delegated-gang-job-
   generation: 2
   labels:
-    batch.kubernetes.io/controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+    batch.kubernetes.io/controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
     batch.kubernetes.io/job-name: delegated-gang-job
     bobbin.dev/queue: root.ml
-    controller-uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
+    controller-uid: b6678ec7-98a1-4180-837c-044d7848fdbd
     job-name: delegated-gang-job
-  name: delegated-gang-job-c7zdj
+  name: delegated-gang-job-txllp
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -1640,8 +1750,8 @@ metadata:
     controller: true
     kind: Job
     name: delegated-gang-job
-    uid: eca9d5a9-d20b-4b25-b058-52d0bb91a111
-  uid: 6c38256f-a875-4519-9614-0b030997a75f
+    uid: b6678ec7-98a1-4180-837c-044d7848fdbd
+  uid: 15044c74-78ea-40d5-892c-b206cd8d5230
 spec:
   containers:
   - command:
@@ -1658,7 +1768,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-mshws
+      name: kube-api-access-bljfb
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1686,7 +1796,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-mshws
+  - name: kube-api-access-bljfb
     projected:
       defaultMode: 420
       sources:
@@ -1707,29 +1817,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:57Z"
+    lastTransitionTime: "2027-01-04T20:39:15Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://6c38256f-a875-4519-9614-0b030997a75f-main-0
+    containerID: sandbox://15044c74-78ea-40d5-892c-b206cd8d5230-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -1742,7 +1852,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:57Z"
+        startedAt: "2027-01-04T20:39:15Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -1752,32 +1862,32 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:57Z"
+  startTime: "2027-01-04T20:39:15Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b.master.1/0/0/0
+    bobbin.dev/container: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1.master.1/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   labels:
     bobbin.dev/application: delegated
-    bobbin.dev/application-uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+    bobbin.dev/application-uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
     bobbin.dev/role: master
-  name: delegated-master-1-kbm45fev
+  name: delegated-master-1-bjwg5hkj
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: delegated
-    uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-  uid: baedacf0-cf22-4b3b-8532-fc6ca04027d3
+    uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+  uid: 8d1de916-2873-44a7-9245-290a032a84d1
 spec:
   containers:
   - command:
@@ -1792,7 +1902,7 @@ spec:
     - name: BOBBIN_NAMESPACE
       value: team
     - name: BOBBIN_APPLICATION_UID
-      value: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+      value: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -1803,7 +1913,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-4wlvn
+      name: kube-api-access-pfd5r
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1831,7 +1941,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-4wlvn
+  - name: kube-api-access-pfd5r
     projected:
       defaultMode: 420
       sources:
@@ -1852,29 +1962,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://baedacf0-cf22-4b3b-8532-fc6ca04027d3-main-0
+    containerID: sandbox://8d1de916-2873-44a7-9245-290a032a84d1-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -1887,7 +1997,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -1897,20 +2007,20 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: delegated
-    bobbin.dev/application-uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+    bobbin.dev/application-uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
     bobbin.dev/role: placeholder
-  name: delegated-placeholder-dpuvppst
+  name: delegated-placeholder-6gygzs2l
   namespace: team
-  uid: b031418d-eda0-479e-9776-0159e01670d6
+  uid: 9d192ad4-b292-4cb8-ac10-6bd848d4321a
 spec:
   containers:
   - command:
@@ -1927,7 +2037,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-fpq2d
+      name: kube-api-access-8kqnk
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -1953,7 +2063,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-fpq2d
+  - name: kube-api-access-8kqnk
     projected:
       defaultMode: 420
       sources:
@@ -1974,7 +2084,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     message: Scheduling is blocked due to non-empty scheduling gates
     reason: SchedulingGated
     status: "False"
@@ -1987,25 +2097,25 @@ apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 1707e062-66fa-411b-9a2a-b24174130df4/0/0/0
+    bobbin.dev/container: 93bedbf7-541b-4b47-b1c9-4e4cf27582a7/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: delegated
-    bobbin.dev/application-uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-    bobbin.dev/gang: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+    bobbin.dev/application-uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+    bobbin.dev/gang: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
     bobbin.dev/role: worker
-  name: delegated-workers-0-tfzx2e4v
+  name: delegated-workers-0-ihv3yz7y
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: delegated
-    uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-  uid: e67eb93b-581f-4978-a635-01412e8c2deb
+    uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+  uid: f31f12b1-37c1-41eb-92a8-c0716a97975d
 spec:
   containers:
   - command:
@@ -2024,7 +2134,7 @@ spec:
     - name: BOBBIN_COUNT
       value: "2"
     - name: BOBBIN_LEADER_HOST
-      value: workers-0.delegated-dpuvppst
+      value: workers-0.delegated-6gygzs2l
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -2035,7 +2145,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-hz5bm
+      name: kube-api-access-gnhns
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2050,7 +2160,7 @@ spec:
   securityContext: {}
   serviceAccount: default
   serviceAccountName: default
-  subdomain: delegated-dpuvppst
+  subdomain: delegated-6gygzs2l
   terminationGracePeriodSeconds: 3600
   tolerations:
   - effect: NoExecute
@@ -2065,7 +2175,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-hz5bm
+  - name: kube-api-access-gnhns
     projected:
       defaultMode: 420
       sources:
@@ -2086,29 +2196,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://e67eb93b-581f-4978-a635-01412e8c2deb-main-0
+    containerID: sandbox://f31f12b1-37c1-41eb-92a8-c0716a97975d-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -2121,7 +2231,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -2131,31 +2241,31 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 1707e062-66fa-411b-9a2a-b24174130df4/1/0/0
+    bobbin.dev/container: 93bedbf7-541b-4b47-b1c9-4e4cf27582a7/1/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: delegated
-    bobbin.dev/application-uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-    bobbin.dev/gang: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+    bobbin.dev/application-uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+    bobbin.dev/gang: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
     bobbin.dev/role: worker
-  name: delegated-workers-1-af3cwl44
+  name: delegated-workers-1-h7cu3e2w
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: delegated
-    uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-  uid: a901276b-b0d8-4728-9367-e90b99b103e4
+    uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+  uid: 88af06bb-6b13-4851-b9ec-800c2163e1e2
 spec:
   containers:
   - command:
@@ -2174,7 +2284,7 @@ spec:
     - name: BOBBIN_COUNT
       value: "2"
     - name: BOBBIN_LEADER_HOST
-      value: workers-0.delegated-dpuvppst
+      value: workers-0.delegated-6gygzs2l
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -2185,7 +2295,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-2qtz9
+      name: kube-api-access-k9w97
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2200,7 +2310,7 @@ spec:
   securityContext: {}
   serviceAccount: default
   serviceAccountName: default
-  subdomain: delegated-dpuvppst
+  subdomain: delegated-6gygzs2l
   terminationGracePeriodSeconds: 3600
   tolerations:
   - effect: NoExecute
@@ -2215,7 +2325,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-2qtz9
+  - name: kube-api-access-k9w97
     projected:
       defaultMode: 420
       sources:
@@ -2236,29 +2346,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://a901276b-b0d8-4728-9367-e90b99b103e4-main-0
+    containerID: sandbox://88af06bb-6b13-4851-b9ec-800c2163e1e2-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -2271,7 +2381,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -2281,29 +2391,29 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: b0dac610-5d8f-4c43-aff6-d68338259402/0/0/0
+    bobbin.dev/container: 6e673ed1-acbd-4a4f-a97c-955b49502f61/0/0/0
     bobbin.dev/devices: '{"example.com/gpu":"1"}'
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: devices
-    bobbin.dev/application-uid: b860c730-5517-476c-a2f5-c0dde268cacd
+    bobbin.dev/application-uid: acedf017-8811-45e2-8db2-da02de116fc5
     bobbin.dev/role: worker
-  name: devices-workers-0-efhdyb7k
+  name: devices-workers-0-v2my4yua
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: devices
-    uid: b860c730-5517-476c-a2f5-c0dde268cacd
-  uid: ca9fc857-a464-463f-8c40-658aa349eaaf
+    uid: acedf017-8811-45e2-8db2-da02de116fc5
+  uid: a2b21431-8ceb-402c-87b1-9d58fc86e859
 spec:
   containers:
   - command:
@@ -2331,7 +2441,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-pcj8k
+      name: kube-api-access-ltpgq
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2371,7 +2481,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-pcj8k
+  - name: kube-api-access-ltpgq
     projected:
       defaultMode: 420
       sources:
@@ -2392,29 +2502,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://ca9fc857-a464-463f-8c40-658aa349eaaf-main-0
+    containerID: sandbox://a2b21431-8ceb-402c-87b1-9d58fc86e859-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -2427,7 +2537,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:00Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -2439,30 +2549,30 @@ status:
   qosClass: Burstable
   resourceClaimStatuses:
   - name: gpu
-    resourceClaimName: devices-workers-0-efhdyb7k-gpu-7nfzd
-  startTime: "2027-01-04T20:11:00Z"
+    resourceClaimName: devices-workers-0-v2my4yua-gpu-9p2gh
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: b0dac610-5d8f-4c43-aff6-d68338259402/1/0/0
+    bobbin.dev/container: 6e673ed1-acbd-4a4f-a97c-955b49502f61/1/0/0
     bobbin.dev/devices: '{"example.com/gpu":"1"}'
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: devices
-    bobbin.dev/application-uid: b860c730-5517-476c-a2f5-c0dde268cacd
+    bobbin.dev/application-uid: acedf017-8811-45e2-8db2-da02de116fc5
     bobbin.dev/role: worker
-  name: devices-workers-1-ej5klg4w
+  name: devices-workers-1-6sqg6ufe
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: devices
-    uid: b860c730-5517-476c-a2f5-c0dde268cacd
-  uid: 52ac8a55-6e8f-48da-a6e4-d8059ddee1c5
+    uid: acedf017-8811-45e2-8db2-da02de116fc5
+  uid: cf8de518-3dc9-487b-bf90-8eebc23a5caa
 spec:
   containers:
   - command:
@@ -2490,7 +2600,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-q6md4
+      name: kube-api-access-gg9nl
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2529,7 +2639,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-q6md4
+  - name: kube-api-access-gg9nl
     projected:
       defaultMode: 420
       sources:
@@ -2550,7 +2660,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:59Z"
+    lastTransitionTime: "2027-01-04T20:39:16Z"
     message: '0/3 nodes are available: 1 cannot allocate all claims, 2 node(s) didn''t
       match Pod''s node affinity/selector.'
     observedGeneration: 1
@@ -2561,29 +2671,29 @@ status:
   qosClass: Burstable
   resourceClaimStatuses:
   - name: gpu
-    resourceClaimName: devices-workers-1-ej5klg4w-gpu-cbsgv
+    resourceClaimName: devices-workers-1-6sqg6ufe-gpu-8v8w2
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: b0dac610-5d8f-4c43-aff6-d68338259402/2/0/0
+    bobbin.dev/container: 6e673ed1-acbd-4a4f-a97c-955b49502f61/2/0/0
     bobbin.dev/devices: '{"example.com/gpu":"1"}'
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   generation: 1
   labels:
     bobbin.dev/application: devices
-    bobbin.dev/application-uid: b860c730-5517-476c-a2f5-c0dde268cacd
+    bobbin.dev/application-uid: acedf017-8811-45e2-8db2-da02de116fc5
     bobbin.dev/role: worker
-  name: devices-workers-2-7tavpd7e
+  name: devices-workers-2-35elfokh
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: devices
-    uid: b860c730-5517-476c-a2f5-c0dde268cacd
-  uid: 005ab654-44cc-4f7b-ad02-2e3cdde05783
+    uid: acedf017-8811-45e2-8db2-da02de116fc5
+  uid: b346f1bc-0005-42f0-b479-3755d5f4ecc2
 spec:
   containers:
   - command:
@@ -2611,7 +2721,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-xjnp8
+      name: kube-api-access-55g7m
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2651,7 +2761,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-xjnp8
+  - name: kube-api-access-55g7m
     projected:
       defaultMode: 420
       sources:
@@ -2672,29 +2782,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://005ab654-44cc-4f7b-ad02-2e3cdde05783-main-0
+    containerID: sandbox://b346f1bc-0005-42f0-b479-3755d5f4ecc2-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -2707,7 +2817,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:00Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -2719,29 +2829,29 @@ status:
   qosClass: Burstable
   resourceClaimStatuses:
   - name: gpu
-    resourceClaimName: devices-workers-2-7tavpd7e-gpu-9jmfp
-  startTime: "2027-01-04T20:11:00Z"
+    resourceClaimName: devices-workers-2-35elfokh-gpu-2vcxq
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 2ed3fb8a-309d-41c5-bb41-dc4e95d29f25/0/0/0
-  creationTimestamp: "2027-01-04T20:10:54Z"
+    bobbin.dev/container: fd53fa41-572d-4fa7-9046-1c9fb9845a92/0/0/0
+  creationTimestamp: "2027-01-04T20:39:12Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: worker
-  name: directed-maps-0-rgths2s7
+  name: directed-maps-0-7xvwsj5v
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: af47769b-161d-4746-b2fe-2ad799bec668
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: bd3c10d3-ec23-4d01-bfc1-f4026f282cac
 spec:
   containers:
   - command:
@@ -2769,7 +2879,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-gj6tk
+      name: kube-api-access-vpdvv
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2794,7 +2904,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-gj6tk
+  - name: kube-api-access-vpdvv
     projected:
       defaultMode: 420
       sources:
@@ -2815,31 +2925,31 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "False"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     reason: PodCompleted
     status: "False"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     reason: PodCompleted
     status: "False"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://af47769b-161d-4746-b2fe-2ad799bec668-main-0
+    containerID: sandbox://bd3c10d3-ec23-4d01-bfc1-f4026f282cac-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -2853,9 +2963,9 @@ status:
     state:
       terminated:
         exitCode: 0
-        finishedAt: "2027-01-04T20:10:54Z"
+        finishedAt: "2027-01-04T20:39:12Z"
         reason: Completed
-        startedAt: "2027-01-04T20:10:54Z"
+        startedAt: "2027-01-04T20:39:12Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -2865,28 +2975,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:54Z"
+  startTime: "2027-01-04T20:39:12Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 2ed3fb8a-309d-41c5-bb41-dc4e95d29f25/1/1/1
-  creationTimestamp: "2027-01-04T20:10:55Z"
+    bobbin.dev/container: fd53fa41-572d-4fa7-9046-1c9fb9845a92/1/0/0
+  creationTimestamp: "2027-01-04T20:39:12Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: worker
-  name: directed-maps-1-snkzd47w
+  name: directed-maps-1-du4t4wiu
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: 98b8d7a6-778b-4c87-b14c-695cc57a7ffc
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: 57fe2855-e4ac-4420-a56b-26d79904dd0b
 spec:
   containers:
   - command:
@@ -2914,7 +3024,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-jk59v
+      name: kube-api-access-fdwlm
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -2939,7 +3049,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-jk59v
+  - name: kube-api-access-fdwlm
     projected:
       defaultMode: 420
       sources:
@@ -2960,171 +3070,31 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
-    status: "True"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
+    status: "False"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
-    status: "True"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
+    reason: PodFailed
+    status: "False"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
-    status: "True"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
+    reason: PodFailed
+    status: "False"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://98b8d7a6-778b-4c87-b14c-695cc57a7ffc-main-0
-    image: busybox
-    imageID: ""
-    lastState: {}
-    name: main
-    ready: true
-    resources:
-      requests:
-        cpu: "1"
-    restartCount: 0
-    started: true
-    state:
-      running:
-        startedAt: "2027-01-04T20:10:55Z"
-  hostIP: 127.0.0.1
-  hostIPs:
-  - ip: 127.0.0.1
-  observedGeneration: 1
-  phase: Running
-  podIP: 127.0.0.1
-  podIPs:
-  - ip: 127.0.0.1
-  qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
----
-apiVersion: v1
-kind: Pod
-metadata:
-  annotations:
-    bobbin.dev/container: 2ed3fb8a-309d-41c5-bb41-dc4e95d29f25/1/0/0
-  creationTimestamp: "2027-01-04T20:10:54Z"
-  generation: 1
-  labels:
-    bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
-    bobbin.dev/role: worker
-  name: directed-maps-1-srqb4ly4
-  namespace: team
-  ownerReferences:
-  - apiVersion: bobbin.dev/v1alpha1
-    controller: true
-    kind: Application
-    name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: 526a4e2f-cbd6-4c64-ae67-06a0f05b297b
-spec:
-  containers:
-  - command:
-    - sh
-    - -c
-    - sleep 3600
-    env:
-    - name: BOBBIN_APPLICATION
-      value: directed
-    - name: BOBBIN_ATTEMPT
-      value: "2"
-    - name: BOBBIN_REQUEST
-      value: workers
-    - name: BOBBIN_INDEX
-      value: "1"
-    - name: BOBBIN_COUNT
-      value: "3"
-    image: busybox
-    imagePullPolicy: Always
-    name: main
-    resources:
-      requests:
-        cpu: "1"
-    terminationMessagePath: /dev/termination-log
-    terminationMessagePolicy: File
-    volumeMounts:
-    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-mgjjx
-      readOnly: true
-  dnsPolicy: ClusterFirst
-  enableServiceLinks: true
-  nodeName: general
-  nodeSelector:
-    kubernetes.io/hostname: general
-  preemptionPolicy: PreemptLowerPriority
-  priority: 0
-  restartPolicy: Never
-  schedulerName: bobbin
-  securityContext: {}
-  serviceAccount: default
-  serviceAccountName: default
-  terminationGracePeriodSeconds: 3600
-  tolerations:
-  - effect: NoExecute
-    key: node.kubernetes.io/not-ready
-    operator: Exists
-    tolerationSeconds: 300
-  - effect: NoExecute
-    key: node.kubernetes.io/unreachable
-    operator: Exists
-    tolerationSeconds: 300
-  volumes:
-  - name: kube-api-access-mgjjx
-    projected:
-      defaultMode: 420
-      sources:
-      - serviceAccountToken:
-          expirationSeconds: 3607
-          path: token
-      - configMap:
-          items:
-          - key: ca.crt
-            path: ca.crt
-          name: kube-root-ca.crt
-      - downwardAPI:
-          items:
-          - fieldRef:
-              apiVersion: v1
-              fieldPath: metadata.namespace
-            path: namespace
-status:
-  conditions:
-  - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
-    status: "False"
-    type: PodReadyToStartContainers
-  - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
-    status: "True"
-    type: Initialized
-  - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
-    reason: PodFailed
-    status: "False"
-    type: Ready
-  - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
-    reason: PodFailed
-    status: "False"
-    type: ContainersReady
-  - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
-    status: "True"
-    type: PodScheduled
-  containerStatuses:
-  - allocatedResources:
-      cpu: "1"
-    containerID: sandbox://526a4e2f-cbd6-4c64-ae67-06a0f05b297b-main-0
+    containerID: sandbox://57fe2855-e4ac-4420-a56b-26d79904dd0b-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -3138,9 +3108,9 @@ status:
     state:
       terminated:
         exitCode: 1
-        finishedAt: "2027-01-04T20:10:54Z"
+        finishedAt: "2027-01-04T20:39:12Z"
         reason: Error
-        startedAt: "2027-01-04T20:10:54Z"
+        startedAt: "2027-01-04T20:39:12Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -3150,28 +3120,168 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:54Z"
+  startTime: "2027-01-04T20:39:12Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 2ed3fb8a-309d-41c5-bb41-dc4e95d29f25/2/0/0
-  creationTimestamp: "2027-01-04T20:10:54Z"
+    bobbin.dev/container: fd53fa41-572d-4fa7-9046-1c9fb9845a92/1/1/1
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: worker
-  name: directed-maps-2-cp6pfprf
+  name: directed-maps-1-t27utj3u
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: cc21440b-7604-4186-8953-8d24ce1ffc06
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: 8b98a4d3-cf25-4805-8908-90dba2fc11ac
+spec:
+  containers:
+  - command:
+    - sh
+    - -c
+    - sleep 3600
+    env:
+    - name: BOBBIN_APPLICATION
+      value: directed
+    - name: BOBBIN_ATTEMPT
+      value: "2"
+    - name: BOBBIN_REQUEST
+      value: workers
+    - name: BOBBIN_INDEX
+      value: "1"
+    - name: BOBBIN_COUNT
+      value: "3"
+    image: busybox
+    imagePullPolicy: Always
+    name: main
+    resources:
+      requests:
+        cpu: "1"
+    terminationMessagePath: /dev/termination-log
+    terminationMessagePolicy: File
+    volumeMounts:
+    - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+      name: kube-api-access-wwhb2
+      readOnly: true
+  dnsPolicy: ClusterFirst
+  enableServiceLinks: true
+  nodeName: general
+  nodeSelector:
+    kubernetes.io/hostname: general
+  preemptionPolicy: PreemptLowerPriority
+  priority: 0
+  restartPolicy: Never
+  schedulerName: bobbin
+  securityContext: {}
+  serviceAccount: default
+  serviceAccountName: default
+  terminationGracePeriodSeconds: 3600
+  tolerations:
+  - effect: NoExecute
+    key: node.kubernetes.io/not-ready
+    operator: Exists
+    tolerationSeconds: 300
+  - effect: NoExecute
+    key: node.kubernetes.io/unreachable
+    operator: Exists
+    tolerationSeconds: 300
+  volumes:
+  - name: kube-api-access-wwhb2
+    projected:
+      defaultMode: 420
+      sources:
+      - serviceAccountToken:
+          expirationSeconds: 3607
+          path: token
+      - configMap:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          name: kube-root-ca.crt
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: v1
+              fieldPath: metadata.namespace
+            path: namespace
+status:
+  conditions:
+  - lastProbeTime: null
+    lastTransitionTime: "2027-01-04T20:39:13Z"
+    status: "True"
+    type: PodReadyToStartContainers
+  - lastProbeTime: null
+    lastTransitionTime: "2027-01-04T20:39:13Z"
+    status: "True"
+    type: Initialized
+  - lastProbeTime: null
+    lastTransitionTime: "2027-01-04T20:39:13Z"
+    status: "True"
+    type: Ready
+  - lastProbeTime: null
+    lastTransitionTime: "2027-01-04T20:39:13Z"
+    status: "True"
+    type: ContainersReady
+  - lastProbeTime: null
+    lastTransitionTime: "2027-01-04T20:39:13Z"
+    status: "True"
+    type: PodScheduled
+  containerStatuses:
+  - allocatedResources:
+      cpu: "1"
+    containerID: sandbox://8b98a4d3-cf25-4805-8908-90dba2fc11ac-main-0
+    image: busybox
+    imageID: ""
+    lastState: {}
+    name: main
+    ready: true
+    resources:
+      requests:
+        cpu: "1"
+    restartCount: 0
+    started: true
+    state:
+      running:
+        startedAt: "2027-01-04T20:39:13Z"
+  hostIP: 127.0.0.1
+  hostIPs:
+  - ip: 127.0.0.1
+  observedGeneration: 1
+  phase: Running
+  podIP: 127.0.0.1
+  podIPs:
+  - ip: 127.0.0.1
+  qosClass: Burstable
+  startTime: "2027-01-04T20:39:13Z"
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    bobbin.dev/container: fd53fa41-572d-4fa7-9046-1c9fb9845a92/2/0/0
+  creationTimestamp: "2027-01-04T20:39:12Z"
+  generation: 1
+  labels:
+    bobbin.dev/application: directed
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+    bobbin.dev/role: worker
+  name: directed-maps-2-23iewl4q
+  namespace: team
+  ownerReferences:
+  - apiVersion: bobbin.dev/v1alpha1
+    controller: true
+    kind: Application
+    name: directed
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: f5d91785-d13e-4e6d-bb77-7672a641123b
 spec:
   containers:
   - command:
@@ -3199,7 +3309,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-8k4b7
+      name: kube-api-access-w7qpv
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -3224,7 +3334,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-8k4b7
+  - name: kube-api-access-w7qpv
     projected:
       defaultMode: 420
       sources:
@@ -3245,29 +3355,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://cc21440b-7604-4186-8953-8d24ce1ffc06-main-0
+    containerID: sandbox://f5d91785-d13e-4e6d-bb77-7672a641123b-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -3280,7 +3390,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:54Z"
+        startedAt: "2027-01-04T20:39:12Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -3290,30 +3400,30 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:54Z"
+  startTime: "2027-01-04T20:39:12Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 5f847684-467a-4018-8289-5bd01aa80314.master.1/0/0/0
+    bobbin.dev/container: 5978cc74-48bd-4b7c-8562-285c10460cfc.master.1/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:11Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: master
-  name: directed-master-1-ouvk7sj5
+  name: directed-master-1-jnr7lvne
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: 72f3af4b-57bc-46d8-8e95-493e7c0e56b7
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: a2fb2e6d-0377-4240-b629-f75ae746e36b
 spec:
   containers:
   - command:
@@ -3328,7 +3438,7 @@ spec:
     - name: BOBBIN_NAMESPACE
       value: team
     - name: BOBBIN_APPLICATION_UID
-      value: 5f847684-467a-4018-8289-5bd01aa80314
+      value: 5978cc74-48bd-4b7c-8562-285c10460cfc
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -3339,7 +3449,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-5kgjd
+      name: kube-api-access-fd57h
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -3364,7 +3474,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-5kgjd
+  - name: kube-api-access-fd57h
     projected:
       defaultMode: 420
       sources:
@@ -3385,31 +3495,31 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     status: "False"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     reason: PodFailed
     status: "False"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     reason: PodFailed
     status: "False"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://72f3af4b-57bc-46d8-8e95-493e7c0e56b7-main-0
+    containerID: sandbox://a2fb2e6d-0377-4240-b629-f75ae746e36b-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -3423,9 +3533,9 @@ status:
     state:
       terminated:
         exitCode: 1
-        finishedAt: "2027-01-04T20:10:53Z"
+        finishedAt: "2027-01-04T20:39:11Z"
         reason: Error
-        startedAt: "2027-01-04T20:10:53Z"
+        startedAt: "2027-01-04T20:39:11Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -3435,32 +3545,32 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:53Z"
+  startTime: "2027-01-04T20:39:11Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 5f847684-467a-4018-8289-5bd01aa80314.master.2/0/0/0
+    bobbin.dev/container: 5978cc74-48bd-4b7c-8562-285c10460cfc.master.2/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:54Z"
+  creationTimestamp: "2027-01-04T20:39:12Z"
   finalizers:
   - bobbin.dev/lifecycle
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: master
-  name: directed-master-2-743klmnl
+  name: directed-master-2-2qhngkcw
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: 4d7b86b2-27b7-4c1f-8552-64df3b712f00
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: bd7fcac2-6035-420c-85b7-faaeafd1c723
 spec:
   containers:
   - command:
@@ -3475,7 +3585,7 @@ spec:
     - name: BOBBIN_NAMESPACE
       value: team
     - name: BOBBIN_APPLICATION_UID
-      value: 5f847684-467a-4018-8289-5bd01aa80314
+      value: 5978cc74-48bd-4b7c-8562-285c10460cfc
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -3486,7 +3596,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-62f2w
+      name: kube-api-access-8k9l9
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -3511,7 +3621,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-62f2w
+  - name: kube-api-access-8k9l9
     projected:
       defaultMode: 420
       sources:
@@ -3532,29 +3642,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://4d7b86b2-27b7-4c1f-8552-64df3b712f00-main-0
+    containerID: sandbox://bd7fcac2-6035-420c-85b7-faaeafd1c723-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -3567,7 +3677,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:54Z"
+        startedAt: "2027-01-04T20:39:12Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -3577,20 +3687,20 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:54Z"
+  startTime: "2027-01-04T20:39:12Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
-  creationTimestamp: "2027-01-04T20:10:54Z"
+  creationTimestamp: "2027-01-04T20:39:12Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: placeholder
-  name: directed-placeholder-gqufdghx
+  name: directed-placeholder-i224cp6d
   namespace: team
-  uid: 76b84a9b-e93e-449e-9ff2-836c31d25227
+  uid: b5d8c9d6-0601-4df6-9c01-b9264c7e88a5
 spec:
   containers:
   - command:
@@ -3607,7 +3717,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-vqn2m
+      name: kube-api-access-gpzqt
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -3633,7 +3743,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-vqn2m
+  - name: kube-api-access-gpzqt
     projected:
       defaultMode: 420
       sources:
@@ -3654,7 +3764,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     message: Scheduling is blocked due to non-empty scheduling gates
     reason: SchedulingGated
     status: "False"
@@ -3667,22 +3777,22 @@ apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 0060fe33-92d7-41f9-ad11-a19769b8c98e/0/0/0
-  creationTimestamp: "2027-01-04T20:10:54Z"
+    bobbin.dev/container: e0935b01-e09a-46e4-b14b-e1bcfc1d9760/0/0/0
+  creationTimestamp: "2027-01-04T20:39:12Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: worker
-  name: directed-workers-0-4aavnbon
+  name: directed-workers-0-3lejp2bt
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: 253fbe33-5871-4125-afa9-ddaadc656d48
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: 4e954156-8a3c-4209-b9c6-fdf6fe443b9d
 spec:
   containers:
   - command:
@@ -3710,7 +3820,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-6qwx4
+      name: kube-api-access-lln9b
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -3735,7 +3845,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-6qwx4
+  - name: kube-api-access-lln9b
     projected:
       defaultMode: 420
       sources:
@@ -3756,29 +3866,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://253fbe33-5871-4125-afa9-ddaadc656d48-main-0
+    containerID: sandbox://4e954156-8a3c-4209-b9c6-fdf6fe443b9d-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -3791,7 +3901,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:54Z"
+        startedAt: "2027-01-04T20:39:12Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -3801,28 +3911,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:54Z"
+  startTime: "2027-01-04T20:39:12Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 0060fe33-92d7-41f9-ad11-a19769b8c98e/1/0/0
-  creationTimestamp: "2027-01-04T20:10:54Z"
+    bobbin.dev/container: e0935b01-e09a-46e4-b14b-e1bcfc1d9760/1/0/0
+  creationTimestamp: "2027-01-04T20:39:12Z"
   generation: 1
   labels:
     bobbin.dev/application: directed
-    bobbin.dev/application-uid: 5f847684-467a-4018-8289-5bd01aa80314
+    bobbin.dev/application-uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
     bobbin.dev/role: worker
-  name: directed-workers-1-aor4tidj
+  name: directed-workers-1-uvcwbnz2
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: directed
-    uid: 5f847684-467a-4018-8289-5bd01aa80314
-  uid: a74c2361-a847-43b1-aab5-a2999d65eccb
+    uid: 5978cc74-48bd-4b7c-8562-285c10460cfc
+  uid: 6ccbd4c6-cd81-45a4-aec7-cdc10e67460e
 spec:
   containers:
   - command:
@@ -3850,7 +3960,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-6n4jm
+      name: kube-api-access-8bkbl
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -3875,7 +3985,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-6n4jm
+  - name: kube-api-access-8bkbl
     projected:
       defaultMode: 420
       sources:
@@ -3896,29 +4006,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:54Z"
+    lastTransitionTime: "2027-01-04T20:39:12Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://a74c2361-a847-43b1-aab5-a2999d65eccb-main-0
+    containerID: sandbox://6ccbd4c6-cd81-45a4-aec7-cdc10e67460e-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -3931,7 +4041,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:54Z"
+        startedAt: "2027-01-04T20:39:12Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -3941,28 +4051,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:54Z"
+  startTime: "2027-01-04T20:39:12Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 36935710-5723-4ff9-b772-14d428ad852e/0/0/0
-  creationTimestamp: "2027-01-04T20:11:00Z"
+    bobbin.dev/container: 8ccaee3d-4617-43e2-9bfc-47784fb0bf49/0/0/0
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: filler
-    bobbin.dev/application-uid: 4b97dbcf-1aa4-418f-8f47-f3d60ada03ce
+    bobbin.dev/application-uid: 28fc0869-9e94-411f-8e4b-4fdedc597080
     bobbin.dev/role: worker
-  name: filler-workers-0-mpqhxrzn
+  name: filler-workers-0-xhj4ldwc
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: filler
-    uid: 4b97dbcf-1aa4-418f-8f47-f3d60ada03ce
-  uid: 995dafde-fa90-4aa8-8200-538806e2b556
+    uid: 28fc0869-9e94-411f-8e4b-4fdedc597080
+  uid: 5ba8bdf0-46fa-457c-a9f1-37720c454638
 spec:
   containers:
   - command:
@@ -3990,7 +4100,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-hkrpc
+      name: kube-api-access-2mrzc
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4015,7 +4125,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-hkrpc
+  - name: kube-api-access-2mrzc
     projected:
       defaultMode: 420
       sources:
@@ -4036,29 +4146,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://995dafde-fa90-4aa8-8200-538806e2b556-main-0
+    containerID: sandbox://5ba8bdf0-46fa-457c-a9f1-37720c454638-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4071,7 +4181,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:11:00Z"
+        startedAt: "2027-01-04T20:39:18Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4081,28 +4191,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:11:00Z"
+  startTime: "2027-01-04T20:39:18Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: f9e8046f-9cb3-4d5c-9269-6a22e767089d/0/0/0
-  creationTimestamp: "2027-01-04T20:10:53Z"
+    bobbin.dev/container: 96bfeaa1-9658-417b-b3b3-5175da8a6160/0/0/0
+  creationTimestamp: "2027-01-04T20:39:11Z"
   generation: 1
   labels:
     bobbin.dev/application: finished
-    bobbin.dev/application-uid: 9847fd80-4ef7-4d6c-b00e-1309f67ddd73
+    bobbin.dev/application-uid: afc06fc7-dfe1-46b2-a20e-79be06a702fa
     bobbin.dev/role: worker
-  name: finished-workers-0-nnk7isbl
+  name: finished-workers-0-m3tgul7g
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: finished
-    uid: 9847fd80-4ef7-4d6c-b00e-1309f67ddd73
-  uid: 59eb1b59-0af9-4ca8-8007-67691bce1b02
+    uid: afc06fc7-dfe1-46b2-a20e-79be06a702fa
+  uid: 7fb04b16-c01c-4dc2-8c89-b2602775f031
 spec:
   containers:
   - command:
@@ -4130,7 +4240,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-kmlbn
+      name: kube-api-access-4nkt8
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4155,7 +4265,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-kmlbn
+  - name: kube-api-access-4nkt8
     projected:
       defaultMode: 420
       sources:
@@ -4176,31 +4286,31 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     status: "False"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     reason: PodCompleted
     status: "False"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     reason: PodCompleted
     status: "False"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:53Z"
+    lastTransitionTime: "2027-01-04T20:39:11Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://59eb1b59-0af9-4ca8-8007-67691bce1b02-main-0
+    containerID: sandbox://7fb04b16-c01c-4dc2-8c89-b2602775f031-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4214,9 +4324,9 @@ status:
     state:
       terminated:
         exitCode: 0
-        finishedAt: "2027-01-04T20:10:53Z"
+        finishedAt: "2027-01-04T20:39:11Z"
         reason: Completed
-        startedAt: "2027-01-04T20:10:53Z"
+        startedAt: "2027-01-04T20:39:11Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4226,7 +4336,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:53Z"
+  startTime: "2027-01-04T20:39:11Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -4236,18 +4346,18 @@ metadata:
     bobbin.dev/min-count: "2"
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:14Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: gang-job-
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+    batch.kubernetes.io/controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
     batch.kubernetes.io/job-name: gang-job
     bobbin.dev/queue: root.ml
-    controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+    controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
     job-name: gang-job
-  name: gang-job-jkbnl
+  name: gang-job-489bw
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -4255,8 +4365,8 @@ metadata:
     controller: true
     kind: Job
     name: gang-job
-    uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
-  uid: ee93a958-5170-48f0-9bcf-c79682c3a43d
+    uid: 4172df74-ff84-4a46-9342-aa71145b2e49
+  uid: 13302419-621f-4cf2-b987-7f62c845357a
 spec:
   containers:
   - command:
@@ -4273,7 +4383,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-bxbz8
+      name: kube-api-access-qxw95
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4298,7 +4408,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-bxbz8
+  - name: kube-api-access-qxw95
     projected:
       defaultMode: 420
       sources:
@@ -4319,29 +4429,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://ee93a958-5170-48f0-9bcf-c79682c3a43d-main-0
+    containerID: sandbox://13302419-621f-4cf2-b987-7f62c845357a-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4354,7 +4464,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:14Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4364,7 +4474,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:14Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -4374,18 +4484,18 @@ metadata:
     bobbin.dev/min-count: "2"
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:14Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: gang-job-
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+    batch.kubernetes.io/controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
     batch.kubernetes.io/job-name: gang-job
     bobbin.dev/queue: root.ml
-    controller-uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
+    controller-uid: 4172df74-ff84-4a46-9342-aa71145b2e49
     job-name: gang-job
-  name: gang-job-rwg9z
+  name: gang-job-pwjqm
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -4393,8 +4503,8 @@ metadata:
     controller: true
     kind: Job
     name: gang-job
-    uid: a6738120-c630-4d6c-8736-2fbbf4c976f5
-  uid: 6e989214-0aff-4461-87c6-1ccabe9b578a
+    uid: 4172df74-ff84-4a46-9342-aa71145b2e49
+  uid: 84d35d02-0f13-4aa5-b50a-7db796e972d3
 spec:
   containers:
   - command:
@@ -4411,7 +4521,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-pd56n
+      name: kube-api-access-plbwl
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4436,7 +4546,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-pd56n
+  - name: kube-api-access-plbwl
     projected:
       defaultMode: 420
       sources:
@@ -4457,29 +4567,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:14Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://6e989214-0aff-4461-87c6-1ccabe9b578a-main-0
+    containerID: sandbox://84d35d02-0f13-4aa5-b50a-7db796e972d3-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4492,7 +4602,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:14Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4502,31 +4612,31 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:14Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: b86b67a6-81dd-4d5c-83a1-dd5a6f3039a8/0/0/0
+    bobbin.dev/container: 279308cc-ac43-4389-9ce7-4e1880259c43/0/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: gang
-    bobbin.dev/application-uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-    bobbin.dev/gang: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
+    bobbin.dev/application-uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+    bobbin.dev/gang: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
     bobbin.dev/role: worker
-  name: gang-workers-0-nrlj6ybg
+  name: gang-workers-0-fouko7ef
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: gang
-    uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-  uid: 7a193bab-46ee-4a7c-bc26-63aaf481cdd2
+    uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+  uid: 1cf66b77-968e-44d3-9a03-7fbaa6460e9c
 spec:
   containers:
   - command:
@@ -4545,7 +4655,7 @@ spec:
     - name: BOBBIN_COUNT
       value: "3"
     - name: BOBBIN_LEADER_HOST
-      value: workers-0.gang-4n3s2ala
+      value: workers-0.gang-xabf7rqw
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -4556,7 +4666,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-p4l8z
+      name: kube-api-access-6plr5
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4571,7 +4681,7 @@ spec:
   securityContext: {}
   serviceAccount: default
   serviceAccountName: default
-  subdomain: gang-4n3s2ala
+  subdomain: gang-xabf7rqw
   terminationGracePeriodSeconds: 3600
   tolerations:
   - effect: NoExecute
@@ -4583,7 +4693,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-p4l8z
+  - name: kube-api-access-6plr5
     projected:
       defaultMode: 420
       sources:
@@ -4604,29 +4714,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://7a193bab-46ee-4a7c-bc26-63aaf481cdd2-main-0
+    containerID: sandbox://1cf66b77-968e-44d3-9a03-7fbaa6460e9c-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4639,7 +4749,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4649,31 +4759,31 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: b86b67a6-81dd-4d5c-83a1-dd5a6f3039a8/1/0/0
+    bobbin.dev/container: 279308cc-ac43-4389-9ce7-4e1880259c43/1/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: gang
-    bobbin.dev/application-uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-    bobbin.dev/gang: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
+    bobbin.dev/application-uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+    bobbin.dev/gang: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
     bobbin.dev/role: worker
-  name: gang-workers-1-jxen6gr6
+  name: gang-workers-1-dnv37len
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: gang
-    uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-  uid: ffc09bc9-8167-41f5-8e91-07acdc8f0a82
+    uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+  uid: 3a7ac138-6e70-4eb0-84ef-dfc12d67d23d
 spec:
   containers:
   - command:
@@ -4692,7 +4802,7 @@ spec:
     - name: BOBBIN_COUNT
       value: "3"
     - name: BOBBIN_LEADER_HOST
-      value: workers-0.gang-4n3s2ala
+      value: workers-0.gang-xabf7rqw
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -4703,7 +4813,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-xrgj7
+      name: kube-api-access-5897f
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4718,7 +4828,7 @@ spec:
   securityContext: {}
   serviceAccount: default
   serviceAccountName: default
-  subdomain: gang-4n3s2ala
+  subdomain: gang-xabf7rqw
   terminationGracePeriodSeconds: 3600
   tolerations:
   - effect: NoExecute
@@ -4730,7 +4840,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-xrgj7
+  - name: kube-api-access-5897f
     projected:
       defaultMode: 420
       sources:
@@ -4751,29 +4861,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://ffc09bc9-8167-41f5-8e91-07acdc8f0a82-main-0
+    containerID: sandbox://3a7ac138-6e70-4eb0-84ef-dfc12d67d23d-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4786,7 +4896,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4796,31 +4906,31 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: b86b67a6-81dd-4d5c-83a1-dd5a6f3039a8/2/0/0
+    bobbin.dev/container: 279308cc-ac43-4389-9ce7-4e1880259c43/2/0/0
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/application: gang
-    bobbin.dev/application-uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-    bobbin.dev/gang: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
+    bobbin.dev/application-uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+    bobbin.dev/gang: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
     bobbin.dev/role: worker
-  name: gang-workers-2-wnvuui4s
+  name: gang-workers-2-a3liwchm
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: gang
-    uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-  uid: 60f2c9e9-b5a9-4e9a-917e-d6dd4faf927e
+    uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+  uid: 534b4bec-ec68-4379-8b8f-35024dd1765e
 spec:
   containers:
   - command:
@@ -4839,7 +4949,7 @@ spec:
     - name: BOBBIN_COUNT
       value: "3"
     - name: BOBBIN_LEADER_HOST
-      value: workers-0.gang-4n3s2ala
+      value: workers-0.gang-xabf7rqw
     image: busybox
     imagePullPolicy: Always
     name: main
@@ -4850,7 +4960,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-smcsz
+      name: kube-api-access-4ppkq
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -4865,7 +4975,7 @@ spec:
   securityContext: {}
   serviceAccount: default
   serviceAccountName: default
-  subdomain: gang-4n3s2ala
+  subdomain: gang-xabf7rqw
   terminationGracePeriodSeconds: 3600
   tolerations:
   - effect: NoExecute
@@ -4877,7 +4987,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-smcsz
+  - name: kube-api-access-4ppkq
     projected:
       defaultMode: 420
       sources:
@@ -4898,29 +5008,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://60f2c9e9-b5a9-4e9a-917e-d6dd4faf927e-main-0
+    containerID: sandbox://534b4bec-ec68-4379-8b8f-35024dd1765e-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -4933,7 +5043,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -4943,7 +5053,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -4952,13 +5062,13 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/queue: root.capped
   name: gated
   namespace: team
-  uid: d020df06-4148-45d8-b3c1-103500b53116
+  uid: a522a113-e26a-4512-8590-3ec28ff3b298
 spec:
   containers:
   - command:
@@ -4975,7 +5085,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-vnq4z
+      name: kube-api-access-zl9ld
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5004,7 +5114,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-vnq4z
+  - name: kube-api-access-zl9ld
     projected:
       defaultMode: 420
       sources:
@@ -5024,8 +5134,8 @@ spec:
             path: namespace
 status:
   conditions:
-  - lastProbeTime: "2027-01-04T20:10:56Z"
-    lastTransitionTime: "2027-01-04T20:10:56Z"
+  - lastProbeTime: "2027-01-04T20:39:13Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     message: Queue root.capped holds 1 of its limit of 1 cpu, and the next container
       needs 1. User "alice" holds 1 of that. It is first in line in queue root.capped.
       It starts when room is freed there, or maxCapacity is raised.
@@ -5042,20 +5152,26 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
+    bobbin.dev/application: gated-apart
     bobbin.dev/queue: root.capped
   name: gated-apart
   namespace: team
-  uid: fbcbf870-e49f-4cbf-9ea1-3ec9bda4c6b3
+  uid: fcd81330-0b39-4511-9547-55e15ba6653e
 spec:
   affinity:
     podAntiAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
       - labelSelector:
-          matchLabels:
-            bobbin.dev/application: apart
+          matchExpressions:
+          - key: bobbin.dev/application
+            operator: In
+            values:
+            - apart
+            - waiting-apart
+            - gated-apart
         topologyKey: kubernetes.io/hostname
   containers:
   - command:
@@ -5072,7 +5188,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-cctf4
+      name: kube-api-access-zkww8
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5098,7 +5214,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-cctf4
+  - name: kube-api-access-zkww8
     projected:
       defaultMode: 420
       sources:
@@ -5118,8 +5234,8 @@ spec:
             path: namespace
 status:
   conditions:
-  - lastProbeTime: "2027-01-04T20:11:00Z"
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+  - lastProbeTime: "2027-01-04T20:39:18Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Queue root.capped holds 1 of its limit of 1 cpu, and the next container
       needs 1. User "alice" holds 1 of that. It is behind 1 request in queue root.capped.
       It starts when room is freed there, or maxCapacity is raised.
@@ -5135,18 +5251,18 @@ metadata:
   annotations:
     bobbin.dev/min-count: "2"
     bobbin.dev/rerouted: "true"
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: gated-gang-
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+    batch.kubernetes.io/controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
     batch.kubernetes.io/job-name: gated-gang
     bobbin.dev/queue: root.capped
-    controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+    controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
     job-name: gated-gang
-  name: gated-gang-4p8h7
+  name: gated-gang-f2p99
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -5154,8 +5270,8 @@ metadata:
     controller: true
     kind: Job
     name: gated-gang
-    uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
-  uid: 38926a55-d95c-4d1c-b0d1-3417aa23b0ba
+    uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
+  uid: 5a5a6a22-8612-48d6-8b8e-b656e26e7611
 spec:
   containers:
   - command:
@@ -5172,7 +5288,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-jzhr2
+      name: kube-api-access-zbttz
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5210,7 +5326,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-jzhr2
+  - name: kube-api-access-zbttz
     projected:
       defaultMode: 420
       sources:
@@ -5230,8 +5346,8 @@ spec:
             path: namespace
 status:
   conditions:
-  - lastProbeTime: "2027-01-04T20:11:00Z"
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+  - lastProbeTime: "2027-01-04T20:39:18Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Queue root.capped holds 1 of its limit of 1 cpu, and the gang of 2 needs
       1. User "alice" holds 1 of that. It is behind 4 requests in queue root.capped.
       It starts when room is freed there, or maxCapacity is raised.
@@ -5247,18 +5363,18 @@ metadata:
   annotations:
     bobbin.dev/min-count: "2"
     bobbin.dev/rerouted: "true"
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: gated-gang-
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+    batch.kubernetes.io/controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
     batch.kubernetes.io/job-name: gated-gang
     bobbin.dev/queue: root.capped
-    controller-uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
+    controller-uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
     job-name: gated-gang
-  name: gated-gang-5lq6c
+  name: gated-gang-tgt29
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -5266,8 +5382,8 @@ metadata:
     controller: true
     kind: Job
     name: gated-gang
-    uid: 042262f3-9e43-4cf7-9265-f409e631d7ab
-  uid: 61351383-e762-4dc6-8a3c-7fe41f320e84
+    uid: 0cf740ff-506a-4682-aef1-534abf1a30a4
+  uid: 618012b7-2030-4423-b4cc-d2131f128032
 spec:
   containers:
   - command:
@@ -5284,7 +5400,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-m284v
+      name: kube-api-access-dvvvb
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5322,7 +5438,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-m284v
+  - name: kube-api-access-dvvvb
     projected:
       defaultMode: 420
       sources:
@@ -5342,8 +5458,8 @@ spec:
             path: namespace
 status:
   conditions:
-  - lastProbeTime: "2027-01-04T20:11:00Z"
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+  - lastProbeTime: "2027-01-04T20:39:18Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Queue root.capped holds 1 of its limit of 1 cpu, and the gang of 2 needs
       1. User "alice" holds 1 of that. It is behind 4 requests in queue root.capped.
       It starts when room is freed there, or maxCapacity is raised.
@@ -5360,13 +5476,14 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
+    bobbin.dev/application: gated-gpu
     bobbin.dev/queue: root.capped
   name: gated-gpu
   namespace: team
-  uid: 836b79b5-b925-4b56-85b5-0fc1a83cb095
+  uid: ba92ec79-dbb6-4280-b8ef-1ae61e49edb0
 spec:
   containers:
   - command:
@@ -5383,7 +5500,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-9ccfd
+      name: kube-api-access-vbdc4
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5412,7 +5529,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-9ccfd
+  - name: kube-api-access-vbdc4
     projected:
       defaultMode: 420
       sources:
@@ -5432,8 +5549,8 @@ spec:
             path: namespace
 status:
   conditions:
-  - lastProbeTime: "2027-01-04T20:11:00Z"
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+  - lastProbeTime: "2027-01-04T20:39:18Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Queue root.capped holds 1 of its limit of 1 cpu, and the next container
       needs 1. User "alice" holds 1 of that. It is behind 2 requests in queue root.capped.
       It starts when room is freed there, or maxCapacity is raised.
@@ -5444,7 +5561,7 @@ status:
   qosClass: Burstable
   resourceClaimStatuses:
   - name: gpu
-    resourceClaimName: gated-gpu-gpu-vcdw7
+    resourceClaimName: gated-gpu-gpu-cw8s5
 ---
 apiVersion: v1
 kind: Pod
@@ -5453,13 +5570,14 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
+    bobbin.dev/application: gated-volume
     bobbin.dev/queue: root.capped
   name: gated-volume
   namespace: team
-  uid: c3043b72-0890-496a-8a13-96fa1efe11fc
+  uid: 0087e778-f5f5-4a02-a278-f54e570bc54c
 spec:
   containers:
   - command:
@@ -5476,7 +5594,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-wnlj6
+      name: kube-api-access-jfl7s
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5514,7 +5632,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-wnlj6
+  - name: kube-api-access-jfl7s
     projected:
       defaultMode: 420
       sources:
@@ -5534,8 +5652,8 @@ spec:
             path: namespace
 status:
   conditions:
-  - lastProbeTime: "2027-01-04T20:11:00Z"
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+  - lastProbeTime: "2027-01-04T20:39:18Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: Queue root.capped holds 1 of its limit of 1 cpu, and the next container
       needs 1. User "alice" holds 1 of that. It is behind 3 requests in queue root.capped.
       It starts when room is freed there, or maxCapacity is raised.
@@ -5550,18 +5668,18 @@ kind: Pod
 metadata:
   annotations:
     bobbin.dev/granted-queue: root.ml
-  creationTimestamp: "2027-01-04T20:10:58Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: job-
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+    batch.kubernetes.io/controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
     batch.kubernetes.io/job-name: job
     bobbin.dev/queue: root.ml
-    controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+    controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
     job-name: job
-  name: job-ntlkp
+  name: job-gbx4k
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -5569,8 +5687,8 @@ metadata:
     controller: true
     kind: Job
     name: job
-    uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
-  uid: 0c07eeb6-70da-4b42-9e23-bb349b22666c
+    uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
+  uid: 0fdd6b2b-a93d-4c65-85b5-49323b499c5b
 spec:
   containers:
   - command:
@@ -5587,7 +5705,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-fdwk6
+      name: kube-api-access-m7r6q
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5612,7 +5730,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-fdwk6
+  - name: kube-api-access-m7r6q
     projected:
       defaultMode: 420
       sources:
@@ -5633,29 +5751,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://0c07eeb6-70da-4b42-9e23-bb349b22666c-main-0
+    containerID: sandbox://0fdd6b2b-a93d-4c65-85b5-49323b499c5b-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -5668,7 +5786,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:58Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -5678,25 +5796,25 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:58Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
     bobbin.dev/granted-queue: root.ml
-  creationTimestamp: "2027-01-04T20:10:58Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   finalizers:
   - batch.kubernetes.io/job-tracking
   generateName: job-
   generation: 1
   labels:
-    batch.kubernetes.io/controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+    batch.kubernetes.io/controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
     batch.kubernetes.io/job-name: job
     bobbin.dev/queue: root.ml
-    controller-uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
+    controller-uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
     job-name: job
-  name: job-xjrtp
+  name: job-zk9gm
   namespace: team
   ownerReferences:
   - apiVersion: batch/v1
@@ -5704,8 +5822,8 @@ metadata:
     controller: true
     kind: Job
     name: job
-    uid: e2d08894-4a78-4c7e-bdcc-ad6728b83226
-  uid: b9690da1-1172-4558-8a7b-36442d606364
+    uid: a473aa7c-5468-4c2b-9236-76b68b58c99a
+  uid: 89b60bd5-1985-4098-a794-e116c1408e5c
 spec:
   containers:
   - command:
@@ -5722,7 +5840,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-mfddn
+      name: kube-api-access-d24zr
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5747,7 +5865,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-mfddn
+  - name: kube-api-access-d24zr
     projected:
       defaultMode: 420
       sources:
@@ -5768,29 +5886,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:58Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://b9690da1-1172-4558-8a7b-36442d606364-main-0
+    containerID: sandbox://89b60bd5-1985-4098-a794-e116c1408e5c-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -5803,7 +5921,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:58Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -5813,28 +5931,28 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:58Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
 metadata:
   annotations:
-    bobbin.dev/container: 174600c4-9cb7-44a2-a327-e65c646e1179/0/0/0
-  creationTimestamp: "2027-01-04T20:11:00Z"
+    bobbin.dev/container: 85cf9652-2e2c-4fe0-8051-75e7dc111514/0/0/0
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 1
   labels:
     bobbin.dev/application: provisioning
-    bobbin.dev/application-uid: ccba4560-abe5-4ae8-995d-1ad398633c44
+    bobbin.dev/application-uid: 36a2e7cd-24fd-4cf8-8d9c-f8be1cd3eacb
     bobbin.dev/role: worker
-  name: provisioning-workers-0-tt7vqwyt
+  name: provisioning-workers-0-5x6gsyep
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: provisioning
-    uid: ccba4560-abe5-4ae8-995d-1ad398633c44
-  uid: ecba3eda-276c-4c56-a345-8e36ec827bae
+    uid: 36a2e7cd-24fd-4cf8-8d9c-f8be1cd3eacb
+  uid: 44bfba7b-86be-4407-99c0-7c08a1424db7
 spec:
   containers:
   - command:
@@ -5862,7 +5980,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-qwnkn
+      name: kube-api-access-9rskg
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5889,7 +6007,7 @@ spec:
   - name: late
     persistentVolumeClaim:
       claimName: late
-  - name: kube-api-access-qwnkn
+  - name: kube-api-access-9rskg
     projected:
       defaultMode: 420
       sources:
@@ -5921,7 +6039,7 @@ metadata:
     bobbin.dev/user: alice
     cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     karpenter.sh/do-not-disrupt: "true"
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/queue: root.etl
@@ -5929,7 +6047,7 @@ metadata:
     spark-role: driver
   name: spark-driver
   namespace: team
-  uid: 3a9ac317-5aa9-43d4-bf37-f9670b883c3f
+  uid: 3791d386-efa5-4cb2-8d94-2962dc37cbe1
 spec:
   containers:
   - command:
@@ -5946,7 +6064,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-56x8s
+      name: kube-api-access-zfrw6
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -5971,7 +6089,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-56x8s
+  - name: kube-api-access-zfrw6
     projected:
       defaultMode: 420
       sources:
@@ -5992,29 +6110,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://3a9ac317-5aa9-43d4-bf37-f9670b883c3f-main-0
+    containerID: sandbox://3791d386-efa5-4cb2-8d94-2962dc37cbe1-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -6027,7 +6145,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -6037,7 +6155,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -6046,7 +6164,7 @@ metadata:
     bobbin.dev/granted-queue: root.etl
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 1
   labels:
     bobbin.dev/queue: root.etl
@@ -6054,7 +6172,7 @@ metadata:
     spark-role: executor
   name: spark-executor
   namespace: team
-  uid: 6a0bb70a-7fe0-4c08-8aed-0bcdb536b9e1
+  uid: 4af7c84a-b48f-4f8b-9aba-bb7a409c6e58
 spec:
   containers:
   - command:
@@ -6071,7 +6189,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-lnbkw
+      name: kube-api-access-92dd9
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -6096,7 +6214,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-lnbkw
+  - name: kube-api-access-92dd9
     projected:
       defaultMode: 420
       sources:
@@ -6117,29 +6235,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://6a0bb70a-7fe0-4c08-8aed-0bcdb536b9e1-main-0
+    containerID: sandbox://4af7c84a-b48f-4f8b-9aba-bb7a409c6e58-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -6152,7 +6270,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -6162,7 +6280,7 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"
 ---
 apiVersion: v1
 kind: Pod
@@ -6172,20 +6290,26 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 2
   labels:
+    bobbin.dev/application: waiting-apart
     bobbin.dev/queue: root.ml
   name: waiting-apart
   namespace: team
-  uid: 1982af3c-cce4-4dd6-b928-eafe1744b1e1
+  uid: a60fc998-f447-476b-92e5-478c9b13c95d
 spec:
   affinity:
     podAntiAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
       - labelSelector:
-          matchLabels:
-            bobbin.dev/application: apart
+          matchExpressions:
+          - key: bobbin.dev/application
+            operator: In
+            values:
+            - apart
+            - waiting-apart
+            - gated-apart
         topologyKey: kubernetes.io/hostname
   containers:
   - command:
@@ -6202,7 +6326,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-8t899
+      name: kube-api-access-dtr78
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -6226,7 +6350,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-8t899
+  - name: kube-api-access-dtr78
     projected:
       defaultMode: 420
       sources:
@@ -6247,7 +6371,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: '0/3 nodes are available: 1 node(s) didn''t match pod anti-affinity rules,
       2 node(s) didn''t match Pod''s node affinity/selector.'
     observedGeneration: 2
@@ -6266,13 +6390,14 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 2
   labels:
+    bobbin.dev/application: waiting-gpu
     bobbin.dev/queue: root.ml
   name: waiting-gpu
   namespace: team
-  uid: 6f8f7c23-3201-4b0c-886c-1f4e7bd47a9f
+  uid: b7968a2a-c381-4e70-9149-b04b8ed33359
 spec:
   containers:
   - command:
@@ -6289,7 +6414,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-498kf
+      name: kube-api-access-g9mtv
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -6316,7 +6441,7 @@ spec:
     operator: Exists
     tolerationSeconds: 300
   volumes:
-  - name: kube-api-access-498kf
+  - name: kube-api-access-g9mtv
     projected:
       defaultMode: 420
       sources:
@@ -6337,7 +6462,7 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
+    lastTransitionTime: "2027-01-04T20:39:18Z"
     message: '0/3 nodes are available: 1 cannot allocate all claims, 2 node(s) didn''t
       match Pod''s node affinity/selector.'
     observedGeneration: 2
@@ -6348,7 +6473,7 @@ status:
   qosClass: Burstable
   resourceClaimStatuses:
   - name: gpu
-    resourceClaimName: waiting-gpu-gpu-qsbcs
+    resourceClaimName: waiting-gpu-gpu-lrpnq
 ---
 apiVersion: v1
 kind: Pod
@@ -6358,13 +6483,14 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:11:00Z"
+  creationTimestamp: "2027-01-04T20:39:18Z"
   generation: 2
   labels:
+    bobbin.dev/application: waiting-volume
     bobbin.dev/queue: root.ml
   name: waiting-volume
   namespace: team
-  uid: 785a952f-d32d-41c5-8a08-3325577aecc6
+  uid: c688ba9d-0dd2-4c64-8453-f2faad2b2997
 spec:
   containers:
   - command:
@@ -6381,7 +6507,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-hzcxv
+      name: kube-api-access-gbfm8
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -6417,7 +6543,7 @@ spec:
           storageClassName: first-use
           volumeMode: Filesystem
     name: scratch
-  - name: kube-api-access-hzcxv
+  - name: kube-api-access-gbfm8
     projected:
       defaultMode: 420
       sources:
@@ -6438,9 +6564,11 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:11:00Z"
-    message: Scheduling is blocked due to non-empty scheduling gates
-    reason: SchedulingGated
+    lastTransitionTime: "2027-01-04T20:39:18Z"
+    message: '0/3 nodes are available: waiting for ephemeral volume controller to
+      create the persistentvolumeclaim "waiting-volume-scratch". not found'
+    observedGeneration: 2
+    reason: Unschedulable
     status: "False"
     type: PodScheduled
   nominatedNodeName: general
@@ -6455,13 +6583,13 @@ metadata:
     bobbin.dev/groups: '["analysts","system:authenticated"]'
     bobbin.dev/rerouted: "true"
     bobbin.dev/user: alice
-  creationTimestamp: "2027-01-04T20:10:55Z"
+  creationTimestamp: "2027-01-04T20:39:13Z"
   generation: 2
   labels:
     bobbin.dev/queue: root.capped
   name: within-limit
   namespace: team
-  uid: 77d385eb-65e4-49be-8574-3442854d133d
+  uid: 68aedeb1-b4fc-4955-a1f9-efc3cfc02769
 spec:
   containers:
   - command:
@@ -6478,7 +6606,7 @@ spec:
     terminationMessagePolicy: File
     volumeMounts:
     - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-      name: kube-api-access-qg42q
+      name: kube-api-access-vx6rk
       readOnly: true
   dnsPolicy: ClusterFirst
   enableServiceLinks: true
@@ -6506,7 +6634,7 @@ spec:
   - name: data
     persistentVolumeClaim:
       claimName: data
-  - name: kube-api-access-qg42q
+  - name: kube-api-access-vx6rk
     projected:
       defaultMode: 420
       sources:
@@ -6527,29 +6655,29 @@ spec:
 status:
   conditions:
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodScheduled
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: PodReadyToStartContainers
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Initialized
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: Ready
   - lastProbeTime: null
-    lastTransitionTime: "2027-01-04T20:10:55Z"
+    lastTransitionTime: "2027-01-04T20:39:13Z"
     status: "True"
     type: ContainersReady
   containerStatuses:
   - allocatedResources:
       cpu: "1"
-    containerID: sandbox://77d385eb-65e4-49be-8574-3442854d133d-main-0
+    containerID: sandbox://68aedeb1-b4fc-4955-a1f9-efc3cfc02769-main-0
     image: busybox
     imageID: ""
     lastState: {}
@@ -6562,7 +6690,7 @@ status:
     started: true
     state:
       running:
-        startedAt: "2027-01-04T20:10:55Z"
+        startedAt: "2027-01-04T20:39:13Z"
   hostIP: 127.0.0.1
   hostIPs:
   - ip: 127.0.0.1
@@ -6572,4 +6700,4 @@ status:
   podIPs:
   - ip: 127.0.0.1
   qosClass: Burstable
-  startTime: "2027-01-04T20:10:55Z"
+  startTime: "2027-01-04T20:39:13Z"

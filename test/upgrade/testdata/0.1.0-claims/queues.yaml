@@ -4,10 +4,10 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"bobbin.dev/v1alpha1","kind":"Queue","metadata":{"annotations":{},"name":"root"},"spec":{"cluster":{"deviceClasses":{"gpu.sandbox.bobbin.dev":"example.com/gpu"},"preemptionNoticeSeconds":90}}}
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   generation: 1
   name: root
-  uid: e67e5c9d-f1cf-4355-99dd-fd616beb22d0
+  uid: 18f3bd92-cf2c-4eb9-a0d4-1793c6fe8abb
 spec:
   cluster:
     deviceClasses:
@@ -15,7 +15,7 @@ spec:
     preemptionNoticeSeconds: 90
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:10Z"
     message: ""
     observedGeneration: 1
     reason: Applied
@@ -52,15 +52,15 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"bobbin.dev/v1alpha1","kind":"Queue","metadata":{"annotations":{},"name":"root.borrower"},"spec":{"capacity":"0%"}}
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   generation: 1
   name: root.borrower
-  uid: 1fbe8a1c-18fa-4334-bc45-0945352c6caf
+  uid: 53196892-31e9-429f-941c-4c7b0c4ac436
 spec:
   capacity: 0%
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Applied
@@ -89,10 +89,10 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"bobbin.dev/v1alpha1","kind":"Queue","metadata":{"annotations":{},"name":"root.capped"},"spec":{"capacity":"1%","resources":{"cpu":{"maxCapacity":1}}}}
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   generation: 1
   name: root.capped
-  uid: 244c0a5c-db25-41fe-bf13-d39ac6aea0ca
+  uid: 00831993-25fc-41a6-9a8f-e60b0006d5bc
 spec:
   capacity: 1%
   resources:
@@ -100,7 +100,7 @@ spec:
       maxCapacity: 1
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Applied
@@ -138,15 +138,15 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"bobbin.dev/v1alpha1","kind":"Queue","metadata":{"annotations":{},"name":"root.etl"},"spec":{"capacity":"40%"}}
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   generation: 1
   name: root.etl
-  uid: 5761fc4d-5ae7-410d-991a-630be2e99421
+  uid: 83c2f405-cbb0-476c-a2fe-d3346b9d3597
 spec:
   capacity: 40%
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Applied
@@ -186,15 +186,15 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"bobbin.dev/v1alpha1","kind":"Queue","metadata":{"annotations":{},"name":"root.ml"},"spec":{"capacity":"40%"}}
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   generation: 1
   name: root.ml
-  uid: 0e06eae3-0e2e-494d-9f2b-adbe6f8e5368
+  uid: 250470a7-94df-465a-b3f9-7fa1a1733d46
 spec:
   capacity: 40%
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Applied
@@ -237,15 +237,15 @@ metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"apiVersion":"bobbin.dev/v1alpha1","kind":"Queue","metadata":{"annotations":{},"name":"root.owner"},"spec":{"capacity":"10%"}}
-  creationTimestamp: "2027-01-04T20:10:53Z"
+  creationTimestamp: "2027-01-04T20:39:10Z"
   generation: 1
   name: root.owner
-  uid: 6be395ee-d136-4756-b0ac-3390c13872c8
+  uid: caf2494f-d4ef-4460-8ea0-d0a36f8493c7
 spec:
   capacity: 10%
 status:
   conditions:
-  - lastTransitionTime: "2027-01-04T20:10:53Z"
+  - lastTransitionTime: "2027-01-04T20:39:11Z"
     message: ""
     observedGeneration: 1
     reason: Applied

@@ -1,10 +1,10 @@
 apiVersion: resource.k8s.io/v1
 kind: ResourceClaimTemplate
 metadata:
-  creationTimestamp: "2027-01-04T20:10:59Z"
+  creationTimestamp: "2027-01-04T20:39:16Z"
   name: gpu
   namespace: team
-  uid: 6da6b10c-13f2-457b-8c2d-b1f786349f63
+  uid: 2b400f89-d9cb-4839-b11f-81b133fb9a79
 spec:
   metadata: {}
   spec:

@@ -1,16 +1,16 @@
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2027-01-04T20:10:55Z"
-  name: delegated-dpuvppst
+  creationTimestamp: "2027-01-04T20:39:13Z"
+  name: delegated-6gygzs2l
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: delegated
-    uid: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
-  uid: 7b4cc6a3-fc76-4a59-b6ba-309752e78c1e
+    uid: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
+  uid: 27652184-2d13-4e2d-9125-3dc452a1fa8d
 spec:
   clusterIP: None
   clusterIPs:
@@ -21,7 +21,7 @@ spec:
   ipFamilyPolicy: SingleStack
   publishNotReadyAddresses: true
   selector:
-    bobbin.dev/gang: 7eeb70b6-1374-4160-bbb1-49487cf6ad9b
+    bobbin.dev/gang: 9ca4ac0d-2e70-4ffd-a1df-be631155b0b1
   sessionAffinity: None
   type: ClusterIP
 status:
@@ -30,16 +30,16 @@ status:
 apiVersion: v1
 kind: Service
 metadata:
-  creationTimestamp: "2027-01-04T20:10:55Z"
-  name: gang-4n3s2ala
+  creationTimestamp: "2027-01-04T20:39:13Z"
+  name: gang-xabf7rqw
   namespace: team
   ownerReferences:
   - apiVersion: bobbin.dev/v1alpha1
     controller: true
     kind: Application
     name: gang
-    uid: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
-  uid: 07d0d700-8d88-4e49-b36e-be3679a28ff5
+    uid: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
+  uid: 3b81a89f-c1f0-4c68-babf-5d7a116ef23b
 spec:
   clusterIP: None
   clusterIPs:
@@ -50,7 +50,7 @@ spec:
   ipFamilyPolicy: SingleStack
   publishNotReadyAddresses: true
   selector:
-    bobbin.dev/gang: 0c5186b3-c6ab-4b68-ae47-e5c3777f59eb
+    bobbin.dev/gang: b556dff3-61a9-4f16-bfee-5e0e2e7eb4bd
   sessionAffinity: None
   type: ClusterIP
 status:
