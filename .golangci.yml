@@ -77,6 +77,12 @@ linters:
           - github.com/bobbin-dev/bobbin/scheduler/queue
           - github.com/bobbin-dev/bobbin/scheduler/reports
           - github.com/bobbin-dev/bobbin/scheduler/resource
+        framework:
+          files: ["**/controllers/framework/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler/facts
         pod:
           files: ["**/controllers/pod/**", "!$test"]
           <<: *layer
@@ -86,6 +92,7 @@ linters:
           - github.com/bobbin-dev/bobbin/scheduler/node
           - github.com/bobbin-dev/bobbin/scheduler/plans
           - github.com/bobbin-dev/bobbin/scheduler/resource
+          - github.com/bobbin-dev/bobbin/controllers/framework
         lifecycle:
           files: ["**/controllers/lifecycle/**", "!$test"]
           <<: *layer
@@ -109,6 +116,7 @@ linters:
           - github.com/bobbin-dev/bobbin/controllers/apierr
           - github.com/bobbin-dev/bobbin/controllers/pod
           - github.com/bobbin-dev/bobbin/controllers/lifecycle
+          - github.com/bobbin-dev/bobbin/controllers/framework
         statusrate:
           files: ["**/controllers/statusrate/**", "!$test"]
           <<: *layer
@@ -162,6 +170,7 @@ linters:
           - github.com/bobbin-dev/bobbin/controllers/dryrun
           - github.com/bobbin-dev/bobbin/controllers/statusrate
           - github.com/bobbin-dev/bobbin/controllers/engine
+          - github.com/bobbin-dev/bobbin/controllers/framework
         simulation:
           files: ["**/simulation/**", "!$test"]
           <<: *layer
@@ -201,7 +210,7 @@ linters:
           - github.com/bobbin-dev/bobbin/api
           - github.com/bobbin-dev/bobbin/client
         pure:
-          files: ["**/api/**", "**/scheduler/**", "**/controllers/{apierr,lifecycle,model,pod,statusrate}/**", "!**/scheduler/extender/**", "!$test"]
+          files: ["**/api/**", "**/scheduler/**", "**/controllers/{apierr,framework,lifecycle,model,pod,statusrate}/**", "!**/scheduler/extender/**", "!$test"]
           deny:
           - {pkg: context, desc: pure packages do no I/O}
           - {pkg: k8s.io/client-go, desc: pure packages do no I/O}
@@ -224,7 +233,7 @@ linters:
     presets: [std-error-handling]
     rules:
     - linters: [forbidigo]
-      path-except: ^(scheduler/|simulation/|controllers/((lifecycle|pod|model|statusrate|engine)/|\w+\.go$))
+      path-except: ^(scheduler/|simulation/|controllers/((framework|lifecycle|pod|model|statusrate|engine)/|\w+\.go$))
     - linters: [forbidigo]
       path: (^scheduler/extender/|_test\.go$)
 formatters:

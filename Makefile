@@ -10,7 +10,7 @@ GOLANGCI_LINT ?= golangci-lint
 CLUSTER_TESTS = ./test/... ./hack/sandbox/... ./hack/cmd/dist ./hack/cmd/sandbox
 UNIT_TESTS    = $(filter-out $(shell go list $(CLUSTER_TESTS)),$(shell go list ./...))
 
-.PHONY: help build demo sandbox test test-unit test-cluster test-race test-ui test-e2e test-spark chaos bench bench-core generate verify lint dist
+.PHONY: help build demo sandbox test test-unit test-cluster test-frameworks test-race test-ui test-e2e test-spark chaos bench bench-core generate verify lint dist
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -32,6 +32,9 @@ test-unit: ## Run the tests that need no cluster, in seconds.
 test-cluster: ## Run the tests on a real control plane.
 	go run ./hack/cmd/sandbox prepare
 	go test -count=1 -p=1 -timeout=30m $(CLUSTER_TESTS)
+
+test-frameworks: ## Test gangs under the real controllers of JobSet, LeaderWorkerSet, KubeRay and the MPI operator.
+	go test -count=1 -timeout=20m -tags=frameworks ./test/frameworks
 
 test-race: ## Run the unit tests, and the operator in the short chaos run, under the race detector (needs a C compiler).
 	CGO_ENABLED=1 go test -race -vet=off -timeout=20m $(UNIT_TESTS)
@@ -64,12 +67,14 @@ generate: ## Regenerate deep copies, CRDs, RBAC, the chart's copies of them, and
 
 verify: generate ## Fail if regenerating or tidying changes a committed file.
 	go mod tidy
+	go -C hack/frameworks mod tidy
 	git diff --exit-code
 	@test -z "$$(git ls-files --others --exclude-standard)" || { git status --short; exit 1; }
 
 lint: ## Run go vet and golangci-lint, on tests too.
-	go vet -tags=browser,e2e,spark ./...
-	$(GOLANGCI_LINT) run --build-tags=browser,e2e,spark ./...
+	go vet -tags=browser,e2e,frameworks,spark ./...
+	$(GOLANGCI_LINT) run --build-tags=browser,e2e,frameworks,spark ./...
+	cd hack/frameworks && go vet ./... && $(GOLANGCI_LINT) run ./...
 
 dist: ## Build the image, chart, manifest and CLI into dist/. Takes DIST_FLAGS.
 	go run ./hack/cmd/dist $(DIST_FLAGS)

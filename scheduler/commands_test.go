@@ -39,6 +39,7 @@ var commands = map[string]func(command){
 	"ask":          func(c command) { c.setAsk(c.ask()) },
 	"remove-ask":   func(c command) { c.removeAsk(facts.AskID(c.subject)) },
 	"adopt":        func(c command) { c.adopt(c.ask(), c.has("rerouted")) },
+	"minimum":      command.minimum,
 	"foreign":      command.foreign,
 	"stray":        command.stray,
 	"budget":       command.budget,
@@ -136,6 +137,13 @@ func (c command) node() {
 
 func (c command) queue() { c.setQueue(c.subject, parseYAML[v1alpha1.QueueSpec](c.yaml)) }
 
+// minimum gives one to an application's gang, whose pods are those that were adopted with a part.
+func (c command) minimum() {
+	app := facts.AppID(c.subject)
+	c.minimums[app] = parseYAML[facts.Minimum](c.yaml)
+	c.scheduler.SetMinimum(app, "gang", c.minimums[app])
+}
+
 // app takes queue, partition, user, priority, workers (their CPUs), external, finished and purge.
 func (c command) app() {
 	app := c.appNamed(c.subject)
@@ -175,6 +183,9 @@ func (c command) ask() facts.Ask {
 	if c.has("gang") {
 		a.Gang = facts.Gang{Name: "gang", Min: c.number("gang", 0)}
 	}
+	if c.has("part") {
+		a.Gang = facts.Gang{Name: "gang", Part: c.args["part"]}
+	}
 	if c.has("mode") {
 		a.Mode = map[string]facts.Mode{"open": facts.Open, "frozen": facts.Frozen, "closed": facts.Closed}[c.args["mode"]]
 	}
@@ -197,7 +208,7 @@ func (c command) ask() facts.Ask {
 	return a
 }
 
-// shape takes sizes, zone, tolerates, port, delegated, gated, and what addClaims and addRules take. It is one CPU unless it says otherwise.
+// shape takes sizes, zone, tolerates, port, never-preempts, delegated, gated, and what addClaims and addRules take. It is one CPU unless it says otherwise.
 func (c command) shape() *facts.Shape {
 	size, spec := c.size(), corev1.PodSpec{NodeSelector: c.labels()}
 	if !c.has("cpu") {
@@ -210,6 +221,7 @@ func (c command) shape() *facts.Shape {
 		spec.Containers = []corev1.Container{{Ports: []corev1.ContainerPort{{HostPort: c.number("port", 0)}}}}
 	}
 	shape, plain := shapeOf(size, spec), spec.DeepCopy()
+	shape.Class.NeverPreempts = c.has("never-preempts")
 	c.addClaims(&spec)
 	c.addRules(&spec)
 	if c.has("gated") {

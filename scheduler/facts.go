@@ -45,6 +45,11 @@ func (s *Scheduler) RemoveApplication(id facts.AppID) { s.workloads.RemoveApplic
 // SetAsk adds or updates an ask.
 func (s *Scheduler) SetAsk(fact facts.Ask) { s.workloads.SetAsk(fact) }
 
+// SetMinimum gives an adopted gang its minimum, once an ask has named the gang.
+func (s *Scheduler) SetMinimum(app facts.AppID, gang string, minimum facts.Minimum) {
+	s.workloads.SetMinimum(app, gang, minimum)
+}
+
 // RemoveAsk forgets an ask, and releases its live pods unless they are adopted.
 func (s *Scheduler) RemoveAsk(id facts.AskID) { s.workloads.RemoveAsk(id) }
 

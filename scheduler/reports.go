@@ -37,6 +37,11 @@ func (s *Scheduler) ReportAsk(id facts.AskID) (reports.Ask, bool) {
 	return report, true
 }
 
+// AwaitsReplacements reports whether an adopted gang keeps its place for members that it has lost. A plan says when one with no members stops.
+func (s *Scheduler) AwaitsReplacements(app facts.AppID, gang string) bool {
+	return s.workloads.AwaitsReplacements(app, gang)
+}
+
 // QueueNames returns the names of all queues, declared or not, with every parent before its children.
 func (s *Scheduler) QueueNames() []string { return s.quotas.QueueNames() }
 

@@ -32,13 +32,14 @@ type world struct {
 	now       time.Time
 	wakeAt    time.Time
 
-	nodes   map[string]*corev1.Node
-	queues  map[string]*v1alpha1.Queue
-	budgets []*policyv1.PodDisruptionBudget
-	apps    map[facts.AppID]facts.Application
-	asks    map[facts.AskID]facts.Ask
-	pods    map[types.UID]*facts.Pod
-	serial  int
+	nodes    map[string]*corev1.Node
+	queues   map[string]*v1alpha1.Queue
+	budgets  []*policyv1.PodDisruptionBudget
+	apps     map[facts.AppID]facts.Application
+	asks     map[facts.AskID]facts.Ask
+	pods     map[types.UID]*facts.Pod
+	serial   int
+	minimums map[facts.AppID]facts.Minimum
 
 	// objects holds those of storage and DRA. Only pods with claims, rules about other pods or a gate have templates and API objects.
 	objects   map[string]plans.Object
@@ -92,7 +93,7 @@ func newWorld(t testing.TB) *world {
 	w := &world{
 		t: t, options: DefaultOptions(), now: epoch,
 		nodes: map[string]*corev1.Node{}, queues: map[string]*v1alpha1.Queue{}, apps: map[facts.AppID]facts.Application{},
-		asks: map[facts.AskID]facts.Ask{}, pods: map[types.UID]*facts.Pod{}, kubelets: map[string]kubelet{}, setAsideSince: map[string]time.Time{},
+		asks: map[facts.AskID]facts.Ask{}, minimums: map[facts.AppID]facts.Minimum{}, pods: map[types.UID]*facts.Pod{}, kubelets: map[string]kubelet{}, setAsideSince: map[string]time.Time{},
 		objects: map[string]plans.Object{}, templates: map[facts.AskID]*corev1.Pod{}, admitted: map[types.UID]*corev1.Pod{},
 	}
 	w.options.MaxSurfaced = 0
@@ -132,7 +133,7 @@ func (w *world) calls() (calls []func(*Scheduler)) {
 		calls = append(calls, func(l *Scheduler) { l.SetApplication(app) })
 	}
 	for _, a := range sorted(w.asks) {
-		calls = append(calls, func(l *Scheduler) { l.SetAsk(a) })
+		calls = append(calls, func(l *Scheduler) { w.tellAsk(l, a) })
 	}
 	for _, pod := range sorted(w.pods) {
 		calls = append(calls, func(l *Scheduler) { l.SetPod(snapshot(pod)) })
@@ -194,7 +195,13 @@ func (w *world) removeApp(id facts.AppID) {
 
 func (w *world) setAsk(a facts.Ask) {
 	w.asks[a.ID] = a
-	w.scheduler.SetAsk(a)
+	w.tellAsk(w.scheduler, a)
+}
+
+func (w *world) tellAsk(s *Scheduler, a facts.Ask) {
+	if s.SetAsk(a); a.Gang.Part != "" {
+		s.SetMinimum(a.App, a.Gang.Name, w.minimums[a.App])
+	}
 }
 
 func (w *world) removeAsk(id facts.AskID) {

@@ -90,6 +90,13 @@ rules:
   - create
   - patch
 - apiGroups:
+  - apps
+  resources:
+  - statefulsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -107,6 +114,8 @@ rules:
   - jobs
   verbs:
   - get
+  - list
+  - watch
 - apiGroups:
   - bobbin.dev
   resources:
@@ -161,9 +170,42 @@ rules:
   - create
   - patch
 - apiGroups:
+  - jobset.x-k8s.io
+  resources:
+  - jobsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - kubeflow.org
+  resources:
+  - jaxjobs
+  - mpijobs
+  - paddlejobs
+  - pytorchjobs
+  - tfjobs
+  - xgboostjobs
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - leaderworkerset.x-k8s.io
+  resources:
+  - leaderworkersets
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - policy
   resources:
   - poddisruptionbudgets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ray.io
+  resources:
+  - rayclusters
   verbs:
   - list
   - watch
@@ -193,6 +235,13 @@ rules:
   - resourceclaims/status
   verbs:
   - patch
+- apiGroups:
+  - scheduling.x-k8s.io
+  resources:
+  - podgroups
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - storage.k8s.io
   resources:

@@ -37,6 +37,10 @@ func (e *Engine) Plan() time.Time {
 		for _, change := range plan.Changes {
 			e.dispatchChange(m, change)
 		}
+		for _, app := range plan.GangsEnded {
+			m.ForgetGangs(app)
+			e.Executor.Plan()
+		}
 	})
 	e.dispatchWork(work)
 

@@ -167,6 +167,11 @@ func (a *application) sync() {
 	if app.Generation == 1 && fact.Queue != "" && fact.PlacedIn != "" {
 		fact.Queue = fact.PlacedIn
 	}
+	for _, t := range a.templates {
+		if shape := t.shape(); shape != nil && t.role != v1alpha1.RoleCleanup {
+			fact.Priority = cmp.Or(fact.Priority, shape.Class.Value)
+		}
+	}
 	for _, request := range app.Spec.Requests {
 		if shape := a.template(v1alpha1.RoleWorker, request.Name).bestShape(); shape != nil && app.Spec.Master != nil {
 			fact.Workers = append(fact.Workers, shape)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/framework"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -61,6 +62,7 @@ type Model struct {
 	byAsk        map[facts.AskID]*allocation
 	groups       map[facts.AppID]*group
 	members      map[types.UID]*pod.Observation
+	owners       owners
 	waiting      map[types.NamespacedName]*pod.Observation
 	queues       map[string]*v1alpha1.Queue
 	namespaces   map[string]*namespace
@@ -83,6 +85,7 @@ func New(options scheduler.Options, authenticated bool) *Model {
 		byAsk:         map[facts.AskID]*allocation{},
 		groups:        map[facts.AppID]*group{},
 		members:       map[types.UID]*pod.Observation{},
+		owners:        newOwners(),
 		waiting:       map[types.NamespacedName]*pod.Observation{},
 		queues:        map[string]*v1alpha1.Queue{},
 		namespaces:    map[string]*namespace{},
@@ -104,6 +107,10 @@ func (m *Model) Set(object runtime.Object) {
 		m.setQueue(object)
 	case *corev1.Namespace:
 		m.setNamespace(object)
+	case *framework.Owner:
+		m.setOwner(object.Ref, object)
+	case *framework.Kind:
+		m.setWatched(object, true)
 	default:
 		m.Scheduler.SetObject(object)
 	}
@@ -124,6 +131,10 @@ func (m *Model) Remove(object runtime.Object) {
 	case *corev1.Namespace:
 		m.Scheduler.RemoveObject(object)
 		delete(m.namespaces, object.Name)
+	case *framework.Owner:
+		m.setOwner(object.Ref, nil)
+	case *framework.Kind:
+		m.setWatched(object, false)
 	default:
 		m.Scheduler.RemoveObject(object)
 	}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -102,6 +104,8 @@ func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
 	wait := report.Wait
 	if o.Adoption != nil && o.Adoption.Fault != "" {
 		wait = &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: o.Adoption.Fault}
+	} else if o.Adoption != nil {
+		wait = cmp.Or(m.groups[o.Ownership.App].gangOf(o).wait(), wait)
 	}
 	// The wait of an allocation is that of its other containers. This one's claims are reported in the allocation's status.
 	granted := o.Adoption == nil && m.Scheduler.InFlight(o.Ownership.Container)

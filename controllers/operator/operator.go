@@ -29,8 +29,8 @@ import (
 )
 
 const (
-	// recoveryTimeout bounds the wait for dry runs at a start, which one namespace's slow webhook could
-	// otherwise draw out. A template without an answer is estimated until it has one.
+	// recoveryTimeout bounds the wait for the owners of gangs at a start, and that for dry runs, which one namespace's
+	// slow webhook could otherwise draw out. A template without an answer is estimated until it has one.
 	recoveryTimeout = 2 * time.Second
 	recoveryPoll    = 5 * time.Millisecond
 
@@ -56,6 +56,7 @@ type Operator struct {
 	cache      cache.Cache
 	pods       *podClient
 	informers  []cache.Informer
+	owners     *ownerWatches
 	partitions groupPartitions
 	// recovered is set once every existing object has been charged.
 	recovered atomic.Bool

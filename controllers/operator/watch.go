@@ -116,6 +116,9 @@ func (o *Operator) prepareWatches(ctx context.Context, mgr ctrl.Manager) (err er
 	if _, err := o.pods.informer.AddEventHandler(&o.partitions); err != nil {
 		return fmt.Errorf("watch pods: %w", err)
 	}
+	if o.owners, err = newOwnerWatches(mgr); err != nil {
+		return err
+	}
 	o.informers = append(o.informers, o.pods.informer)
 	go o.pods.informer.RunWithContext(ctx) // Now, beside the manager's caches and not after them: it takes the longest.
 	return nil
@@ -124,6 +127,7 @@ func (o *Operator) prepareWatches(ctx context.Context, mgr ctrl.Manager) (err er
 // watch passes the informers' events to the engine, and returns once it has been told all that they hold.
 func (o *Operator) watch(ctx context.Context) error {
 	handler := toolscache.ResourceEventHandlerFuncs{AddFunc: o.onAdd, UpdateFunc: o.onUpdate, DeleteFunc: o.onDelete}
+	o.owners.start(ctx, o.Engine, handler)
 	var delivered []toolscache.DoneChecker
 	for _, informer := range o.informers {
 		registration, err := informer.AddEventHandler(handler)
@@ -135,10 +139,15 @@ func (o *Operator) watch(ctx context.Context) error {
 	if !toolscache.WaitFor(ctx, "", delivered...) {
 		return ctx.Err()
 	}
+	o.owners.await(ctx, recoveryTimeout)
 	return nil
 }
 
 func (o *Operator) onAdd(object any) {
+	if seen, isPod := object.(*pod.Observation); isPod && seen.Adoption != nil && seen.Adoption.Gang != nil {
+		o.owners.watch(seen.Adoption.Gang.Owner.Kind)
+		o.owners.watch(seen.Adoption.Gang.Controller.Kind)
+	}
 	o.Engine.Observe(object.(runtime.Object), false)
 	if node, isNode := object.(*corev1.Node); isNode && slices.ContainsFunc(node.Status.Conditions, isOwnCondition) {
 		o.nodes.Add(node.Name)

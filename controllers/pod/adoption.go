@@ -11,17 +11,11 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/framework"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
-)
-
-// The labels that Spark puts on its pods.
-const (
-	sparkApplication = "spark-app-selector"
-	sparkName        = "spark-app-name"
-	sparkRole        = "spark-role"
 )
 
 // Group is the application that some adopted pods form.
@@ -29,43 +23,44 @@ type Group struct {
 	ID facts.AppID
 	// Name is for people, and need not be unique.
 	Name string
+	// OneQueue says that all its pods name the same queue and partition, as those of one template do.
+	OneQueue bool
 }
 
 // GroupOf returns the application of a pod that something else made for Bobbin to schedule.
 // It reports false for every other pod.
 func GroupOf(pod *corev1.Pod) (Group, bool) {
-	_, rerouted := pod.Annotations[v1alpha1.AnnotationRerouted]
-	if (pod.Spec.SchedulerName != v1alpha1.SchedulerName && !rerouted) || ownClaim(pod) != nil {
+	if !isAdopted(pod) {
 		return Group{}, false
 	}
+	return groupOf(pod, framework.MemberOf(pod)), true
+}
+
+func isAdopted(pod *corev1.Pod) bool {
+	_, rerouted := pod.Annotations[v1alpha1.AnnotationRerouted]
+	return (pod.Spec.SchedulerName == v1alpha1.SchedulerName || rerouted) && ownClaim(pod) == nil
+}
+
+func groupOf(pod *corev1.Pod, member *framework.Member) Group {
 	// Anyone may write any label, so each user has groups of their own, which nobody else can join.
 	scope := pod.Namespace + "/"
 	if user, known := personOf(pod); known {
 		scope += strconv.Quote(user) + "/"
 	}
-	group := func(kind, key, name string) (Group, bool) {
-		return Group{ID: facts.AppID(scope + kind + "/" + key), Name: name}, true
+	switch name, owner := pod.Labels[v1alpha1.LabelApplication], metav1.GetControllerOfNoCopy(pod); {
+	case name != "":
+		return Group{ID: facts.AppID(scope + "label/" + name), Name: name}
+	case member != nil:
+		return Group{facts.AppID(scope + member.Run), member.Name, member.OneQueue}
+	case owner != nil:
+		return Group{facts.AppID(scope + "owner/" + string(owner.UID)), owner.Name, owner.Kind == "Job" || owner.Kind == "ReplicaSet"}
 	}
-	if name := pod.Labels[v1alpha1.LabelApplication]; name != "" {
-		return group("label", name, name)
-	}
-	if id := pod.Labels[sparkApplication]; id != "" {
-		return group("spark", id, cmp.Or(pod.Labels[sparkName], id))
-	}
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
-		return group("owner", string(owner.UID), owner.Name)
-	}
-	return group("pod", string(pod.UID), pod.Name)
-}
-
-// GroupedByLabel reports whether a label puts an adopted pod in its group, which pods of any other template may then join.
-func GroupedByLabel(pod *corev1.Pod) bool {
-	return pod.Labels[v1alpha1.LabelApplication] != "" || pod.Labels[sparkApplication] != ""
+	return Group{facts.AppID(scope + "pod/" + string(pod.UID)), pod.Name, true}
 }
 
 // RoleOf returns the role of an adopted pod.
 func RoleOf(pod *corev1.Pod) v1alpha1.Role {
-	if pod.Labels[sparkRole] == "driver" || pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster) {
+	if pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster) || framework.IsMaster(pod) {
 		return v1alpha1.RoleMaster
 	}
 	return v1alpha1.RoleWorker
@@ -108,7 +103,8 @@ type Adoption struct {
 	Submitter Submitter
 	Labels    map[string]string
 	Priority  *int32
-	MinCount  int32
+	// Gang is nil for a pod that is in none.
+	Gang *GangMember
 	// GrantedQueue is the queue that the pod was granted in, if it was.
 	GrantedQueue string
 	Shape        *facts.Shape
@@ -119,11 +115,33 @@ type Adoption struct {
 	pinning map[string]string
 }
 
+// GangMember is an adopted pod's place in a gang.
+type GangMember struct {
+	// Member is zero unless a framework makes the gang. Its Run then tells the gang from the application's others.
+	framework.Member
+	// MinCount is the pod's annotation, or zero.
+	MinCount int32
+	// Controller names the pod's Job or StatefulSet, if that bears on the gang.
+	Controller framework.Ref
+}
+
+// gangOf returns nil unless a pod's framework, which may be nil, or its annotation puts it in a gang.
+func gangOf(pod *corev1.Pod, member *framework.Member, minCount int32) *GangMember {
+	switch {
+	case member != nil && member.Gang:
+		return &GangMember{*member, minCount, framework.ControllerOf(pod, member)}
+	case minCount > 0:
+		return &GangMember{MinCount: minCount, Controller: framework.ControllerOf(pod, member)}
+	}
+	return nil
+}
+
 func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) {
-	group, adopted := GroupOf(pod)
-	if !adopted {
+	if !isAdopted(pod) {
 		return nil, nil
 	}
+	member := framework.MemberOf(pod)
+	group := groupOf(pod, member)
 	_, rerouted := pod.Annotations[v1alpha1.AnnotationRerouted]
 	claim := &facts.Ownership{
 		Container: facts.ContainerID{Ask: AskID(pod.Namespace, pod.UID)},
@@ -138,17 +156,20 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 		Submitter:    SubmitterOf(pod),
 		Labels:       pod.Labels,
 		GrantedQueue: pod.Annotations[v1alpha1.AnnotationGrantedQueue],
-		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod)},
+		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod), Class: facts.PriorityClassOf(&pod.Spec)},
 	}
 	a.Priority = a.number(pod, v1alpha1.AnnotationPriority, -1_000_000, 1_000_000)
-	a.MinCount = ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, 10_000), 0)
+	a.Gang = gangOf(pod, member, ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, framework.MaxMembers), 0))
+	if member != nil {
+		a.Fault = cmp.Or(a.Fault, member.Fault)
+	}
 	if !claim.Ungranted {
 		return a, claim
 	}
-	if a.MinCount > 0 {
+	if a.Gang != nil {
 		a.Shape.Quota = facts.QuotaSubjectOf(pod)
 	}
-	if claim.Role == v1alpha1.RoleMaster || a.MinCount > 0 {
+	if claim.Role == v1alpha1.RoleMaster || a.Gang != nil {
 		a.pinning = map[string]string{}
 		for key, value := range pinning {
 			a.pinning[key] = cmp.Or(pod.Annotations[key], value)

@@ -124,7 +124,7 @@ func (t *Template) Admitted(stored *corev1.Pod) (*Admitted, error) {
 	steadySize, _ := resource.OfPod(&steady) // No larger than size, so it is in range.
 
 	admitted := &Admitted{
-		Shape:     &facts.Shape{Size: size, Constraints: needs, Quota: facts.QuotaSubjectOf(stored)},
+		Shape:     &facts.Shape{Size: size, Constraints: needs, Quota: facts.QuotaSubjectOf(stored), Class: facts.PriorityClassOf(&stored.Spec)},
 		whole:     stored.Spec.Resources,
 		slack:     size.Sub(steadySize).List(),
 		evictable: evictableInJob(stored),

@@ -157,7 +157,7 @@ func (w *webhook) labelPartition(r *review, submitted *corev1.Pod, adoption *pod
 	switch {
 	case member != nil && member.master != nil:
 		partition = r.partitionOf(member.master)
-	case member == nil && decidesPartition(submitted):
+	case member == nil && (adoption.OneQueue || pod.RoleOf(submitted) == v1alpha1.RoleMaster):
 		partition = cmp.Or(w.scheduler.PartitionOf(adoption.ID), r.partitionOf(adoption))
 	}
 	if partition != "" && len(r.tree.Partitions) > 1 && submitted.Labels[v1alpha1.LabelPartition] == "" {
@@ -178,16 +178,6 @@ func (r *review) narrow(submitted *corev1.Pod, partition string) {
 	if pod.Narrow(&submitted.Spec, terms) {
 		r.set("/spec/affinity", submitted.Spec.Affinity)
 	}
-}
-
-// decidesPartition reports whether a pod's own labels give its application's partition: it is the master, or
-// has an application to itself, or shares it only with pods of the same template.
-func decidesPartition(submitted *corev1.Pod) bool {
-	if pod.RoleOf(submitted) == v1alpha1.RoleMaster {
-		return true
-	}
-	owner := metav1.GetControllerOfNoCopy(submitted)
-	return !pod.GroupedByLabel(submitted) && (owner == nil || owner.Kind == "Job" || owner.Kind == "ReplicaSet")
 }
 
 // partitionOf returns the partition of an application that a pod heads, or "" while no queue accepts it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -26,6 +27,9 @@ var resetKinds = []schema.GroupVersionKind{
 	v1alpha1.GroupVersion.WithKind("Application"),
 	v1alpha1.GroupVersion.WithKind("ContainerAllocation"),
 	v1alpha1.GroupVersion.WithKind("Queue"),
+	appsv1.SchemeGroupVersion.WithKind("Deployment"),
+	appsv1.SchemeGroupVersion.WithKind("ReplicaSet"),
+	appsv1.SchemeGroupVersion.WithKind("StatefulSet"),
 	batchv1.SchemeGroupVersion.WithKind("Job"),
 	corev1.SchemeGroupVersion.WithKind("Pod"),
 	corev1.SchemeGroupVersion.WithKind("Node"),
@@ -45,7 +49,7 @@ var resetKinds = []schema.GroupVersionKind{
 }
 
 // Reset readies the sandbox for another test. It forgets the nodes, their
-// journal and the provisioner's faults, and removes Bobbin's objects, Jobs, pods,
+// journal and the provisioner's faults, and removes Bobbin's objects, workloads, pods,
 // Nodes, limits, quotas, budgets, storage and devices, whatever their finalizers.
 // Stop the operator first, or a write of its own may land afterwards.
 func (c *Cluster) Reset(ctx context.Context) error {

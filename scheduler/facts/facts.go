@@ -79,6 +79,21 @@ type Shape struct {
 	Constraints *node.Constraints
 	// Quota is set at least for a member of a gang that has yet to be granted.
 	Quota *QuotaSubject
+	Class PriorityClass
+}
+
+// PriorityClass is what admission has copied from a pod's PriorityClass. The zero value is none.
+type PriorityClass struct {
+	Value         *int32
+	NeverPreempts bool
+}
+
+// PriorityClassOf reads an admitted pod.
+func PriorityClassOf(spec *corev1.PodSpec) PriorityClass {
+	if spec.PriorityClassName == "" {
+		return PriorityClass{}
+	}
+	return PriorityClass{spec.Priority, spec.PreemptionPolicy != nil && *spec.PreemptionPolicy == corev1.PreemptNever}
 }
 
 // Delegated reports whether only a kube-scheduler can place a container of the shape, which may be nil.
@@ -154,13 +169,6 @@ func (a *Ask) CleanupShape() *Shape {
 		return nil
 	}
 	return a.CleanupHold.Shape
-}
-
-// Gang ties together the asks of one application that give the same Name. Min of their
-// containers start together or not at all. The zero value is no gang.
-type Gang struct {
-	Name string
-	Min  int32
 }
 
 // CleanupHold asks that a master's resources stay held for the application's clean-up. The master is charged

@@ -33,6 +33,8 @@ type Plan struct {
 	// of: one pod for each ask. The caller checks, and answers with RemoveApplication or RemoveAsk.
 	// They are repeated until it does.
 	Orphans []facts.Pod
+	// GangsEnded are the applications with an adopted gang that has no member left, and waits for none.
+	GangsEnded []facts.AppID
 
 	// Changes, Queues and Nodes name the reports that may differ. Nodes are those that drain or did.
 	Changes []Change

@@ -165,3 +165,15 @@ func awaitPod(w *harness.World, application string) (pod corev1.Pod) {
 	})
 	return pod
 }
+
+// outlastGangTimeout returns once a gang that is submitted now has been rolled back, and so the timeout of any older gang has passed.
+func outlastGangTimeout(w *harness.World) {
+	w.T.Helper()
+	node, err := w.Nodes.Add(w.Ctx, kubelet.NodeSpec{Name: "clock", Taints: []corev1.Taint{{Key: "clock", Effect: corev1.TaintEffectNoSchedule}}})
+	w.Must(err)
+	node.IgnorePods(true)
+	member := spec("1", forever)
+	member.NodeSelector, member.Tolerations = map[string]string{corev1.LabelHostname: "clock"}, []corev1.Toleration{{Key: "clock", Operator: corev1.TolerationOpExists}}
+	w.Submit(app("clock").Gang(2, member))
+	w.AwaitAllocation("clock.workers", "rolled back", func(s *allocStatus) bool { return len(s.RecentExits) > 0 })
+}

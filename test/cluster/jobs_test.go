@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
 
@@ -125,63 +124,48 @@ func awaitGangStarted(w *harness.World, name string) {
 	})
 }
 
-// outlastGangTimeout returns once a gang that is submitted now has been rolled back, and so the timeout of any older gang has passed.
-func outlastGangTimeout(w *harness.World) {
-	w.T.Helper()
-	node, err := w.Nodes.Add(w.Ctx, kubelet.NodeSpec{Name: "clock", Taints: []corev1.Taint{{Key: "clock", Effect: corev1.TaintEffectNoSchedule}}})
-	w.Must(err)
-	node.IgnorePods(true)
-	member := spec("1", forever)
-	member.NodeSelector, member.Tolerations = map[string]string{corev1.LabelHostname: "clock"}, []corev1.Toleration{{Key: "clock", Operator: corev1.TolerationOpExists}}
-	w.Submit(app("clock").Gang(2, member))
-	w.AwaitAllocation("clock.workers", "rolled back", func(s *allocStatus) bool { return len(s.RecentExits) > 0 })
-}
-
-// loseMember starts a gang of four on the first of a Job's pods, and takes one member away with its node. It returns the others.
-func loseMember(w *harness.World, pods int32, started func()) []corev1.Pod {
+// loseMember starts a gang of four, and takes one member away with its node. It returns the others once the Job has replaced it.
+func loseMember(w *harness.World) []corev1.Pod {
 	w.Node("big", "3")
 	small := w.Node("small", "1")
 	ranks := gangJob("ranks", 4)
-	ranks.Spec.Parallelism, ranks.Spec.Completions, ranks.Spec.BackoffLimit = &pods, &pods, nil
+	ranks.Spec.BackoffLimit = new(int32(1))
 	w.Create(ranks)
 	running := w.AwaitRunning("ranks", worker, 4)
-	started()
+	awaitGangStarted(w, "ranks")
 	w.Must(small.Vanish(w.Ctx))
 	i := slices.IndexFunc(running, func(p corev1.Pod) bool { return p.Spec.NodeName == "small" })
 	w.Must(w.Client.Delete(w.Ctx, &running[i], client.GracePeriodSeconds(0)))
-	return slices.Delete(running, i, i+1)
-}
-
-func expectSurvivors(w *harness.World, survivors []corev1.Pod) {
-	w.T.Helper()
-	outlastGangTimeout(w)
-	for _, pod := range survivors {
-		harness.Await(w, w.Key(pod.Name), "running still", func(p *corev1.Pod) bool { return p.DeletionTimestamp == nil })
-	}
-	w.Node("back", "1")
-	w.AwaitRunning("ranks", worker, 4)
-}
-
-func TestRestartLeavesAnAdoptedGangThatLacksAMember(t *testing.T) {
-	w := harness.New(t, "--gang-timeout=5s")
-	// The fifth pod is as old as the others, so only the record tells this gang from one that was half bound.
-	survivors := loseMember(w, 5, func() { awaitGangStarted(w, "ranks") })
-	w.Restart()
-	expectSurvivors(w, survivors)
-}
-
-func TestRestartLeavesAnAdoptedGangWithNoRecordOfItsStart(t *testing.T) {
-	w := harness.New(t, "--gang-timeout=5s")
-	survivors := loseMember(w, 4, w.Crash)
 	w.Eventually(func() error {
 		if slices.ContainsFunc(w.Pods("ranks", worker), func(p corev1.Pod) bool { return p.Spec.NodeName == "" }) {
 			return nil
 		}
 		return errors.New("the Job has not replaced its pod")
 	})
+	return slices.Delete(running, i, i+1)
+}
+
+func TestRestartLeavesAnAdoptedGangThatLacksAMember(t *testing.T) {
+	w := harness.New(t)
+	survivors := loseMember(w)
+	w.Restart()
+	w.Node("back", "1")
+	w.AwaitRunning("ranks", worker, 4)
 	for _, pod := range survivors {
-		w.Edit(&pod, func() { delete(pod.Annotations, v1alpha1.AnnotationGangStarted) })
+		harness.Await(w, w.Key(pod.Name), "running still", func(p *corev1.Pod) bool { return p.DeletionTimestamp == nil })
 	}
-	w.Start()
-	expectSurvivors(w, survivors)
+}
+
+func TestAnAdoptedGangThatCannotBeWholeAgainLetsGo(t *testing.T) {
+	w := harness.New(t, "--gang-timeout=3s")
+	loseMember(w)
+	awaitEvent(w, "ranks", "RolledBack", "only 3 of the gang's 4 members")
+	w.AwaitUsed(v1alpha1.DefaultQueue, "0")
+	w.Node("back", "1")
+	for _, pod := range w.AwaitRunning("ranks", worker, 4) {
+		w.Exit(pod, 0)
+	}
+	done := awaitJobEnd(w, "ranks")
+	harness.Equal(w, "succeeded", done.Status.Succeeded, 4)
+	harness.Equal(w, "failed, with the member that was lost", done.Status.Failed, 1)
 }

@@ -120,6 +120,21 @@ func (c *Cache) buildPinned(ctx context.Context, output string, packages ...stri
 	return cmd
 }
 
+// Framework returns the path of one of the tools that hack/frameworks pins, and the directory of a module there.
+func (c *Cache) Framework(ctx context.Context, main, module string) (program, dir string, err error) {
+	pinned := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, "go", args...)
+		cmd.Dir, cmd.Env = filepath.Join(c.Checkout, "hack", "frameworks"), append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
+		return cmd
+	}
+	// Go builds the tool into its own cache, and prints where.
+	if program, err = process.Output(pinned("tool", "-n", main)); err != nil {
+		return "", "", err
+	}
+	dir, err = process.Output(pinned("list", "-m", "-f", "{{.Dir}}", module))
+	return strings.TrimSpace(program), strings.TrimSpace(dir), err
+}
+
 // Operator brings the checkout's operator up to date and returns its path.
 func (c *Cache) Operator(ctx context.Context) (string, error) {
 	if path := os.Getenv(EnvOperator); path != "" {

@@ -21,8 +21,9 @@ func Observe(c *Status, pod *facts.Pod, cluster *capacity.Cluster, now time.Time
 	}
 	if pod.Node == "" && pod.Ownership.Ungranted {
 		Advance(c, Reserve)
-	} else if c.observeGrant(cluster, now); discovered {
-		c.recoveredAt = now
+	} else {
+		c.observeGrant(cluster, now)
+		c.recovered = c.recovered || discovered
 	}
 	if c.Stopped() {
 		return c.observeExit(discovered, now)

@@ -26,9 +26,9 @@ type Status struct {
 	ending  *ending
 	since   time.Time
 
-	pod         *facts.Pod
-	presence    presence
-	recoveredAt time.Time
+	pod       *facts.Pod
+	presence  presence
+	recovered bool
 
 	node, provisional *capacity.Node
 	chosenBy          nodeChoice
@@ -105,8 +105,8 @@ func (c *Status) Unplaced() bool { return c.Granted() && c.node == nil && c.prov
 // Since returns when the container was granted, bound or admitted, whichever was last.
 func (c *Status) Since() time.Time { return c.since }
 
-// RecoveredAt returns when a container that an earlier leader granted was first seen, and otherwise zero.
-func (c *Status) RecoveredAt() time.Time { return c.recoveredAt }
+// Recovered reports whether an earlier leader granted the container.
+func (c *Status) Recovered() bool { return c.recovered }
 
 // Granted reports whether the container has been granted, even if it has ended since.
 func (c *Status) Granted() bool { return c.reached != New && c.reached != Reserved }

@@ -146,7 +146,7 @@ func incompleteGangWait(a *workload.Ask) *reports.Wait {
 		return resourceQuotaWait(lack)
 	}
 	return reports.Waitf(v1alpha1.ReasonGangIncomplete,
-		"the gang needs %d more members at once, and %d can be granted: the others do not exist yet, are stopping or are backing off", g.Lacks(), g.Ready())
+		"the gang needs %d more members at once, and %d can be granted: the others do not exist yet, are stopping or are backing off", g.Lacks(), min(g.Ready(), g.Lacks()-1))
 }
 
 // position says how many requests of the leaf are ahead of an ask.

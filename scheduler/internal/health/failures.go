@@ -162,7 +162,7 @@ func (t *Tracker) find(app facts.AppID, nodeName string) *failedNode {
 
 func (t *Tracker) noteFailure(c *workload.Container) {
 	exit := c.Exit()
-	beforeRecovery := !c.RecoveredAt().IsZero() && !exit.Time.After(c.Since())
+	beforeRecovery := c.Recovered() && !exit.Time.After(c.Since())
 	app, at := c.Ask().Application().ID(), exit.Time.Time
 	f := t.find(app, exit.Node)
 	switch {

@@ -36,7 +36,7 @@ func keyOf(a *workload.Ask, isolated bool) Key {
 	key := Key{signature: a.Signature(), route: a.Route(), starts: !app.Started()}
 	if g := a.Gang(); g.Incomplete() {
 		unit := a.Unit()
-		key.members, key.mixed, key.urgent = unit.Count, unit.Mixed(), g.HasMembers()
+		key.members, key.mixed, key.urgent = unit.Count, unit.Mixed(), g.GoesFirst()
 	}
 	switch a.Role() {
 	case v1alpha1.RoleMaster:

@@ -149,7 +149,7 @@ func (c *Cycle) lacking(a *workload.Ask) int {
 
 // unlikeItsClass reports whether an ask can fail where the others of its class would not.
 func (c *Cycle) unlikeItsClass(a *workload.Ask) bool {
-	return a.Refused() || a.PodsDiffer() || c.in.Placer.Constrained(a)
+	return !a.IsExternalMaster() && !a.MayPreempt() || a.Refused() || a.PodsDiffer() || c.in.Placer.Constrained(a)
 }
 
 // propose tries each reason that the leaf's settings allow.

@@ -174,7 +174,7 @@ func (s *search) withGang(c *workload.Container, chosen []*workload.Container) [
 				staying = append(staying, member)
 			}
 		}
-		if len(staying) <= int(g.Min()) {
+		if g.Needs(c, staying) {
 			return staying
 		}
 	}

@@ -71,14 +71,17 @@ func (s *Set) Displaceable(n *capacity.Node) resource.Vector {
 	return resource.Vector{}
 }
 
-// outranks reports whether an ask is a clean-up, has a higher priority in the reservation's
-// leaf, or is within its queue's guarantee while the reservation's queue is not.
+// completesGang reports whether an ask is for members that the rest of a gang waits for.
+func completesGang(a *workload.Ask) bool { return a.Gang().Incomplete() && a.Gang().GoesFirst() }
+
+// outranks reports whether an ask is a clean-up or completes a gang, has a higher priority in the
+// reservation's leaf, or is within its queue's guarantee while the reservation's queue is not.
 func outranks(a *workload.Ask, r *Reservation) bool {
 	app := a.Application()
 	switch {
 	case r.class.Urgent() || a.IsExternalMaster():
 		return false
-	case a.Role() == v1alpha1.RoleCleanup && !a.HasCleanupHold():
+	case a.Role() == v1alpha1.RoleCleanup && !a.HasCleanupHold() || completesGang(a):
 		return true
 	case app.Leaf() == r.app.Leaf():
 		return app.Priority() > r.app.Priority()
@@ -86,9 +89,9 @@ func outranks(a *workload.Ask, r *Reservation) bool {
 	return a.View().WithinGuarantee(app.Leaf(), a.Unit().Amount.All) && !a.View().WithinGuarantee(r.app.Leaf(), resource.Vector{})
 }
 
-// obstructs reports whether an ask fits nowhere, and would fit on one of a reservation's nodes but for the holds there.
+// obstructs reports whether an ask fits nowhere, or may not with the rest of its gang, and would fit on one of a reservation's nodes but for the holds there.
 func (s *Set) obstructs(r *Reservation, a *workload.Ask) bool {
 	return slices.ContainsFunc(r.holds, func(hold capacity.Charge) bool {
 		return hold.Node.Check(a.Request(), hold.Node.FreeIgnoringHolds()).OK()
-	}) && s.cluster.Best(a.Request(), nil) == nil
+	}) && (completesGang(a) && a.Gang().Lacks() > 1 || s.cluster.Best(a.Request(), nil) == nil)
 }

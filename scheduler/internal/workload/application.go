@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -245,7 +246,19 @@ func (app *Application) Refresh() {
 		a.recheck = a.recheck || app.purged()
 		a.markDirty()
 	}
+	for g := range app.allGangs {
+		g.markDirty()
+	}
 	app.forgetIfDone()
+}
+
+// allGangs yields the application's gangs by name.
+func (app *Application) allGangs(yield func(*Gang) bool) {
+	for _, name := range slices.Sorted(maps.Keys(app.gangs)) {
+		if !yield(app.gangs[name]) {
+			return
+		}
+	}
 }
 
 func (app *Application) forgetIfDone() {

@@ -76,6 +76,9 @@ func (app *Application) detach() {
 	for a := range app.asks.All() {
 		a.withdraw()
 	}
+	for g := range app.allGangs {
+		g.holds.Trim(0)
+	}
 	for c := range app.live.All() {
 		if c.victim {
 			app.store.listener.VictimGone(c)

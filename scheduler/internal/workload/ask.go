@@ -7,6 +7,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/gang"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/locality"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/progress"
@@ -23,6 +24,7 @@ type Ask struct {
 	store  *Store
 	app    *Application
 	gang   *Gang
+	part   *gang.Part
 	demand demand
 
 	existence existence

@@ -22,7 +22,7 @@ func (s *Store) Audit(sums *quota.Audit) (charges []capacity.Charge, err error) 
 	for id, app := range s.apps {
 		sums.Account(&app.account)
 		var live, stopped, unbound int32
-		members := map[*Gang]memberCounts{}
+		members, active := map[*Gang]memberCounts{}, map[*Gang]int32{}
 		for a := range app.asks.All() {
 			var busy indexes.Set
 			for _, c := range a.containers.all() {
@@ -33,6 +33,7 @@ func (s *Store) Audit(sums *quota.Audit) (charges []capacity.Charge, err error) 
 				sums.Charge(&app.account, c.charged.taints, usage)
 				charges = append(charges, want.node)
 				live, stopped, unbound, surfaced = live+f.count(isLive, 1), stopped+f.count(isStopped, 1), unbound+f.count(isUnbound, 1), surfaced+f.count(isSurfaced, 1)
+				active[want.gang] += f.count(isActive, 1)
 				counts := members[want.gang]
 				counts.count(f, 1)
 				if members[want.gang] = counts; c.blocksIndex() {
@@ -49,7 +50,8 @@ func (s *Store) Audit(sums *quota.Audit) (charges []capacity.Charge, err error) 
 		}
 		expect(int(live) == app.live.Len() && stopped == app.stopped && unbound == app.unbound, "the count of containers", string(id))
 		for _, g := range app.gangs {
-			expect(members[g] == g.memberCounts, "the count of gang members", string(id))
+			expect(members[g] == g.memberCounts && active[g] == g.active() && g.asks.Len() == int(g.parts.Total().Asks), "the count of gang members", string(id))
+			charges = append(charges, g.holds.Audit(sums, &app.account)...)
 		}
 	}
 	expect(surfaced == s.surfaced, "the count", "surfaced pods")

@@ -6,6 +6,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/gang"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
@@ -25,6 +26,7 @@ type charge struct {
 	leaving bool
 
 	gang  *Gang
+	part  *gang.Part
 	flags flags
 }
 
@@ -36,6 +38,7 @@ const (
 	isStopped
 	isLost
 	isActive
+	isStopping
 	isAdmitted
 	isRunning
 	recordsGangStart
@@ -76,6 +79,7 @@ func flagsOf(c *Container) (f flags) {
 	set(isStopped, c.Stopped())
 	set(isLost, !c.Stopped() && c.Lost() && c.Node() != nil)
 	set(isActive, active && live)
+	set(isStopping, live && c.Ended() && c.Node() != nil)
 	set(isAdmitted, active && c.State() != container.Allocated)
 	set(isRunning, active && c.Ran())
 	set(recordsGangStart, active && c.recordsGangStart)
@@ -96,7 +100,7 @@ func chargeOf(c *Container) charge {
 		return charge{}
 	}
 	a := c.ask
-	want := charge{app: a.app, gang: a.gang, flags: flagsOf(c), master: a.fact.Role == v1alpha1.RoleMaster}
+	want := charge{app: a.app, gang: a.gang, part: a.part, flags: flagsOf(c), master: a.fact.Role == v1alpha1.RoleMaster}
 	if !c.Granted() || c.Stopped() {
 		return want
 	}
@@ -145,6 +149,9 @@ func (c *Container) recharge() {
 	c.charged = chargeOf(c)
 	now := &c.charged
 
+	if was.node.Node != nil && now.node.Node == nil {
+		c.holdForReplacement(&was)
+	}
 	s.cluster.Replace(&was.node, &now.node)
 	if from, to := was.listedOn(), now.listedOn(); from != to {
 		if from != nil {
@@ -161,7 +168,7 @@ func (c *Container) recharge() {
 	case was.master != now.master || was.leaving != now.leaving || !was.quota.Equal(now.quota):
 		now.app.charge(now.taints, now.usage().Sub(was.usage()))
 	}
-	if was.app != now.app || was.gang != now.gang || was.flags != now.flags {
+	if was.app != now.app || was.part != now.part || was.flags != now.flags {
 		relist(c, &was, now)
 	}
 }
@@ -215,6 +222,7 @@ func (h *charge) count(a *Ask, sign int32) {
 	a.store.surfaced += h.flags.count(isSurfaced, sign)
 	if g := h.gang; g != nil {
 		g.count(h.flags, sign)
+		h.part.Count(gang.Counts{Active: h.flags.count(isActive, 1)}, sign)
 		g.markDirty()
 	}
 }

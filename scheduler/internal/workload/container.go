@@ -160,7 +160,7 @@ func (c *Container) noteEnd() {
 	c.outcome.counted = true
 	a.backOff(c.id.Index, a.indexes.Record(c.try()))
 	if a.gang != nil && c.Exit().Cause == v1alpha1.ExitSucceeded {
-		a.gang.succeeded++
+		a.part.Succeed()
 	}
 	// If an earlier try is reported late to have succeeded, the later one is no longer wanted.
 	for other := range a.containers.of(c.id.Index) {

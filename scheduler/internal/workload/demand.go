@@ -2,6 +2,7 @@ package workload
 
 import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/gang"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
@@ -17,6 +18,7 @@ type demand struct {
 	ready   int32 // Those of them that wait only for nodes and limits.
 
 	gang      *Gang
+	part      *gang.Part
 	remaining int32 // Containers that have yet to finish.
 }
 
@@ -102,7 +104,7 @@ func (a *Ask) AwaitsLaunch() bool {
 func (a *Ask) Demand() (pending, ready int32) { return a.demand.pending, a.demand.ready }
 
 func (a *Ask) syncDemand() {
-	now := demand{gang: a.gang}
+	now := demand{gang: a.gang, part: a.part}
 	switch {
 	case a.IsExternalMaster():
 		now.ready = oneIf(a.app.Eligible() && !a.app.started)
@@ -150,7 +152,8 @@ func (a *Ask) setDemand(now demand) {
 
 func (d *demand) countInGang(sign int32) {
 	if g := d.gang; g != nil {
-		g.ready, g.remaining = g.ready+sign*d.ready, g.remaining+sign*d.remaining
+		d.part.Count(gang.Counts{Pending: d.pending, Ready: d.ready}, sign)
+		g.remaining += sign * d.remaining
 		g.markDirty()
 	}
 }

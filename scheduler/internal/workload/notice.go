@@ -94,7 +94,7 @@ func (s *Store) WithdrawNotices(p *quota.Partition) {
 func (c *Container) Preempt(message string) {
 	c.terminate(container.Kill, v1alpha1.ExitPreempted, plans.ReleasePreempted, message)
 	c.ask.since = c.ask.store.clock.Now()
-	if g := c.ask.gang; g != nil && g.active == 0 && g.phase == started {
+	if g := c.ask.gang; g != nil && g.active() == 0 && g.phase == started {
 		g.phase = restarting
 	}
 }

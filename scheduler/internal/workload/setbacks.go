@@ -30,10 +30,11 @@ func (a *Ask) forgetSetbacks() {
 // PreemptedInVain says that the ask could not be granted although its victims have stopped.
 func (a *Ask) PreemptedInVain() { a.countSetback(&a.setbacks.inVain) }
 
-// MayPreempt reports false if victims would probably die for nothing, because the ask's pod has been refused or it has had setbacks.
+// MayPreempt reports false if the ask's PriorityClass forbids it, or if victims would
+// probably die for nothing, because its pod has been refused or it has had setbacks.
 func (a *Ask) MayPreempt() bool {
 	s := &a.setbacks
-	if a.Refused() && s.unprepared == 0 {
+	if a.fact.Shape.Class.NeverPreempts || a.Refused() && s.unprepared == 0 {
 		return false
 	}
 	return !s.pause.Running() || s.inVain <= 1 && a.sizing.Claims.Prepared()

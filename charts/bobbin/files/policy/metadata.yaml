@@ -32,7 +32,8 @@ spec:
   - name: labels
     expression: >-
       variables.both.map(o, o.metadata.?labels.orValue({}).transformMap(k, v,
-        k.startsWith('bobbin.dev/') || (variables.scheduled && k in ['spark-app-selector', 'spark-role']), v))
+        k.startsWith('bobbin.dev/') || (variables.scheduled && k in [
+          'spark-app-selector', 'spark-role', 'ray.io/node-type', 'training.kubeflow.org/job-role', 'dask.org/component']), v))
   - name: annotations
     expression: >-
       variables.both.map(o, o.metadata.?annotations.orValue({}).transformMap(k, v,

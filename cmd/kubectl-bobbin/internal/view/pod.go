@@ -14,6 +14,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
 // PodState is how far a pod has come.
@@ -124,6 +125,7 @@ func (p *Pod) readAdoption(object *corev1.Pod) {
 	p.Partition = object.Labels[v1alpha1.LabelPartition]
 	p.User = pod.SubmitterOf(object).User
 	p.Owner = metav1.GetControllerOf(object)
+	p.Priority = facts.PriorityClassOf(&object.Spec).Value
 	if priority, err := strconv.ParseInt(object.Annotations[v1alpha1.AnnotationPriority], 10, 32); err == nil {
 		p.Priority = new(int32(priority))
 	}

@@ -1,0 +1,58 @@
+package framework
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/api/indexes"
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+)
+
+// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=list;watch
+// +kubebuilder:rbac:groups=apps,resources=statefulsets,verbs=list;watch
+
+var (
+	jobKind         = kindOf(batchv1.GroupName, "v1", "Job", readJob)
+	statefulSetKind = kindOf(appsv1.GroupName, "v1", "StatefulSet", readStatefulSet)
+)
+
+// ControllerOf returns the controller of a gang's member, if that bears on the gang's minimum. The member may be nil.
+func ControllerOf(pod *corev1.Pod, member *Member) Ref {
+	if name := controllerOf(pod, jobKind); name != "" {
+		return Ref{jobKind, pod.Namespace, name}
+	}
+	// The StatefulSets of a LeaderWorkerSet are its own affair.
+	if name := controllerOf(pod, statefulSetKind); name != "" && (member == nil || member.Owner.Kind != leaderWorkerSetKind) {
+		return Ref{statefulSetKind, pod.Namespace, name}
+	}
+	return Ref{}
+}
+
+type job struct {
+	Spec struct {
+		Suspend bool `json:"suspend"`
+	} `json:"spec"`
+	Status struct {
+		Succeeded     int32            `json:"succeeded"`
+		FailedIndexes v1alpha1.Indexes `json:"failedIndexes"`
+		Conditions    []condition      `json:"conditions"`
+	} `json:"status"`
+}
+
+func readJob(j *job, owner *Owner) {
+	failed, _ := indexes.Parse(j.Status.FailedIndexes) // The API server has validated it.
+	owner.finished = j.Status.Succeeded + failed.Len()
+	owner.minimum.Controller = stateOf(j.Spec.Suspend || anyTrue(j.Status.Conditions,
+		string(batchv1.JobComplete), string(batchv1.JobFailed), string(batchv1.JobFailureTarget), string(batchv1.JobSuccessCriteriaMet)))
+}
+
+type statefulSet struct {
+	Spec struct {
+		PodManagementPolicy appsv1.PodManagementPolicyType `json:"podManagementPolicy"`
+	} `json:"spec"`
+}
+
+func readStatefulSet(s *statefulSet, owner *Owner) {
+	owner.oneAtATime = s.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+}

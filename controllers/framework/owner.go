@@ -1,0 +1,221 @@
+package framework
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
+)
+
+// Kind is a kind of object that bears on a gang's minimum. As an object itself, it stands for the fact that the kind is watched.
+type Kind struct {
+	schema.GroupVersionKind
+	read func(*unstructured.Unstructured, *Owner) error
+}
+
+// kindOf returns a kind whose objects are decoded into a type that has only the fields of interest.
+func kindOf[T any](group, version, kind string, read func(*T, *Owner)) *Kind {
+	return &Kind{schema.GroupVersionKind{Group: group, Version: version, Kind: kind}, func(object *unstructured.Unstructured, owner *Owner) error {
+		fields := new(T)
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, fields); err != nil {
+			return err
+		}
+		read(fields, owner)
+		return nil
+	}}
+}
+
+// GetObjectKind implements runtime.Object.
+func (*Kind) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
+
+// DeepCopyObject returns the kind itself, since it never changes.
+func (k *Kind) DeepCopyObject() runtime.Object { return k }
+
+// Read returns what an object of the kind says of its gang.
+func (k *Kind) Read(object *unstructured.Unstructured) *Owner {
+	owner := &Owner{Ref: Ref{k, object.GetNamespace(), object.GetName()}, resourceVersion: object.GetResourceVersion()}
+	owner.minimum.Attempt = string(object.GetUID())
+	if err := k.read(object, owner); err != nil {
+		owner.Fault = fmt.Sprintf("%s cannot be read: %v.", owner.Ref, err)
+	}
+	if object.GetDeletionTimestamp() != nil {
+		owner.minimum.Controller = facts.ControllerStopped
+	}
+	slices.SortStableFunc(owner.minimum.Parts, func(p, q facts.Part) int { return int(p.Stage - q.Stage) })
+	return owner
+}
+
+// Ref names an object. The zero value names none.
+type Ref struct {
+	Kind            *Kind
+	Namespace, Name string
+}
+
+func (r Ref) String() string { return r.Kind.Kind + " " + r.Name }
+
+// Owner is what an object says of the gang that it creates or describes. It never changes.
+type Owner struct {
+	Ref
+	// Fault says why the object cannot be read.
+	Fault string
+
+	resourceVersion string
+	minimum         facts.Minimum
+	// count, unless it is zero, is how many of the members are enough.
+	count int32
+	// groups, unless it is zero, is how many gangs it wants.
+	groups int
+	// finished is how many of a Job's pods will not run again.
+	finished int32
+	// oneAtATime says that each pod is created only once the one before it is ready.
+	oneAtATime bool
+}
+
+// GetObjectMeta lets an informer keep owners in place of the objects.
+func (o *Owner) GetObjectMeta() metav1.Object {
+	return &metav1.ObjectMeta{Namespace: o.Namespace, Name: o.Name, ResourceVersion: o.resourceVersion}
+}
+
+// GetObjectKind implements runtime.Object.
+func (*Owner) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
+
+// DeepCopyObject returns the owner itself.
+func (o *Owner) DeepCopyObject() runtime.Object { return o }
+
+// Running reports whether the object, which may be nil, is known to have work left to do.
+func (o *Owner) Running() bool { return o != nil && o.minimum.Controller == facts.ControllerRunning }
+
+// MaxMembers is the largest gang.
+const MaxMembers = 10_000
+
+// pods multiplies two counts that a user wrote. Any product beyond MaxMembers is as bad as another, so it stops just above.
+func pods(groups, each int32) int32 {
+	return int32(min(max(int64(groups)*int64(each), 0), MaxMembers+1))
+}
+
+func stateOf(stopped bool) facts.ControllerState {
+	if stopped {
+		return facts.ControllerStopped
+	}
+	return facts.ControllerRunning
+}
+
+type condition struct {
+	Type   string                 `json:"type"`
+	Status corev1.ConditionStatus `json:"status"`
+}
+
+func anyTrue(conditions []condition, types ...string) bool {
+	return slices.ContainsFunc(conditions, func(c condition) bool { return c.Status == corev1.ConditionTrue && slices.Contains(types, c.Type) })
+}
+
+type template struct {
+	Spec struct {
+		SchedulerName string `json:"schedulerName"`
+	} `json:"spec"`
+}
+
+// templatePart is the members that are created from one template.
+type templatePart struct {
+	facts.Part
+	template template
+}
+
+// setParts lists the parts whose pods come to Bobbin. If no template names it, a webhook has, and is taken to do so for all.
+func (o *Owner) setParts(parts []templatePart) {
+	ours := func(p templatePart) bool { return p.template.Spec.SchedulerName == v1alpha1.SchedulerName }
+	all := !slices.ContainsFunc(parts, ours)
+	for _, p := range parts {
+		if all || ours(p) {
+			o.minimum.Parts = append(o.minimum.Parts, p.Part)
+		}
+	}
+	o.minimum.AllCreated = true
+}
+
+// Controller is the Job or StatefulSet that creates some members of a gang.
+type Controller struct {
+	// Owner is nil if the object has not been seen, or is gone.
+	*Owner
+	Part string
+}
+
+// Sources is all that is known of one gang's minimum.
+type Sources struct {
+	// Owner is nil if the gang has none, and so is Counts if its pods give none.
+	Owner  *Owner
+	Counts []facts.Part
+	Index  int
+	// MinCount is the pods' annotation, or zero. It goes before the owner's own count.
+	MinCount    int32
+	Controllers []Controller
+}
+
+// Minimum puts the sources together.
+func (s *Sources) Minimum() facts.Minimum {
+	minimum, count := facts.Minimum{Parts: s.Counts}, s.MinCount
+	if s.Owner != nil {
+		minimum = s.Owner.minimum
+		if minimum.Parts = slices.Clone(minimum.Parts); count == 0 {
+			count = s.Owner.count
+		}
+		if s.Index >= max(s.Owner.groups, 1) {
+			minimum.Controller = facts.ControllerStopped
+		}
+		for _, given := range s.Counts {
+			if i := slices.IndexFunc(minimum.Parts, func(p facts.Part) bool { return p.Name == given.Name }); i >= 0 {
+				minimum.Parts[i].Count = given.Count
+			}
+		}
+	}
+	if count > 0 {
+		minimum.Count, minimum.Parts = count, partsWithin(count, minimum.Parts)
+	}
+	return s.withControllers(minimum)
+}
+
+// partsWithin returns what the parts still need if any so many members are enough: a master, and the stages before the last.
+func partsWithin(count int32, parts []facts.Part) []facts.Part {
+	parts = slices.Clone(parts)
+	for i := range parts {
+		if p := &parts[i]; p.Stage < parts[len(parts)-1].Stage || p.Name == masterPart {
+			p.Count = min(p.Count, count)
+		} else {
+			p.Count = 0
+		}
+	}
+	return parts
+}
+
+// masterPart names the part of a gang that it cannot do without. No framework's own names have a space.
+const masterPart = "the master"
+
+// withControllers adds the members that Jobs have finished and, if the owner does not say, whether anything will replace one.
+func (s *Sources) withControllers(minimum facts.Minimum) facts.Minimum {
+	succeeded, ownerKnows := map[string]int32{}, minimum.Controller != facts.ControllerUnknown
+	maps.Copy(succeeded, minimum.Succeeded)
+	for _, c := range s.Controllers {
+		switch {
+		case c.Owner == nil:
+			continue
+		case c.oneAtATime:
+			return facts.Minimum{Count: 1}
+		case !ownerKnows && minimum.Controller != facts.ControllerRunning:
+			minimum.Controller = c.minimum.Controller
+		}
+		// The owner counts the Jobs that have ended.
+		if !ownerKnows || c.Running() {
+			succeeded[c.Part] += c.finished
+		}
+	}
+	minimum.Succeeded = succeeded
+	return minimum
+}

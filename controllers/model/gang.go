@@ -1,0 +1,230 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/framework"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/reports"
+)
+
+// gang is the adopted pods of one group that must start together. It lasts while any is live, or it awaits replacements.
+type gang struct {
+	group *group
+	name  string
+	// members holds what each pod said of the gang when it was first seen.
+	members map[types.UID]*pod.GangMember
+
+	owner       framework.Ref
+	index       int
+	counts      []facts.Part
+	minCount    int32
+	controllers map[framework.Ref]*controller
+
+	state gangState
+	fault string
+}
+
+// controller is a Job or a StatefulSet that has members of a gang, or is about to have more.
+type controller struct {
+	part string
+	pods int
+}
+
+type gangState uint8
+
+const (
+	// gangUndefined has no minimum, so its pods start one by one.
+	gangUndefined gangState = iota
+	gangDefined
+	// gangAwaitsOwner and gangInvalid keep its pods waiting.
+	gangAwaitsOwner
+	gangInvalid
+)
+
+// owners is the objects that bear on gangs.
+type owners struct {
+	watched sets.Set[*framework.Kind]
+	objects map[framework.Ref]*framework.Owner
+	gangs   map[framework.Ref]sets.Set[*gang]
+}
+
+func newOwners() owners {
+	return owners{sets.New[*framework.Kind](), map[framework.Ref]*framework.Owner{}, map[framework.Ref]sets.Set[*gang]{}}
+}
+
+func (o *owners) link(ref framework.Ref, g *gang) {
+	if o.gangs[ref] == nil {
+		o.gangs[ref] = sets.New[*gang]()
+	}
+	o.gangs[ref].Insert(g)
+}
+
+func (o *owners) unlink(ref framework.Ref, g *gang) {
+	if o.gangs[ref].Delete(g); o.gangs[ref].Len() == 0 {
+		delete(o.gangs, ref)
+	}
+}
+
+// setOwner records an object, or with nil that it is gone.
+func (m *Model) setOwner(ref framework.Ref, owner *framework.Owner) {
+	if m.owners.objects[ref] = owner; owner == nil {
+		delete(m.owners.objects, ref)
+	}
+	for _, g := range m.owners.gangs[ref].UnsortedList() {
+		m.syncGang(g)
+		m.dropIfOver(g.group)
+	}
+}
+
+// setWatched records whether the objects of a kind are delivered. A gang waits for its owner only if they are.
+func (m *Model) setWatched(kind *framework.Kind, watched bool) {
+	if m.owners.watched.Delete(kind); watched {
+		m.owners.watched.Insert(kind)
+	}
+	for ref := range m.owners.gangs {
+		if ref.Kind == kind {
+			m.setOwner(ref, m.owners.objects[ref])
+		}
+	}
+}
+
+func gangName(member *pod.GangMember) string { return cmp.Or(member.Run, "adopted") }
+
+// gangOf returns the gang that a pod of the group has joined, or nil.
+func (g *group) gangOf(o *pod.Observation) *gang {
+	if member := o.Adoption.Gang; member != nil && g.gangs[gangName(member)].has(o.UID) {
+		return g.gangs[gangName(member)]
+	}
+	for _, in := range g.gangs { // Its labels have changed.
+		if in.has(o.UID) {
+			return in
+		}
+	}
+	return nil
+}
+
+func (g *gang) has(uid types.UID) bool { return g != nil && g.members[uid] != nil }
+
+func (g *gang) blocked() bool {
+	return g != nil && (g.state == gangAwaitsOwner || g.state == gangInvalid)
+}
+
+// wait says why the pods of a gang, which may be nil, are not with the scheduler. It is nil if they are.
+func (g *gang) wait() *reports.Wait {
+	switch {
+	case !g.blocked():
+		return nil
+	case g.state == gangInvalid:
+		return &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: g.fault}
+	}
+	return reports.Waitf(v1alpha1.ReasonGangIncomplete, "%s says how many pods must start together, and it does not exist or Bobbin cannot read it", g.owner)
+}
+
+// joinGang adds a new pod of a group to its gang, and tells the scheduler of its ask.
+func (m *Model) joinGang(in *group, o *pod.Observation) {
+	member := o.Adoption.Gang
+	g := in.gangs[gangName(member)]
+	changed := g == nil || len(g.members) == 0 || member.MinCount > 0 && member.MinCount != g.minCount || member.Counts != nil && !slices.Equal(member.Counts, g.counts)
+	if g == nil {
+		g = &gang{group: in, name: gangName(member), owner: member.Owner, index: member.Index, members: map[types.UID]*pod.GangMember{}, controllers: map[framework.Ref]*controller{}}
+		if in.gangs == nil {
+			in.gangs = map[string]*gang{}
+		}
+		if in.gangs[g.name] = g; g.owner.Kind != nil {
+			m.owners.link(g.owner, g)
+		}
+	}
+	if g.members[o.UID], g.minCount = member, cmp.Or(member.MinCount, g.minCount); member.Counts != nil {
+		g.counts = member.Counts
+	}
+	if ref := member.Controller; ref.Kind != nil {
+		if g.controllers[ref] == nil {
+			g.controllers[ref], changed = &controller{}, changed || m.owners.objects[ref] != nil
+			m.owners.link(ref, g)
+		}
+		g.controllers[ref].part = member.Part
+		g.controllers[ref].pods++
+	}
+	if m.Scheduler.SetAsk(askOf(o, g)); changed {
+		m.syncGang(g)
+	}
+}
+
+func (m *Model) leaveGang(g *gang, uid types.UID) {
+	c := g.controllers[g.members[uid].Controller]
+	if delete(g.members, uid); c != nil {
+		c.pods--
+	}
+	if len(g.members) == 0 || c != nil && c.pods == 0 {
+		m.syncGang(g)
+	}
+}
+
+// ForgetGangs forgets the gangs of an application that have no pod, and have stopped waiting for any.
+func (m *Model) ForgetGangs(app facts.AppID) {
+	if in := m.groups[app]; in != nil {
+		for _, g := range in.gangs {
+			if len(g.members) == 0 {
+				m.syncGang(g)
+			}
+		}
+		m.dropIfOver(in)
+	}
+}
+
+// syncGang tells the scheduler a gang's minimum, and forgets the gang if it is over.
+func (m *Model) syncGang(g *gang) {
+	sources, before := framework.Sources{Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, MinCount: g.minCount}, g.state
+	for ref, c := range g.controllers {
+		if object := m.owners.objects[ref]; c.pods > 0 || object.Running() {
+			sources.Controllers = append(sources.Controllers, framework.Controller{Owner: object, Part: c.part})
+		} else {
+			delete(g.controllers, ref)
+			m.owners.unlink(ref, g)
+		}
+	}
+	minimum := sources.Minimum()
+	g.classify(&sources, &minimum, m.owners.watched.Has(g.owner.Kind))
+	if g.state != before {
+		for _, uid := range slices.SortedFunc(maps.Keys(g.members), func(a, b types.UID) int { return cmp.Compare(m.members[a].Name, m.members[b].Name) }) {
+			m.Scheduler.SetAsk(askOf(m.members[uid], g))
+		}
+	}
+	m.Scheduler.SetMinimum(g.group.id, g.name, minimum)
+
+	if len(g.members) == 0 && !m.Scheduler.AwaitsReplacements(g.group.id, g.name) {
+		delete(g.group.gangs, g.name)
+		m.owners.unlink(g.owner, g)
+		for ref := range g.controllers {
+			m.owners.unlink(ref, g)
+		}
+	}
+}
+
+func (g *gang) classify(sources *framework.Sources, minimum *facts.Minimum, ownerWatched bool) {
+	var size int32
+	for _, part := range minimum.Parts {
+		size += part.Count
+	}
+	switch size = max(size, minimum.Count); {
+	case sources.Owner == nil && ownerWatched:
+		g.state = gangAwaitsOwner
+	case sources.Owner != nil && sources.Owner.Fault != "":
+		g.state, g.fault = gangInvalid, sources.Owner.Fault
+	case size > framework.MaxMembers:
+		g.state, g.fault = gangInvalid, fmt.Sprintf("A gang has at most %d members. Lower its minimum with the annotation %s.", framework.MaxMembers, v1alpha1.AnnotationMinCount)
+	case size == 0:
+		g.state = gangUndefined
+	default:
+		g.state = gangDefined
+	}
+}
