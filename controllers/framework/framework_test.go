@@ -110,6 +110,10 @@ func TestOwnersGiveTheMinimum(t *testing.T) {
 			fields: "metadata: {annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: rack}}, spec: {replicatedJobs: [{name: a, replicas: 2, template: {spec: {parallelism: 4}}}]}",
 		},
 		{kind: pytorch, fields: "spec: {pytorchReplicaSpecs: {Master: {}, Worker: {replicas: 3}}}, status: {replicaStatuses: {Worker: {succeeded: 2}}}", want: "master 1; worker 3 less 2"},
+		{
+			kind: pytorch, sources: Sources{Application: "mine", MinCount: 4}, want: "any 3; worker 0",
+			fields: "spec: {pytorchReplicaSpecs: {Master: {}, Worker: {replicas: 3, template: {metadata: {labels: {bobbin.dev/application: mine}}}}}}",
+		},
 		{kind: pytorch, fields: "spec: {elasticPolicy: {minReplicas: 2}, pytorchReplicaSpecs: {Worker: {replicas: 8}}}", want: "any 2; worker 0"},
 		{kind: mpiKind, fields: "spec: {runPolicy: {schedulingPolicy: {minAvailable: 3}}, mpiReplicaSpecs: {Launcher: {}, Worker: {replicas: 8}}}", want: "any 3; the master 1; worker 0"},
 		{kind: mpiKind, fields: "spec: {launcherCreationPolicy: WaitForWorkersReady, mpiReplicaSpecs: {Launcher: {}, Worker: {replicas: 2}}}", want: "worker 2; the master 1@1"},

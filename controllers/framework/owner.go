@@ -69,6 +69,8 @@ type Owner struct {
 
 	resourceVersion string
 	minimum         facts.Minimum
+	// applications has the application label of each part's template.
+	applications map[string]string
 	// count, unless it is zero, is how many of the members are enough.
 	count int32
 	// groups, unless it is zero, is how many gangs it wants.
@@ -118,6 +120,9 @@ func anyTrue(conditions []condition, types ...string) bool {
 }
 
 type template struct {
+	Metadata struct {
+		Labels map[string]string `json:"labels"`
+	} `json:"metadata"`
 	Spec struct {
 		SchedulerName string `json:"schedulerName"`
 	} `json:"spec"`
@@ -133,12 +138,23 @@ type templatePart struct {
 func (o *Owner) setParts(parts []templatePart) {
 	ours := func(p templatePart) bool { return p.template.Spec.SchedulerName == v1alpha1.SchedulerName }
 	all := !slices.ContainsFunc(parts, ours)
+	o.applications = map[string]string{}
 	for _, p := range parts {
 		if all || ours(p) {
-			o.minimum.Parts = append(o.minimum.Parts, p.Part)
+			o.minimum.Parts, o.applications[p.Name] = append(o.minimum.Parts, p.Part), p.template.Metadata.Labels[v1alpha1.LabelApplication]
 		}
 	}
 	o.minimum.AllCreated = true
+}
+
+// partsIn returns a copy of the parts whose pods have an application label, or none. The others are in
+// other applications, and so in other gangs. If no template has the label, a webhook is taken to give it to all.
+func (o *Owner) partsIn(application string) []facts.Part {
+	parts := slices.DeleteFunc(slices.Clone(o.minimum.Parts), func(p facts.Part) bool { return o.applications[p.Name] != application })
+	if len(parts) == 0 {
+		return slices.Clone(o.minimum.Parts)
+	}
+	return parts
 }
 
 // Controller is the Job or StatefulSet that creates some members of a gang.
@@ -154,6 +170,8 @@ type Sources struct {
 	Owner  *Owner
 	Counts []facts.Part
 	Index  int
+	// Application is the pods' label, if they have it.
+	Application string
 	// MinCount is the pods' annotation, or zero. It goes before the owner's own count.
 	MinCount    int32
 	Controllers []Controller
@@ -164,7 +182,7 @@ func (s *Sources) Minimum() facts.Minimum {
 	minimum, count := facts.Minimum{Parts: s.Counts}, s.MinCount
 	if s.Owner != nil {
 		minimum = s.Owner.minimum
-		if minimum.Parts = slices.Clone(minimum.Parts); count == 0 {
+		if minimum.Parts = s.Owner.partsIn(s.Application); count == 0 {
 			count = s.Owner.count
 		}
 		if s.Index >= max(s.Owner.groups, 1) {
@@ -175,6 +193,9 @@ func (s *Sources) Minimum() facts.Minimum {
 				minimum.Parts[i].Count = given.Count
 			}
 		}
+	}
+	if minimum.AllCreated {
+		count = min(count, minimum.Size())
 	}
 	if count > 0 {
 		minimum.Count, minimum.Parts = count, partsWithin(count, minimum.Parts)

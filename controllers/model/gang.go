@@ -183,7 +183,7 @@ func (m *Model) ForgetGangs(app facts.AppID) {
 
 // syncGang tells the scheduler a gang's minimum, and forgets the gang if it is over.
 func (m *Model) syncGang(g *gang) {
-	sources, before := framework.Sources{Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, MinCount: g.minCount}, g.state
+	sources, before := framework.Sources{Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, Application: g.group.head.Adoption.Labels[v1alpha1.LabelApplication], MinCount: g.minCount}, g.state
 	for ref, c := range g.controllers {
 		if object := m.owners.objects[ref]; c.pods > 0 || object.Running() {
 			sources.Controllers = append(sources.Controllers, framework.Controller{Owner: object, Part: c.part})
@@ -211,11 +211,7 @@ func (m *Model) syncGang(g *gang) {
 }
 
 func (g *gang) classify(sources *framework.Sources, minimum *facts.Minimum, ownerWatched bool) {
-	var size int32
-	for _, part := range minimum.Parts {
-		size += part.Count
-	}
-	switch size = max(size, minimum.Count); {
+	switch size := minimum.Size(); {
 	case sources.Owner == nil && ownerWatched:
 		g.state = gangAwaitsOwner
 	case sources.Owner != nil && sources.Owner.Fault != "":

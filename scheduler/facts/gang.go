@@ -27,6 +27,14 @@ type Minimum struct {
 	Elastic bool
 }
 
+// Size returns how many members it needs before any has succeeded.
+func (m *Minimum) Size() (size int32) {
+	for _, part := range m.Parts {
+		size += part.Count
+	}
+	return max(size, m.Count)
+}
+
 // Part is the members of a gang that are of one kind, such as Ray's head or one replicated job of a JobSet.
 type Part struct {
 	Name  string
