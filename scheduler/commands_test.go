@@ -53,7 +53,7 @@ var commands = map[string]func(command){
 	"fail":         func(c command) { c.eachPod(func(pod *facts.Pod) { c.stop(pod, v1alpha1.ExitFailed) }) },
 	"stop":         func(c command) { c.eachPod(func(pod *facts.Pod) { c.stop(pod, v1alpha1.ExitLost) }) },
 	"start":        func(c command) { c.eachPod(func(pod *facts.Pod) { pod.Phase = facts.PodRunning; c.publish(pod) }) },
-	"delete":       func(c command) { c.eachPod(c.delete) },
+	"delete":       command.deletePods,
 	"filter":       command.filter,
 	"bind":         command.bind,
 	"tick":         func(c command) { c.pass(must(time.ParseDuration(c.subject))) },
@@ -136,6 +136,17 @@ func (c command) node() {
 }
 
 func (c command) queue() { c.setQueue(c.subject, parseYAML[v1alpha1.QueueSpec](c.yaml)) }
+
+// deletePods takes a grace period.
+func (c command) deletePods() {
+	c.eachPod(func(pod *facts.Pod) {
+		if c.has("grace") {
+			pod.DeletionTimestamp = c.now.Add(must(time.ParseDuration(c.args["grace"])))
+			c.publish(pod)
+		}
+		c.delete(pod)
+	})
+}
 
 // minimum gives one to an application's gang, whose pods are those that were adopted with a part.
 func (c command) minimum() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
@@ -145,6 +146,10 @@ func (e events) AskWithdrawn(a *workload.Ask) {
 }
 
 func (e events) ContainerEnded(c *workload.Container) { e.s.health.ContainerEnded(c) }
+
+func (e events) ExitsRecovered(app *workload.Application, exits []v1alpha1.Exit) {
+	e.s.health.Recover(app.ID(), exits)
+}
 
 func (e events) VictimGone(c *workload.Container) {
 	for _, p := range e.s.partitions {

@@ -101,6 +101,7 @@ func (w *world) annotate() {
 			w.logf("notice to %s: %s", pod.Name, at.Sub(w.now))
 		}
 		pod.Ownership.PreemptAt, pod.Ownership.GangStarted = wanted.PreemptAt, pod.Ownership.GangStarted || wanted.GangStarted
+		pod.Ownership.GangSize = max(pod.Ownership.GangSize, wanted.GangSize)
 		w.publish(pod)
 	}
 	w.unwritten = nil

@@ -68,7 +68,7 @@ const (
 	AnnotationGrantedQueue = Prefix + "granted-queue"
 	// AnnotationPreemptAt gives notice of preemption: the RFC 3339 time at which the pod will be deleted.
 	AnnotationPreemptAt = Prefix + "preempt-at"
-	// AnnotationGangStarted is on a few members of an adopted gang that has started whole.
+	// AnnotationGangStarted is on a few members of an adopted gang that has started whole. Its value is the gang's minimum at the time.
 	AnnotationGangStarted = Prefix + "gang-started"
 	// AnnotationWokenAt has a kube-scheduler try a pod again, once the extender has room for it.
 	AnnotationWokenAt = Prefix + "woken-at"

@@ -3,6 +3,8 @@
 package framework
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -62,21 +64,37 @@ type Member struct {
 func MemberOf(pod *corev1.Pod) *Member {
 	for i := range rules {
 		if m := rules[i].member(pod); m != nil {
-			m.Run = rules[i].name + "/" + m.Run
+			if m.Run = rules[i].name + "/" + m.Run; m.Counts != nil && m.Owner.Kind == nil && IsMaster(pod) {
+				m.startFirst()
+			}
 			return m
 		}
 	}
 	return nil
 }
 
-// IsMaster reports whether a pod is the master of a framework's run.
+// startFirst puts every part but the member's own in a later stage, since a master may be what creates them.
+func (m *Member) startFirst() {
+	for i := range m.Counts {
+		if m.Counts[i].Name != m.Part {
+			m.Counts[i].Stage = 1
+		}
+	}
+	sortByStage(m.Counts)
+}
+
+func sortByStage(parts []facts.Part) {
+	slices.SortStableFunc(parts, func(p, q facts.Part) int { return cmp.Compare(p.Stage, q.Stage) })
+}
+
+// IsMaster reports whether a pod is the master of its run, by Bobbin's label or by a framework's.
 func IsMaster(pod *corev1.Pod) bool {
 	for i := range rules {
 		if master := rules[i].master; master != nil && labels.ValidatedSetSelector(master).Matches(labels.Set(pod.Labels)) {
 			return true
 		}
 	}
-	return false
+	return pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster)
 }
 
 // named returns the member of a run that has a name, or nil if that is empty.

@@ -116,6 +116,7 @@ func TestOwnersGiveTheMinimum(t *testing.T) {
 		},
 		{kind: pytorch, fields: "spec: {elasticPolicy: {minReplicas: 2}, pytorchReplicaSpecs: {Worker: {replicas: 8}}}", want: "any 2; worker 0"},
 		{kind: mpiKind, fields: "spec: {runPolicy: {schedulingPolicy: {minAvailable: 3}}, mpiReplicaSpecs: {Launcher: {}, Worker: {replicas: 8}}}", want: "any 3; the master 1; worker 0"},
+		{kind: mpiKind, fields: "spec: {mpiReplicaSpecs: {Launcher: {}, Worker: {replicas: 8}}}", sources: Sources{MinCount: 1}, want: ""},
 		{kind: mpiKind, fields: "spec: {launcherCreationPolicy: WaitForWorkersReady, mpiReplicaSpecs: {Launcher: {}, Worker: {replicas: 2}}}", want: "worker 2; the master 1@1"},
 		{
 			kind: rayClusterKind, want: "the master 1; fixed 6; least 1",
@@ -136,5 +137,24 @@ func TestAJobsFinishedPodsCount(t *testing.T) {
 	job := read(t, jobKind, "status: {succeeded: 2, failedIndexes: '1,4-5'}")
 	if got := (&Sources{MinCount: 8, Controllers: []Controller{{Owner: job}}}).Minimum(); got.Succeeded[""] != 5 || got.Controller != facts.ControllerRunning {
 		t.Errorf("got %+v, want five finished pods of a Job that runs", got)
+	}
+}
+
+func TestAnExclusiveJobsFirstPodCountsInItsOwnPart(t *testing.T) {
+	set := read(t, jobSetKind, "metadata: {annotations: {alpha.jobset.sigs.k8s.io/exclusive-topology: rack}}, spec: {replicatedJobs: [{name: a, template: {spec: {parallelism: 4}}}]}")
+	job := read(t, jobKind, "status: {succeeded: 2, completedIndexes: '0,2'}")
+	for _, part := range []string{"a", firstPods("a")} {
+		sources := Sources{Owner: set, Controllers: []Controller{{job, part}}}
+		if got, want := describe(sources.Minimum()), "first of a 1 less 1; a 3@1 less 1"; got != want {
+			t.Errorf("by a pod of part %q: got %q, want %q", part, got, want)
+		}
+	}
+}
+
+func TestAMasterDoesNotWaitForTheTaskGroupsThatItCreates(t *testing.T) {
+	pod := parsePod(t, `labels: {applicationId: f, type: flink-native-kubernetes, component: jobmanager}, annotations: {yunikorn.apache.org/task-group-name: jm, `+
+		`yunikorn.apache.org/task-groups: '[{"name": "tm", "minMember": 2}, {"name": "jm", "minMember": 1}]'}`)
+	if got, want := describe((&Sources{Counts: MemberOf(pod).Counts}).Minimum()), "jm 1; tm 2@1"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

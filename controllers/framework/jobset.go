@@ -92,10 +92,10 @@ func readJobSet(set *jobSet, owner *Owner) {
 	for i := range jobs {
 		job, spec := &jobs[i], &jobs[i].Template.Spec
 		add := func(name string, podsPerJob int32, stage int) {
-			parts = append(parts, templatePart{facts.Part{Name: name, Count: pods(ptr.Deref(job.Replicas, 1), podsPerJob), Stage: int32(stage)}, spec.Template})
+			parts = append(parts, templatePart{facts.Part{Name: name, Count: pods(ptr.Deref(job.Replicas, 1), podsPerJob), Stage: int32(stage), Pinned: stage%2 == 1}, spec.Template})
 			succeeded[name] = pods(succeededJobs[job.Name], podsPerJob)
 		}
-		// Jobs that wait for the same others are created together.
+		// Jobs that wait for the same others are created together. Each such step has a second stage, for the rest of its exclusive Jobs.
 		step := slices.IndexFunc(jobs, func(other replicatedJob) bool { return slices.Equal(other.DependsOn, job.DependsOn) })
 		if set.Spec.StartupPolicy.Order == "InOrder" {
 			step = i

@@ -4,6 +4,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -29,20 +30,29 @@ func ControllerOf(pod *corev1.Pod, member *Member) Ref {
 	return Ref{}
 }
 
+// Serves reports whether a pod is a replica of a Deployment or a StatefulSet. Those that run go on serving while an update of the others fails.
+func Serves(pod *corev1.Pod, member *Member) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	return owner != nil && owner.Kind == "ReplicaSet" || ControllerOf(pod, member).Kind == statefulSetKind
+}
+
 type job struct {
 	Spec struct {
 		Suspend bool `json:"suspend"`
 	} `json:"spec"`
 	Status struct {
-		Succeeded     int32            `json:"succeeded"`
-		FailedIndexes v1alpha1.Indexes `json:"failedIndexes"`
-		Conditions    []condition      `json:"conditions"`
+		Succeeded        int32            `json:"succeeded"`
+		CompletedIndexes v1alpha1.Indexes `json:"completedIndexes"`
+		FailedIndexes    v1alpha1.Indexes `json:"failedIndexes"`
+		Conditions       []condition      `json:"conditions"`
 	} `json:"status"`
 }
 
 func readJob(j *job, owner *Owner) {
-	failed, _ := indexes.Parse(j.Status.FailedIndexes) // The API server has validated it.
-	owner.finished = j.Status.Succeeded + failed.Len()
+	// The API server has validated both.
+	completed, _ := indexes.Parse(j.Status.CompletedIndexes)
+	failed, _ := indexes.Parse(j.Status.FailedIndexes)
+	owner.finished, owner.firstFinished = j.Status.Succeeded+failed.Len(), completed.Has(0) || failed.Has(0)
 	owner.minimum.Controller = stateOf(j.Spec.Suspend || anyTrue(j.Status.Conditions,
 		string(batchv1.JobComplete), string(batchv1.JobFailed), string(batchv1.JobFailureTarget), string(batchv1.JobSuccessCriteriaMet)))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -49,7 +50,7 @@ func (k *Kind) Read(object *unstructured.Unstructured) *Owner {
 	if object.GetDeletionTimestamp() != nil {
 		owner.minimum.Controller = facts.ControllerStopped
 	}
-	slices.SortStableFunc(owner.minimum.Parts, func(p, q facts.Part) int { return int(p.Stage - q.Stage) })
+	sortByStage(owner.minimum.Parts)
 	return owner
 }
 
@@ -75,8 +76,9 @@ type Owner struct {
 	count int32
 	// groups, unless it is zero, is how many gangs it wants.
 	groups int
-	// finished is how many of a Job's pods will not run again.
-	finished int32
+	// finished is how many of a Job's pods will not run again, and firstFinished says that index 0 is one.
+	finished      int32
+	firstFinished bool
 	// oneAtATime says that each pod is created only once the one before it is ready.
 	oneAtATime bool
 }
@@ -159,9 +161,14 @@ func (o *Owner) partsIn(application string) []facts.Part {
 
 // Controller is the Job or StatefulSet that creates some members of a gang.
 type Controller struct {
-	// Owner is nil if the object has not been seen, or is gone.
 	*Owner
 	Part string
+}
+
+// BearsOn reports whether a Job or a StatefulSet, which may be nil, says anything that the gang's owner does not.
+// An owner that creates Jobs counts those that have ended, and may have thousands.
+func (o *Owner) BearsOn(owner Ref) bool {
+	return o != nil && (owner.Kind == nil || owner.Kind == podGroupKind || o.Running() && o.finished > 0)
 }
 
 // Sources is all that is known of one gang's minimum.
@@ -173,12 +180,18 @@ type Sources struct {
 	// Application is the pods' label, if they have it.
 	Application string
 	// MinCount is the pods' annotation, or zero. It goes before the owner's own count.
-	MinCount    int32
+	MinCount int32
+	// Serves says that the pods are replicas, as the function of that name does.
+	Serves bool
+	// Controllers are those that bear on the gang.
 	Controllers []Controller
 }
 
-// Minimum puts the sources together.
+// Minimum puts the sources together. It is zero if the pods are to start one by one.
 func (s *Sources) Minimum() facts.Minimum {
+	if s.MinCount == 1 && s.Owner != nil || slices.ContainsFunc(s.Controllers, func(c Controller) bool { return c.oneAtATime }) {
+		return facts.Minimum{}
+	}
 	minimum, count := facts.Minimum{Parts: s.Counts}, s.MinCount
 	if s.Owner != nil {
 		minimum = s.Owner.minimum
@@ -200,6 +213,7 @@ func (s *Sources) Minimum() facts.Minimum {
 	if count > 0 {
 		minimum.Count, minimum.Parts = count, partsWithin(count, minimum.Parts)
 	}
+	minimum.Elastic = minimum.Elastic || s.Serves
 	return s.withControllers(minimum)
 }
 
@@ -224,17 +238,14 @@ func (s *Sources) withControllers(minimum facts.Minimum) facts.Minimum {
 	succeeded, ownerKnows := map[string]int32{}, minimum.Controller != facts.ControllerUnknown
 	maps.Copy(succeeded, minimum.Succeeded)
 	for _, c := range s.Controllers {
-		switch {
-		case c.Owner == nil:
-			continue
-		case c.oneAtATime:
-			return facts.Minimum{Count: 1}
-		case !ownerKnows && minimum.Controller != facts.ControllerRunning:
+		if !ownerKnows && minimum.Controller != facts.ControllerRunning {
 			minimum.Controller = c.minimum.Controller
 		}
-		// The owner counts the Jobs that have ended.
-		if !ownerKnows || c.Running() {
-			succeeded[c.Part] += c.finished
+		part := strings.TrimPrefix(c.Part, firstPods(""))
+		succeeded[part] += c.finished
+		if c.firstFinished && slices.ContainsFunc(minimum.Parts, func(p facts.Part) bool { return p.Name == firstPods(part) }) {
+			succeeded[part]--
+			succeeded[firstPods(part)]++
 		}
 	}
 	minimum.Succeeded = succeeded

@@ -198,6 +198,7 @@ func WorkerAsk(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocati
 		Replace:      true,
 		StartTimeout: seconds(cmp.Or(app.Spec.StartTimeoutSeconds, defaultStartSeconds)),
 		Stored:       storedProgress(&allocation.Status),
+		StoredExits:  allocation.Status.RecentExits,
 
 		StartTimeoutCountsInit: app.Spec.StartTimeoutSeconds > 0,
 	}

@@ -27,7 +27,10 @@ type gang struct {
 	index       int
 	counts      []facts.Part
 	minCount    int32
+	serves      bool
 	controllers map[framework.Ref]*controller
+	// bearing are those of the controllers that bear on its minimum.
+	bearing sets.Set[framework.Ref]
 
 	state gangState
 	fault string
@@ -80,8 +83,10 @@ func (m *Model) setOwner(ref framework.Ref, owner *framework.Owner) {
 		delete(m.owners.objects, ref)
 	}
 	for _, g := range m.owners.gangs[ref].UnsortedList() {
-		m.syncGang(g)
-		m.dropIfOver(g.group)
+		if ref == g.owner || m.syncController(g, ref) {
+			m.syncGang(g)
+			m.dropIfOver(g.group)
+		}
 	}
 }
 
@@ -135,7 +140,10 @@ func (m *Model) joinGang(in *group, o *pod.Observation) {
 	g := in.gangs[gangName(member)]
 	changed := g == nil || len(g.members) == 0 || member.MinCount > 0 && member.MinCount != g.minCount || member.Counts != nil && !slices.Equal(member.Counts, g.counts)
 	if g == nil {
-		g = &gang{group: in, name: gangName(member), owner: member.Owner, index: member.Index, members: map[types.UID]*pod.GangMember{}, controllers: map[framework.Ref]*controller{}}
+		g = &gang{
+			group: in, name: gangName(member), owner: member.Owner, index: member.Index, serves: member.Serves,
+			members: map[types.UID]*pod.GangMember{}, controllers: map[framework.Ref]*controller{}, bearing: sets.New[framework.Ref](),
+		}
 		if in.gangs == nil {
 			in.gangs = map[string]*gang{}
 		}
@@ -146,13 +154,12 @@ func (m *Model) joinGang(in *group, o *pod.Observation) {
 	if g.members[o.UID], g.minCount = member, cmp.Or(member.MinCount, g.minCount); member.Counts != nil {
 		g.counts = member.Counts
 	}
-	if ref := member.Controller; ref.Kind != nil {
-		if g.controllers[ref] == nil {
-			g.controllers[ref], changed = &controller{}, changed || m.owners.objects[ref] != nil
-			m.owners.link(ref, g)
-		}
-		g.controllers[ref].part = member.Part
+	if ref := member.Controller; g.controllers[ref] != nil {
 		g.controllers[ref].pods++
+	} else if ref.Kind != nil {
+		g.controllers[ref] = &controller{part: member.Part, pods: 1}
+		m.owners.link(ref, g)
+		changed = m.syncController(g, ref) || changed
 	}
 	if m.Scheduler.SetAsk(askOf(o, g)); changed {
 		m.syncGang(g)
@@ -160,13 +167,26 @@ func (m *Model) joinGang(in *group, o *pod.Observation) {
 }
 
 func (m *Model) leaveGang(g *gang, uid types.UID) {
-	c := g.controllers[g.members[uid].Controller]
-	if delete(g.members, uid); c != nil {
-		c.pods--
+	ref, changed := g.members[uid].Controller, len(g.members) == 1
+	if delete(g.members, uid); g.controllers[ref] != nil {
+		g.controllers[ref].pods--
+		changed = g.controllers[ref].pods == 0 && m.syncController(g, ref) || changed
 	}
-	if len(g.members) == 0 || c != nil && c.pods == 0 {
+	if changed {
 		m.syncGang(g)
 	}
+}
+
+// syncController follows a change to one of a gang's controllers, and reports whether that may have changed its minimum.
+func (m *Model) syncController(g *gang, ref framework.Ref) bool {
+	object, bore := m.owners.objects[ref], g.bearing.Has(ref)
+	if g.bearing.Delete(ref); g.controllers[ref].pods == 0 && !object.Running() {
+		delete(g.controllers, ref)
+		m.owners.unlink(ref, g)
+	} else if object.BearsOn(g.owner) {
+		g.bearing.Insert(ref)
+	}
+	return bore || g.bearing.Has(ref)
 }
 
 // ForgetGangs forgets the gangs of an application that have no pod, and have stopped waiting for any.
@@ -183,14 +203,12 @@ func (m *Model) ForgetGangs(app facts.AppID) {
 
 // syncGang tells the scheduler a gang's minimum, and forgets the gang if it is over.
 func (m *Model) syncGang(g *gang) {
-	sources, before := framework.Sources{Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, Application: g.group.head.Adoption.Labels[v1alpha1.LabelApplication], MinCount: g.minCount}, g.state
-	for ref, c := range g.controllers {
-		if object := m.owners.objects[ref]; c.pods > 0 || object.Running() {
-			sources.Controllers = append(sources.Controllers, framework.Controller{Owner: object, Part: c.part})
-		} else {
-			delete(g.controllers, ref)
-			m.owners.unlink(ref, g)
-		}
+	before, sources := g.state, framework.Sources{
+		Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, MinCount: g.minCount, Serves: g.serves,
+		Application: g.group.head.Adoption.Labels[v1alpha1.LabelApplication],
+	}
+	for ref := range g.bearing {
+		sources.Controllers = append(sources.Controllers, framework.Controller{Owner: m.owners.objects[ref], Part: g.controllers[ref].part})
 	}
 	minimum := sources.Minimum()
 	g.classify(&sources, &minimum, m.owners.watched.Has(g.owner.Kind))

@@ -60,7 +60,7 @@ func groupOf(pod *corev1.Pod, member *framework.Member) Group {
 
 // RoleOf returns the role of an adopted pod.
 func RoleOf(pod *corev1.Pod) v1alpha1.Role {
-	if pod.Labels[v1alpha1.LabelRole] == string(v1alpha1.RoleMaster) || framework.IsMaster(pod) {
+	if framework.IsMaster(pod) {
 		return v1alpha1.RoleMaster
 	}
 	return v1alpha1.RoleWorker
@@ -123,17 +123,21 @@ type GangMember struct {
 	MinCount int32
 	// Controller names the pod's Job or StatefulSet, if that bears on the gang.
 	Controller framework.Ref
+	// Serves says that it is a replica of a Deployment or a StatefulSet.
+	Serves bool
 }
 
 // gangOf returns nil unless a pod's framework, which may be nil, or its annotation puts it in a gang.
 func gangOf(pod *corev1.Pod, member *framework.Member, minCount int32) *GangMember {
-	switch {
-	case member != nil && member.Gang:
-		return &GangMember{*member, minCount, framework.ControllerOf(pod, member)}
-	case minCount > 0:
-		return &GangMember{MinCount: minCount, Controller: framework.ControllerOf(pod, member)}
+	byFramework := member != nil && member.Gang
+	if !byFramework && minCount == 0 {
+		return nil
 	}
-	return nil
+	in := &GangMember{MinCount: minCount, Controller: framework.ControllerOf(pod, member), Serves: framework.Serves(pod, member)}
+	if byFramework {
+		in.Member = *member
+	}
+	return in
 }
 
 func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) {

@@ -2,6 +2,7 @@ package pod
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -81,7 +82,7 @@ func AnnotationPatch(wanted plans.Annotations) map[string]*string {
 		patch[v1alpha1.AnnotationPreemptAt] = new(wanted.PreemptAt.UTC().Format(time.RFC3339))
 	}
 	if wanted.GangStarted {
-		patch[v1alpha1.AnnotationGangStarted] = new("true")
+		patch[v1alpha1.AnnotationGangStarted] = new(strconv.Itoa(int(wanted.GangSize)))
 	}
 	return patch
 }
@@ -91,5 +92,8 @@ func readAnnotations(pod *corev1.Pod, claim *facts.Ownership) {
 	if notice, given := pod.Annotations[v1alpha1.AnnotationPreemptAt]; given {
 		claim.PreemptAt, _ = time.Parse(time.RFC3339, notice) // What does not parse is no notice.
 	}
-	_, claim.GangStarted = pod.Annotations[v1alpha1.AnnotationGangStarted]
+	if size, started := pod.Annotations[v1alpha1.AnnotationGangStarted]; started {
+		parsed, _ := strconv.ParseInt(size, 10, 32) // What does not parse gives no size.
+		claim.GangStarted, claim.GangSize = true, int32(parsed)
+	}
 }

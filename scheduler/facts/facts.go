@@ -161,6 +161,8 @@ type Ask struct {
 	// Stored is the progress that the API server holds. It is merged into what the scheduler knows,
 	// and tells it which outcomes are safely recorded.
 	Stored Progress
+	// StoredExits are the latest exits that it holds. After a restart they say where containers failed whose pods are gone.
+	StoredExits []v1alpha1.Exit
 }
 
 // CleanupShape returns the shape of the clean-up that a master's resources are held for, or nil.

@@ -41,6 +41,8 @@ type Part struct {
 	Count int32
 	// Stage is zero for pods that are created at once. Those of a later stage may be created only after an earlier one has started.
 	Stage int32
+	// Pinned says that its pods are tied to where the stage before it went. If that must start again, they are of no help in placing it.
+	Pinned bool
 }
 
 // ControllerState says whether the controller of a gang replaces the members that it loses.

@@ -97,6 +97,8 @@ type Ownership struct {
 	PreemptAt time.Time
 	// GangStarted says that the pod records that its adopted gang has started.
 	GangStarted bool
+	// GangSize is the minimum that it started with, or zero if the pod does not say.
+	GangSize int32
 	// Disrupted says why Bobbin has marked an adopted pod as about to be deleted, if it has.
 	Disrupted Disruption
 }

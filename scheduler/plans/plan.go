@@ -148,4 +148,5 @@ type Annotations struct {
 	PreemptAt time.Time
 	// GangStarted says that the pod should record that its gang has started.
 	GangStarted bool
+	GangSize    int32 // The minimum that it started with.
 }

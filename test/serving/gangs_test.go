@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -83,6 +84,22 @@ func TestARollingUpdateOfAGangFinishes(t *testing.T) {
 		w.Must(err)
 	}
 	w.awaitPods(census{"Running": 2})
+}
+
+func TestARollingUpdateThatFindsNoRoomLeavesTheOldPods(t *testing.T) {
+	w := newWorld(t, "--gang-timeout=2s")
+	w.Node("a", "3")
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: "serve"}, Spec: appsv1.DeploymentSpec{Replicas: new(int32(3))}}
+	deployment.Spec.Selector, deployment.Spec.Template = templateOf(annotated(adopted("serve", spec("1", forever), "run", "serve"), v1alpha1.AnnotationMinCount, "3"))
+	deployment.Spec.Strategy.RollingUpdate = &appsv1.RollingUpdateDeployment{MaxSurge: new(intstr.FromInt32(0)), MaxUnavailable: new(intstr.FromInt32(1))}
+	w.Create(deployment)
+	w.awaitPods(census{"Running": 3})
+
+	w.Edit(deployment, func() { deployment.Spec.Template.Spec.Containers = spec("2", forever).Containers })
+	w.awaitPods(census{"Running": 2, unschedulable: 1})
+	// This pod outlasts the gang's timeout.
+	w.Create(adopted("next", spec("1", "sleep 3")))
+	w.awaitPods(census{"Running": 2, "Succeeded": 1, unschedulable: 1})
 }
 
 func TestAStatefulSetIsAGangOnlyIfItCreatesItsPodsTogether(t *testing.T) {

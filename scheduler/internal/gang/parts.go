@@ -134,7 +134,7 @@ func (g *Parts) Whole() Need {
 func (g *Parts) Next() Need {
 	need, everyStage := Need{Ready: true}, true
 	for rest := g.listed; len(rest) > 0; {
-		with, begun, stage := need, false, rest[0].Stage()
+		with, begun, stage, pinned := need, false, rest[0].Stage(), rest[0].fact.Pinned
 		for ; len(rest) > 0 && rest[0].Stage() == stage; rest = rest[1:] {
 			with.add(rest[0])
 			begun = begun || stage == 0 || rest[0].counts.Asks > 0 || rest[0].done() > 0
@@ -145,7 +145,7 @@ func (g *Parts) Next() Need {
 		switch {
 		case !begun:
 			everyStage = false
-		case !with.Ready && need.Lacks > 0:
+		case need.Lacks > 0 && (pinned || !with.Ready):
 			return need
 		default:
 			need = with

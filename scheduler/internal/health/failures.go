@@ -142,6 +142,17 @@ func (t *Tracker) ContainerEnded(c *workload.Container) {
 	}
 }
 
+// Recover remembers the failures among some stored exits, on the nodes where no pod is left to show one.
+func (t *Tracker) Recover(app facts.AppID, exits []v1alpha1.Exit) {
+	for _, exit := range slices.Backward(exits) {
+		if exit.Cause == v1alpha1.ExitFailed && exit.Node != "" && t.find(app, exit.Node) == nil && !t.clock.Due(exit.Time.Add(failureMemory)) {
+			f := t.ensure(app, exit.Node)
+			f.failures++
+			t.avoid(f, exit.Time.Time, firstAvoidance)
+		}
+	}
+}
+
 // ApplicationForgotten keeps only those of its failures that a replacement pod should still avoid.
 func (t *Tracker) ApplicationForgotten(app facts.AppID) {
 	for _, f := range slices.Clone(t.failed[app]) {

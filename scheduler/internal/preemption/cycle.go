@@ -149,7 +149,7 @@ func (c *Cycle) lacking(a *workload.Ask) int {
 
 // unlikeItsClass reports whether an ask can fail where the others of its class would not.
 func (c *Cycle) unlikeItsClass(a *workload.Ask) bool {
-	return !a.IsExternalMaster() && !a.MayPreempt() || a.Refused() || a.PodsDiffer() || c.in.Placer.Constrained(a)
+	return !a.IsExternalMaster() && !new(a.Unit()).MayPreempt() || a.Refused() || a.PodsDiffer() || c.in.Placer.Constrained(a)
 }
 
 // propose tries each reason that the leaf's settings allow.
@@ -209,7 +209,7 @@ func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extra
 		key.scope = key.scope.Parent()
 	}
 	// Victims would die for nothing if the API server, or a kube-scheduler, went on refusing the pod.
-	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || !a.MayPreempt() || a.Route() == plans.Delegated && a.NotStarted() != nil && a.NotStarted().WaitingReason != "" {
+	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || !unit.MayPreempt() || a.Route() == plans.Delegated && a.NotStarted() != nil && a.NotStarted().WaitingReason != "" {
 		return Proposal{}, false
 	}
 	request := c.in.Reservations.Request(unit)

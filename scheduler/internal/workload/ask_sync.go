@@ -5,6 +5,7 @@ func (a *Ask) sync() {
 	if a.existence == known && !a.recovered {
 		a.recovered, a.pastMaster = true, len(a.containers) > 0 || a.indexes.Begun()
 		loseVanished(a)
+		a.store.listener.ExitsRecovered(a.app, a.fact.StoredExits)
 	}
 	if a.recheck {
 		a.recheck = false

@@ -41,7 +41,8 @@ type Gang struct {
 	// An adopted gang that loses members holds their resources while awaitsReplacements runs.
 	holds              gang.Holds
 	awaitsReplacements clock.Timer
-	singly             bool // It has given up waiting to be whole, and until it is, its members come one by one.
+	size               int32 // Its minimum when it was last whole, or zero if that is not known.
+	singly             bool  // It has given up waiting to be whole, and until it is, its members come one by one.
 }
 
 type gangPhase uint8
@@ -203,7 +204,7 @@ func (g *Gang) placed() bool { return g.admitted >= g.need().Members }
 func (g *Gang) mayTimeOut() bool {
 	stuck := g.adopted && g.running > 0 && g.stuck > 0 && g.running < g.need().Members
 	if g.phase == started {
-		return g.Lacks() > 0 && g.parts.Total().Pending > 0 || stuck && !g.parts.Minimum().Elastic
+		return g.Lacks() > 0 && g.parts.Total().Pending > 0 && g.stopping == 0 || stuck && !g.singly
 	}
 	return !g.placed() || stuck
 }
@@ -246,7 +247,9 @@ func (g *Gang) syncPhase() {
 			g.parts.ForgetSuccesses()
 		}
 	case g.adopted:
-		g.singly = g.singly && g.parts.Next().Lacks > 0
+		if g.whole() && g.parts.Next().Lacks == 0 {
+			g.singly, g.size = false, g.parts.Minimum().Size()
+		}
 		g.recordStart()
 	}
 }
@@ -257,7 +260,9 @@ func (g *Gang) start() {
 			a.report(true)
 		}
 	}
-	g.phase = started
+	if g.phase = started; g.recording > 0 {
+		g.size = g.recordedSize()
+	}
 	g.backoff.Succeed()
 }
 
@@ -324,8 +329,9 @@ func (g *Gang) timeOut() {
 		g.start()
 		return
 	}
-	succeeded := g.parts.Succeeded()
-	message := fmt.Sprintf("only %d of the gang's %d members reached a node within %s", g.admitted+succeeded, g.need().Members+succeeded, s.options.GangTimeout)
+	need, succeeded := g.need(), g.parts.Succeeded()
+	message := fmt.Sprintf("only %d of the gang's %d members reached a node within %s",
+		min(g.admitted, need.Members-need.Lacks)+succeeded, need.Members+succeeded, s.options.GangTimeout)
 	for c := range g.Members {
 		if g.placed() && c.Stuck() {
 			message = withReason(c.Pod(), "pod "+c.Pod().Name+" of the gang did not start", s.options.GangTimeout)

@@ -54,8 +54,12 @@ func (g *Gang) syncHolds() {
 	}
 }
 
-// goesOnWithoutOthers reports whether an adopted gang that has timed out keeps the members that run: because they
-// are of use by themselves, or because nothing has replaced the others, and so nothing might replace these.
+// goesOnWithoutOthers reports whether an adopted gang that has timed out keeps the members that run: because they are of
+// use by themselves, because its minimum has been raised, or because nothing has replaced the others and so nothing might replace these.
 func (g *Gang) goesOnWithoutOthers() bool {
-	return g.adopted && (g.phase == started || g.running == g.active()) && (g.parts.Minimum().Elastic || g.parts.Total().Pending < g.parts.Next().Lacks)
+	minimum := g.parts.Minimum()
+	if !g.adopted || g.phase != started && g.running < g.active() {
+		return false
+	}
+	return minimum.Elastic || g.phase == started && minimum.Size() > g.size || g.parts.Total().Pending < g.parts.Next().Lacks
 }

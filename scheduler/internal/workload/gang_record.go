@@ -29,3 +29,13 @@ func (g *Gang) recordStart() {
 		chosen.update()
 	}
 }
+
+// recordedSize returns the minimum that the gang's pods say it started with, or zero.
+func (g *Gang) recordedSize() (size int32) {
+	for c := range g.Members {
+		if c.recordsGangStart {
+			size = max(size, c.Pod().Ownership.GangSize)
+		}
+	}
+	return size
+}

@@ -129,5 +129,9 @@ func (s *Store) Annotations(uid types.UID) (plans.Annotations, bool) {
 	if c.notice.Postpone(s.clock.Now(), s.noticePeriod()) {
 		c.ask.report(true)
 	}
-	return plans.Annotations{PreemptAt: c.notice.At, GangStarted: c.recordsGangStart}, true
+	annotations := plans.Annotations{PreemptAt: c.notice.At}
+	if g := c.ask.gang; c.recordsGangStart && g != nil {
+		annotations.GangStarted, annotations.GangSize = true, g.size
+	}
+	return annotations, true
 }

@@ -44,13 +44,13 @@ func (c *Container) dispose() {
 // only with the pod, and meanwhile costs money or is one of a few that other pods wait for.
 const keepVolumesFor = 10 * time.Minute
 
-// keep keeps a stopped pod for its logs.
+// keep keeps a stopped pod for its logs, unless it is a success whose volume the ask's next container may need.
 func (c *Container) keep() {
 	s, longer := c.ask.store, c.Exit().Cause == v1alpha1.ExitFailed || c.ask.isControl()
 	s.retained.Keep(c, c.ask.app, longer)
 	if c.Footprint().HasEphemeralVolume() {
 		until := c.Exit().Time.Time
-		if longer {
+		if longer || c.ask.demand.pending == 0 {
 			until = until.Add(keepVolumesFor)
 		}
 		if until = clock.Later(until, s.options.KeepAllUntil); s.clock.Due(until) {

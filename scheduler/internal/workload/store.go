@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/claims"
@@ -34,6 +35,8 @@ type Listener interface {
 	AskWithdrawn(*Ask)
 	// ContainerEnded says that a container has been given its exit.
 	ContainerEnded(*Container)
+	// ExitsRecovered passes on the exits that were stored for an ask, once its pods have been seen.
+	ExitsRecovered(*Application, []v1alpha1.Exit)
 	// VictimGone says that a victim of preemption has stopped, or has left its queue.
 	VictimGone(*Container)
 	// LaunchSeen says that a granted container's pod has appeared, so it can now be preempted.

@@ -87,6 +87,16 @@ func (u *Unit) Mixed() bool {
 	})
 }
 
+// MayPreempt reports whether every member of the unit may.
+func (u *Unit) MayPreempt() bool {
+	for set := range u.PodSets {
+		if !set.Ask.MayPreempt() {
+			return false
+		}
+	}
+	return true
+}
+
 // UncountedClass names a device class that the unit claims and that cannot be counted, or is empty.
 func (u *Unit) UncountedClass() string {
 	for set := range u.PodSets {
