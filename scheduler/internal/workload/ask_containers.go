@@ -165,11 +165,13 @@ func unwanted(c *Container) bool {
 		return true
 	}
 	// A late write can leave two tries of one index. The one that has come further stays, and of two that are level the later.
+	// A try that was found to be gone loses in any case, since a watch that is behind may still show it running.
+	current := func(c *Container) int32 { return oneIf(c.id.Try >= a.indexes.NextTry(c.id.Index)) }
 	for other := range a.containers.of(c.id.Index) {
 		if other == c || other.Ended() {
 			continue
 		}
-		order := cmp.Or(container.Prefer(&other.status, &c.status), cmp.Compare(other.id.Try, c.id.Try))
+		order := cmp.Or(cmp.Compare(current(other), current(c)), container.Prefer(&other.status, &c.status), cmp.Compare(other.id.Try, c.id.Try))
 		if order > 0 || order == 0 && (c.Pod() == nil || other.Pod() != nil && other.Pod().UID < c.Pod().UID) {
 			return true
 		}
