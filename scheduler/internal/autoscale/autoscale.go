@@ -87,7 +87,7 @@ func (p *Planner) NextAt() time.Time { return p.nextAt }
 
 // AskSynced takes over an ask's unbound pods, which an earlier leader may have created.
 func (p *Planner) AskSynced(a *workload.Ask) {
-	if _, count := a.Surfaced(); count > 0 {
+	if a.Surfaced() > 0 {
 		p.shown.Add(a)
 	}
 }

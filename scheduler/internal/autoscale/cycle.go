@@ -77,7 +77,7 @@ func (c *cycle) admit(unit *workload.Unit) bool {
 // recheck counts what an ask shows already, and takes back what is no longer within the limits.
 func (c *cycle) recheck(a *workload.Ask) {
 	p := c.planner
-	pods, count := a.Surfaced()
+	pods, count := a.SurfacedContainers, a.Surfaced()
 	shown, allowed := count, int32(0)
 	if p.marked.Has(a) {
 		shown++
@@ -132,8 +132,7 @@ func (c *cycle) showGang(unit *workload.Unit) {
 		return
 	}
 	for _, set := range unit.Members {
-		_, surfaced := set.Ask.Surfaced()
-		left, hidden := set.Count-surfaced, set.Ask.NotSurfaced()
+		left, hidden := set.Count-set.Ask.Surfaced(), set.Ask.NotSurfaced()
 		if set.Ask.Route() == plans.Delegated {
 			left, hidden = set.Count, set.Ask.Indexes().Open().Clone() // Autoscalers ignore a pod that is still gated.
 		}

@@ -66,7 +66,7 @@ func (p *Partition) pendingWait(a *workload.Ask) *reports.Wait {
 	if a.Application().Dirty() && !p.Pending.Has(a) {
 		return nil
 	}
-	if _, surfaced := a.Surfaced(); surfaced == 0 && a.Indexes().Open().Empty() {
+	if a.Surfaced() == 0 && a.Indexes().Open().Empty() {
 		return backOffWait(a.Indexes())
 	}
 	unit := a.Unit()

@@ -115,12 +115,19 @@ func (a *Ask) backOff(index int32, until time.Time) {
 	})
 }
 
-// Surfaced returns the containers whose pods were created for autoscalers to see and have no grant, the newest first.
-func (a *Ask) Surfaced() (pods iter.Seq[*Container], count int32) {
-	if a.Gated() {
-		return slices.Values([]*Container(nil)), 0
+// Surfaced counts the containers whose pods were created for autoscalers to see, and have no grant.
+func (a *Ask) Surfaced() int32 {
+	if a.ungranted.Len() == 0 || a.Gated() {
+		return 0
 	}
-	return a.ungranted.Backward(), int32(a.ungranted.Len())
+	return int32(a.ungranted.Len())
+}
+
+// SurfacedContainers yields them, the newest first.
+func (a *Ask) SurfacedContainers(yield func(*Container) bool) {
+	if a.Surfaced() > 0 {
+		a.ungranted.Backward()(yield)
+	}
 }
 
 // NotSurfaced returns the open indexes that have no such pod.

@@ -111,6 +111,9 @@ func (l *launches) prepare(index int32, route plans.Route) *Container {
 
 func (l *Launch) issue() {
 	c, s := l.container, l.container.ask.store
+	if s.plan.Grants == nil {
+		s.plan.Grants = make([]plans.Grant, 0, s.lastGrants)
+	}
 	s.plan.Grants = append(s.plan.Grants, l.grant)
 	c.update()
 	c.ask.report(c.ask.isControl())

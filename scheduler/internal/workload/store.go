@@ -88,8 +88,9 @@ type Store struct {
 	dirtyGangs  ordered.Set[*Gang]
 	dirtyClaims ordered.Set[*Container]
 
-	plan  plans.Plan
-	sizer sizing.Sizer
+	plan       plans.Plan
+	lastGrants int // How many the last plan had. In a burst the next has as many.
+	sizer      sizing.Sizer
 }
 
 // NewStore returns an empty store.
@@ -212,7 +213,7 @@ func (s *Store) Plan() *plans.Plan { return &s.plan }
 // TakePlan returns the plan that has gathered, and begins the next.
 func (s *Store) TakePlan() plans.Plan {
 	plan := s.plan
-	s.plan = plans.Plan{}
+	s.plan, s.lastGrants = plans.Plan{}, len(plan.Grants)
 	return plan
 }
 
