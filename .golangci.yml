@@ -93,6 +93,14 @@ linters:
           - github.com/bobbin-dev/bobbin/scheduler/plans
           - github.com/bobbin-dev/bobbin/scheduler/resource
           - github.com/bobbin-dev/bobbin/controllers/framework
+        adopted:
+          files: ["**/controllers/adopted/**", "!$test"]
+          <<: *layer
+          allow:
+          - github.com/bobbin-dev/bobbin/api
+          - github.com/bobbin-dev/bobbin/scheduler/facts
+          - github.com/bobbin-dev/bobbin/controllers/framework
+          - github.com/bobbin-dev/bobbin/controllers/pod
         lifecycle:
           files: ["**/controllers/lifecycle/**", "!$test"]
           <<: *layer
@@ -102,6 +110,7 @@ linters:
           - github.com/bobbin-dev/bobbin/scheduler/fsm
           - github.com/bobbin-dev/bobbin/scheduler/reports
           - github.com/bobbin-dev/bobbin/controllers/pod
+          - github.com/bobbin-dev/bobbin/controllers/adopted
         model:
           files: ["**/controllers/{model,dryrun}/**", "!$test"]
           <<: *layer
@@ -117,6 +126,7 @@ linters:
           - github.com/bobbin-dev/bobbin/controllers/pod
           - github.com/bobbin-dev/bobbin/controllers/lifecycle
           - github.com/bobbin-dev/bobbin/controllers/framework
+          - github.com/bobbin-dev/bobbin/controllers/adopted
         statusrate:
           files: ["**/controllers/statusrate/**", "!$test"]
           <<: *layer
@@ -210,7 +220,7 @@ linters:
           - github.com/bobbin-dev/bobbin/api
           - github.com/bobbin-dev/bobbin/client
         pure:
-          files: ["**/api/**", "**/scheduler/**", "**/controllers/{apierr,framework,lifecycle,model,pod,statusrate}/**", "!**/scheduler/extender/**", "!$test"]
+          files: ["**/api/**", "**/scheduler/**", "**/controllers/{adopted,apierr,framework,lifecycle,model,pod,statusrate}/**", "!**/scheduler/extender/**", "!$test"]
           deny:
           - {pkg: context, desc: pure packages do no I/O}
           - {pkg: k8s.io/client-go, desc: pure packages do no I/O}
@@ -233,7 +243,7 @@ linters:
     presets: [std-error-handling]
     rules:
     - linters: [forbidigo]
-      path-except: ^(scheduler/|simulation/|controllers/((framework|lifecycle|pod|model|statusrate|engine)/|\w+\.go$))
+      path-except: ^(scheduler/|simulation/|controllers/((adopted|framework|lifecycle|pod|model|statusrate|engine)/|\w+\.go$))
     - linters: [forbidigo]
       path: (^scheduler/extender/|_test\.go$)
 formatters:

@@ -25,7 +25,6 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/fence"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/operator"
-	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=bobbin-system,resources=leases,verbs=create
@@ -36,6 +35,9 @@ import (
 
 // version is set when a release is built.
 var version = "devel"
+
+// maxKeepAdoptedFor is the bound of spec.ttlSecondsAfterFinished.
+const maxKeepAdoptedFor = 1e9 * time.Second
 
 type settings struct {
 	manager          ctrl.Options
@@ -57,7 +59,7 @@ func (s *settings) bindFlags(flags *flag.FlagSet) {
 	flags.IntVar(&s.operator.ReleaseBatchSize, "release-batch-size", 16, "The most pods to delete in one batch. Two batches may be under way.")
 	flags.BoolVar(&s.guardCleanupRoom, "guard-cleanup-room", true,
 		"Keep the cluster's own scheduler out of the room held for a clean-up, by a placeholder pod. Not needed if Bobbin places every pod.")
-	s.operator.Scheduling = scheduler.DefaultOptions()
+	s.operator.Options.Options = model.DefaultOptions()
 	scheduling := &s.operator.Scheduling
 	flags.DurationVar(&scheduling.NodeLostAfter, "node-lost-after", scheduling.NodeLostAfter,
 		"How long a node may be unreachable, or a pod outstay its grace period, before its containers are given up for lost.")
@@ -67,6 +69,8 @@ func (s *settings) bindFlags(flags *flag.FlagSet) {
 	flags.IntVar(&scheduling.MaxSurfaced, "max-surfaced", scheduling.MaxSurfaced, "How many Unschedulable pods to make for autoscalers to see. 0 makes none.")
 	flags.IntVar(&scheduling.KeepFinishedPerApp, "keep-finished-per-application", scheduling.KeepFinishedPerApp, "How many finished pods of one application stay for their logs.")
 	flags.IntVar(&scheduling.KeepFinished, "keep-finished", scheduling.KeepFinished, "How many finished pods stay in all.")
+	flags.IntVar(&s.operator.KeepAdopted, "keep-adopted", s.operator.KeepAdopted, "How many Applications of finished Jobs and other adopted workloads stay.")
+	flags.DurationVar(&s.operator.KeepAdoptedFor, "keep-adopted-for", s.operator.KeepAdoptedFor, "How long each of those stays.")
 
 	flags.BoolVar(&s.printVersion, "version", false, "Print the version and exit.")
 	s.serving.bindFlags(flags)
@@ -84,6 +88,8 @@ func (s *settings) validate() error {
 		return errors.New("--node-lost-after, --expire-after and --gang-timeout must be positive")
 	case min(scheduling.MaxSurfaced, scheduling.KeepFinishedPerApp, scheduling.KeepFinished) < 0:
 		return errors.New("--max-surfaced and the --keep-finished flags cannot be negative")
+	case s.operator.KeepAdopted < 1 || s.operator.KeepAdoptedFor < time.Second || s.operator.KeepAdoptedFor > maxKeepAdoptedFor:
+		return fmt.Errorf("--keep-adopted must be at least 1, and --keep-adopted-for from 1s to %s", maxKeepAdoptedFor)
 	}
 	return nil
 }
@@ -123,6 +129,7 @@ func run(ctx context.Context, s *settings) error {
 	if err := errors.Join(
 		op.AddReconciler(mgr, model.Application, "application", 16, &controllers.ApplicationReconciler{Client: c, Engine: e, GuardCleanupRoom: s.guardCleanupRoom}),
 		op.AddReconciler(mgr, model.Allocation, "containerallocation", 8, &controllers.ContainerAllocationReconciler{Client: c, Engine: e}),
+		op.AddReconciler(mgr, model.Workload, "workload", 4, &controllers.WorkloadReconciler{Client: c, Engine: e}),
 		op.AddReconciler(mgr, model.Queue, "queue", 1, &controllers.QueueReconciler{Client: c, Engine: e}),
 		s.serving.setup(mgr, op),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

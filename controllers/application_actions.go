@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -32,6 +33,10 @@ func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, actio
 		return true, r.patchMetadata(ctx, app, controllerutil.RemoveFinalizer, actions.Annotations)
 	case actions.Expire:
 		return true, apierr.IgnoreConflictOrNotFound(r.delete(ctx, app))
+	case actions.StopWorkload:
+		err := r.stopWorkload(ctx, view)
+		r.Engine.Update(func(m *model.Model) { m.WorkloadStopped(app, err == nil) })
+		return true, err
 	}
 
 	if actions.CreateService {
@@ -62,6 +67,24 @@ func (r *ApplicationReconciler) act(ctx context.Context, view *model.View, actio
 		permit.Requeue()
 	}
 	return wrote, errors.Join(errs...)
+}
+
+// stopWorkload tells the controllers of a workload that was killed to create no more pods. It fails only
+// if trying again may help. The pods that one of them creates all the same are never granted.
+func (r *ApplicationReconciler) stopWorkload(ctx context.Context, view *model.View) error {
+	var errs []error
+	for _, stop := range view.Stops {
+		object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: stop.Namespace, Name: stop.Name}}
+		object.SetGroupVersionKind(stop.Kind.GroupVersionKind)
+		switch err := apierr.IgnoreConflictOrNotFound(r.Client.Patch(ctx, object, client.RawPatch(types.MergePatchType, stop.Patch))); {
+		case err == nil:
+		case apierr.NotStored(err) && !apierr.Overloaded(err):
+			r.warn(view.Application, "WorkloadNotStopped", fmt.Sprintf("%s could not be stopped, so its new pods will wait: %v", stop.Ref, err))
+		default:
+			errs = append(errs, fmt.Errorf("stop %s: %w", stop.Ref, err))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // createAllocation accepts an allocation that exists already only if it names the same application, which the watch then reconciles.

@@ -1,5 +1,5 @@
-// Package controllers holds the reconcilers of Bobbin's three kinds. Each is the only writer of its kind's status,
-// and each has the same steps: observe a view from the engine, decide with package lifecycle, act on other
+// Package controllers holds the reconcilers of Bobbin's three kinds, and one that creates the Applications of adopted
+// workloads. Each of the three is the only writer of its kind's status, and each has the same steps: observe a view from the engine, decide with package lifecycle, act on other
 // objects, and record the status. Any reconcile may be repeated or cut short.
 //
 // They have no watches of their own. The engine asks for a reconcile, at the rate that package statusrate allows.

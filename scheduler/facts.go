@@ -64,6 +64,13 @@ func (s *Scheduler) SetPod(pod facts.Pod) {
 	}
 }
 
+// AddUsage counts what an application's pod consumed, if that stopped while no leader watched. The application must have been set.
+func (s *Scheduler) AddUsage(app facts.AppID, pod facts.Pod) {
+	if pod.Node != "" && !pod.AdmittedAt.IsZero() {
+		s.workloads.Application(app).Account().Meter().CatchUp(pod.Size, pod.AdmittedAt, pod.Exit.Time.Time)
+	}
+}
+
 // RemovePod records that a pod is gone.
 func (s *Scheduler) RemovePod(uid types.UID) {
 	s.cluster.RemoveForeignPod(uid)

@@ -1,6 +1,9 @@
 package scheduler
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/diagnose"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
@@ -18,6 +21,15 @@ func (s *Scheduler) ReportApplication(id facts.AppID) (reports.Application, bool
 		}
 	}
 	return report, exists
+}
+
+// Lifetime returns how long an application that asks for none may last in its queue. Zero is no limit, or no queue.
+func (s *Scheduler) Lifetime(id facts.AppID) time.Duration {
+	if app := s.workloads.Application(id); app != nil && app.InQueue() {
+		policy := app.Leaf().Policy()
+		return time.Duration(cmp.Or(policy.DefaultLifetimeSeconds, policy.MaxLifetimeSeconds)) * time.Second
+	}
+	return 0
 }
 
 // ReportAsk returns what the scheduler knows of an ask.

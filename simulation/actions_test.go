@@ -40,6 +40,7 @@ var actions = []action{
 	{"submit", 12, func(w *world) { w.submit(false) }},
 	{"adopt", 3, func(w *world) { w.adopt(false) }},
 	{"submit-with-rules", 8, func(w *world) { w.submit(true) }},
+	{"adopt-workload", 3, (*world).adoptWorkload},
 	{"adopt-with-rules", 3, func(w *world) { w.adopt(true) }},
 	{"submit-gang-with-rules", 4, (*world).submitGang},
 	{"create-claim", 1, func(w *world) { w.createClaim(lateClaim) }},

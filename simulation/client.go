@@ -13,8 +13,10 @@ import (
 	resourcev1 "k8s.io/api/resource/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -40,6 +42,15 @@ func (f fakeClient) Get(ctx context.Context, key client.ObjectKey, object client
 		// An external master's lease is renewed so far ahead that it expires only after Forever.
 		object.ManagedFields = []metav1.ManagedFieldsEntry{{Time: new(metav1.Date(9000, 1, 1, 0, 0, 0, 0, time.UTC))}}
 		return nil
+	case *unstructured.Unstructured:
+		return request(ctx, func() (err error) {
+			template := f.cluster.PodTemplates[key]
+			if template == nil {
+				return apierrors.NewNotFound(corev1.Resource("podtemplates"), key.Name)
+			}
+			object.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(template)
+			return err
+		})
 	case *batchv1.Job:
 		return nil // No Job controller runs here, so every Job is an empty one.
 	}
@@ -60,6 +71,8 @@ func (f fakeClient) List(ctx context.Context, list client.ObjectList, opts ...cl
 
 func (f fakeClient) Create(ctx context.Context, object client.Object, _ ...client.CreateOption) error {
 	switch object := object.(type) {
+	case *v1alpha1.Application:
+		return create(ctx, f.cluster.Applications, object)
 	case *v1alpha1.ContainerAllocation:
 		return create(ctx, f.cluster.Allocations, object)
 	case *corev1.Pod:

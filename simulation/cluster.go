@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -49,6 +50,8 @@ type Config struct {
 type Hooks struct {
 	// Planned may change a plan before it is dispatched.
 	Planned func(*plans.Plan)
+	// Assumed follows the extender's choice of a node for a delegated pod, before the binding is sent.
+	Assumed func(p *corev1.Pod, node string)
 	// Seen follows every pod that the operator's watch delivers.
 	Seen func(o *pod.Observation, gone bool)
 	// Deleting comes just before the operator's deletion of a pod lands.
@@ -65,6 +68,8 @@ type Cluster struct {
 	Applications *Store[v1alpha1.Application, *v1alpha1.Application]
 	Allocations  *Store[v1alpha1.ContainerAllocation, *v1alpha1.ContainerAllocation]
 	Kubelets     *Kubelets
+	// PodTemplates are the clean-ups that adopted pods name. Nothing watches them.
+	PodTemplates map[types.NamespacedName]*corev1.PodTemplate
 
 	VolumeClaims           *Store[corev1.PersistentVolumeClaim, *corev1.PersistentVolumeClaim]
 	Volumes                *Store[corev1.PersistentVolume, *corev1.PersistentVolume]
@@ -85,7 +90,7 @@ type Cluster struct {
 
 // New returns an empty cluster, whose operator has yet to be started.
 func New(config Config) *Cluster {
-	c := &Cluster{clock: newClock(config.Start), config: config}
+	c := &Cluster{clock: newClock(config.Start), config: config, PodTemplates: map[types.NamespacedName]*corev1.PodTemplate{}}
 	c.Namespaces = newStore[corev1.Namespace](c, KindNamespace, "namespaces")
 	c.Nodes = newStore[corev1.Node](c, KindNode, "nodes")
 	c.Pods = newStore[corev1.Pod](c, KindPod, "pods")
@@ -112,7 +117,7 @@ func (c *Cluster) Model() *model.Model {
 	if c.operator == nil {
 		return nil
 	}
-	c.operator.model.Scheduler.SetTime(c.now)
+	c.operator.model.SetTime(c.now)
 	return c.operator.model
 }
 

@@ -69,6 +69,9 @@ func (d *delegate) place(ctx context.Context, ref Ref) error {
 	if d.engine.Update(func(m *model.Model) { wait = m.Scheduler.Assume(fact, nodes[0]) }); wait != nil {
 		return errors.New(wait.Message)
 	}
+	if d.config.Assumed != nil {
+		d.config.Assumed(p, nodes[0])
+	}
 	err := d.engine.Pods.Bind(ctx, fact.PodRef, nodes[0], nil)
 	if err == nil {
 		d.queued.Delete(ref)

@@ -63,13 +63,17 @@ func newOperator(c *Cluster) *operator {
 		statusrate.Outcome:     {Delay: c.config.OutcomeDelay, PerSecond: statusrate.Unlimited},
 		statusrate.CarriedOver: {PerSecond: statusrate.Unlimited},
 		statusrate.Progress:    {Delay: c.config.ProgressDelay, PerSecond: statusrate.Unlimited},
+		statusrate.Adopted:     {Delay: c.config.OutcomeDelay, PerSecond: statusrate.Unlimited},
+		statusrate.Lone:        {Delay: model.LoneAfter, PerSecond: statusrate.Unlimited},
 	}
 	if c.config.ResyncDelay > 0 {
 		rates[statusrate.Resync] = statusrate.Rate{Delay: c.config.ResyncDelay, PerSecond: statusrate.Unlimited}
 	}
+	options := model.DefaultOptions()
+	options.Scheduling, options.Authenticated = c.config.Scheduling, true
 	e := &engine.Engine{
 		Options: engine.Options{
-			Scheduling: c.config.Scheduling, Authenticated: true, Delegate: v1alpha1.DelegateSchedulerName, LaunchConcurrency: c.config.LaunchConcurrency, OnPlan: o.onPlan,
+			Options: options, Delegate: v1alpha1.DelegateSchedulerName, LaunchConcurrency: c.config.LaunchConcurrency, OnPlan: o.onPlan,
 		},
 		Clock: &c.clock, Pods: podClient{o}, Reader: fakeClient{cluster: c}, Writer: fakeClient{cluster: c},
 		DryRunner: dryRunner{}, Recorder: &events.FakeRecorder{},
@@ -78,6 +82,7 @@ func newOperator(c *Cluster) *operator {
 	// Queues, nodes and waiting pods are not written to: their statuses only inform.
 	o.reconcilers = map[model.Kind]reconcile.Reconciler{
 		model.Application: &controllers.ApplicationReconciler{Client: fakeClient{cluster: c}, Engine: e, GuardCleanupRoom: c.config.GuardCleanupRoom},
+		model.Workload:    &controllers.WorkloadReconciler{Client: fakeClient{cluster: c}, Engine: e},
 		model.Allocation:  &controllers.ContainerAllocationReconciler{Client: fakeClient{cluster: c}, Engine: e},
 	}
 	o.engine, o.reconciles = e, newWorkQueue(o, o.reconcile)

@@ -94,6 +94,13 @@ func TestTheCheckerFindsPlantedFaults(t *testing.T) {
 				}
 			}
 		}},
+		"a workload's released pods count as failures": {invariant: invariants.FailuresAreOwn, plant: func(w *world, _ *plans.Plan) {
+			for _, app := range w.Applications.List() {
+				if counts := app.Status.Containers; app.Spec.Workload != nil && counts.Released > counts.Failed {
+					try(w.Applications.Edit(simulation.Same(app), func(app *v1alpha1.Application) { app.Status.Containers.Failed = counts.Released }))
+				}
+			}
+		}},
 		"a missing claim is taken to exist":                       {invariant: invariants.ChargedPodsCanRun, plant: imagineClaim},
 		"grants ignore where volumes, devices and other pods are": {invariant: invariants.ChargedPodsCanRun, plant: grantFirstNode},
 		"finalizers are never removed":                            {invariant: invariants.EverythingEnds, plant: func(_ *world, plan *plans.Plan) { plan.RemoveFinalizers = nil }},

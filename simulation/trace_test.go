@@ -85,6 +85,8 @@ func (t *tracer) restarted() {
 	t.trace(invariants.OperatorRestarted{})
 }
 
+func (t *tracer) assumed(p *corev1.Pod, node string) { t.trace(invariants.Assumed{Pod: p, Node: node}) }
+
 func (t *tracer) planned(plan *plans.Plan) {
 	if t.w.sabotage.plant != nil {
 		t.w.sabotage.plant(t.w, plan)

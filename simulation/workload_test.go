@@ -5,11 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/simulation"
@@ -159,4 +161,34 @@ func (w *world) cpusOn(node string) (sum int) {
 		}
 	}
 	return sum
+}
+
+// adoptWorkload creates a driver and its executors, perhaps with a clean-up, or the pods of a Job.
+func (w *world) adoptWorkload() {
+	w.serial++
+	name, namespace, queue := fmt.Sprint("work", w.serial), w.namespace(), pick(w, leaves...)
+	count, ofJob, cleans := pick(w, 1, 2, 3), w.chance(2), w.chance(2)
+	w.tell("adopt %s in %s: %d pods, job=%t clean-up=%t", name, queue, count, ofJob, cleans)
+	if cleans {
+		w.PodTemplates[types.NamespacedName{Namespace: namespace, Name: name}] = &corev1.PodTemplate{Template: w.podTemplate(pick(w, 1, 2), false)}
+	}
+	for i := range count {
+		template := w.podTemplate(pick(w, 1, 2), false)
+		p := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+		p.Namespace, p.Name, p.Spec.SchedulerName = namespace, fmt.Sprintf("%s-%d", name, i), v1alpha1.SchedulerName
+		p.Labels = labels.Set{v1alpha1.LabelApplication: name, v1alpha1.LabelQueue: queue}
+		if cleans {
+			p.Annotations[v1alpha1.AnnotationCleanup] = name
+		}
+		switch {
+		case ofJob:
+			p.OwnerReferences = []metav1.OwnerReference{{APIVersion: "batch/v1", Kind: "Job", Name: name, UID: types.UID(name), Controller: new(true)}}
+			p.Finalizers = []string{batchv1.JobTrackingFinalizer}
+		case i == 0:
+			p.Labels[v1alpha1.LabelRole] = string(v1alpha1.RoleMaster)
+		default:
+			p.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Pod", Name: name + "-0", Controller: new(true)}}
+		}
+		try(w.Pods.Create(p))
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -70,7 +71,7 @@ func play(history []step, s sabotage) (w *world) {
 		Start: start, Scheduling: schedulerOptions(), Script: w.script, LaunchConcurrency: 3, GuardCleanupRoom: true,
 		OutcomeDelay: 25 * time.Millisecond, ProgressDelay: 2 * time.Second, ResyncDelay: 5 * time.Second,
 		Provision: w.provision, ControllerDelay: 100 * time.Millisecond,
-		Hooks: simulation.Hooks{Planned: w.planned, Seen: w.seen, Deleting: w.deleting},
+		Hooks: simulation.Hooks{Planned: w.planned, Assumed: w.assumed, Seen: w.seen, Deleting: w.deleting},
 	})
 	defer w.Crash()
 	defer func() {
@@ -187,12 +188,13 @@ func (w *world) script(p *corev1.Pod) simulation.Script {
 	return script
 }
 
-// runControllers stands in for the garbage collectors of owned objects, and of pods on nodes that are gone.
+// runControllers stands in for the garbage collectors of owned objects and of pods on nodes that are gone, and removes a Job's finalizers.
 func (w *world) runControllers() {
 	collect := func(owned metav1.Object, remove func(simulation.Ref) error) {
 		w.After(10*time.Second, func() {
 			for _, owner := range owned.GetOwnerReferences() {
-				if app := w.Applications.Get(types.NamespacedName{Namespace: owned.GetNamespace(), Name: owner.Name}); app == nil || app.UID != owner.UID {
+				app := w.Applications.Get(types.NamespacedName{Namespace: owned.GetNamespace(), Name: owner.Name})
+				if owner.Kind == "Application" && (app == nil || app.UID != owner.UID) {
 					_ = remove(simulation.Same(owned))
 				}
 			}
@@ -217,6 +219,9 @@ func (w *world) runControllers() {
 	w.Pods.Watch(func(change simulation.Change[*corev1.Pod]) {
 		if arrives(change) && w.Nodes.Get(types.NamespacedName{Name: change.After.Spec.NodeName}) == nil {
 			w.collectStranded(change.After)
+		}
+		if p := change.After; slices.Contains(p.Finalizers, batchv1.JobTrackingFinalizer) && (simulation.Stopped(p) || p.DeletionTimestamp != nil) {
+			w.After(time.Second, func() { try(w.Pods.Edit(simulation.Same(p), func(p *corev1.Pod) { p.Finalizers = nil })) })
 		}
 	})
 }

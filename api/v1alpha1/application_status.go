@@ -66,7 +66,7 @@ type ApplicationStatus struct {
 	// +optional
 	Attempts []Attempt `json:"attempts,omitempty"`
 
-	// containers counts the workers of all the application's allocations.
+	// containers counts the workers of all the application's allocations, and its adopted pods other than masters.
 	// +optional
 	Containers ContainerCounts `json:"containers,omitzero"`
 	// used is what the application is charged now.
@@ -80,6 +80,10 @@ type ApplicationStatus struct {
 	// cleanup is the state of the clean-up, once it is owed.
 	// +optional
 	Cleanup *CleanupStatus `json:"cleanup,omitempty"`
+
+	// workload is what is known of the adopted pods, if the spec has a workload.
+	// +optional
+	Workload *WorkloadStatus `json:"workload,omitempty"`
 
 	// launchTime is when an application with a clean-up was first granted a worker, unless it had
 	// started by then. It is stored before the worker's pod is made, and the clean-up is owed from then on.

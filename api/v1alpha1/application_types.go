@@ -7,7 +7,8 @@ import (
 )
 
 // Application is a piece of work that runs in a queue: an optional master, the containers that
-// it needs, and an optional clean-up that follows however it ends.
+// it needs, and an optional clean-up that follows however it ends. Bobbin also writes one for
+// each workload whose pods something else creates, such as a Job or a Spark driver.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=bapp,categories=bobbin
 // +kubebuilder:subresource:status
@@ -19,8 +20,11 @@ import (
 // +kubebuilder:printcolumn:name=Succeeded,type=integer,JSONPath=`.status.containers.succeeded`
 // +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.reason`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Workload,type=string,JSONPath=`.spec.workload.kind`,priority=1
 // +kubebuilder:printcolumn:name=User,type=string,JSONPath=`.status.user`,priority=1
 // +kubebuilder:printcolumn:name=Message,type=string,JSONPath=`.status.message`,priority=1
+// +kubebuilder:selectablefield:JSONPath=`.spec.workload.id`
+// +kubebuilder:selectablefield:JSONPath=`.spec.workload.name`
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="an application's name holds at most 63 characters"
 type Application struct {
 	metav1.TypeMeta `json:",inline"`
@@ -44,10 +48,17 @@ type ApplicationList struct {
 }
 
 // ApplicationSpec is what to run.
-// +kubebuilder:validation:XValidation:rule="has(self.master) || (has(self.requests) && self.requests.exists(r, r.count > 0))",message="an application needs a master, a request with a count, or both"
+// +kubebuilder:validation:XValidation:rule="has(self.workload) || has(self.master) || (has(self.requests) && self.requests.exists(r, r.count > 0))",message="an application needs a master, a request with a count, or both"
 // +kubebuilder:validation:XValidation:rule="has(self.master) == has(oldSelf.master) && has(self.requests) == has(oldSelf.requests) && has(self.cleanup) == has(oldSelf.cleanup) && (has(self.user) ? has(oldSelf.user) && self.user == oldSelf.user : !has(oldSelf.user)) && (has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition))",message="master, requests, cleanup, user and partition cannot change; submit a new application"
 // +kubebuilder:validation:XValidation:rule="oldSelf.?desiredState.orValue('Running') != 'Killed' || self.?desiredState.orValue('Running') == 'Killed'",message="a killed application cannot run again; submit a new one"
+// +kubebuilder:validation:XValidation:rule="has(self.workload) == has(oldSelf.workload)",message="workload cannot change"
+// +kubebuilder:validation:XValidation:rule="!has(self.workload) || !(has(self.master) || has(self.requests) || has(self.maxAttempts) || has(self.failureWindowSeconds))",message="a workload's own controller creates and retries its pods, so master, requests, maxAttempts and failureWindowSeconds do not apply"
 type ApplicationSpec struct {
+	// workload is set on the applications that Bobbin writes for adopted pods. Nobody else may set it.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="workload cannot change"
+	// +optional
+	Workload *Workload `json:"workload,omitempty"`
+
 	// queue is the leaf to run in, such as root.eng.ml. When unset the placement rules choose, and
 	// failing that it is root.default. Changing it moves the application with its running containers.
 	// +kubebuilder:validation:MaxLength=63
@@ -241,6 +252,22 @@ type Cleanup struct {
 	// +kubebuilder:validation:Maximum=32
 	// +optional
 	MaxAttempts int32 `json:"maxAttempts,omitempty"`
+}
+
+// SubmitTime returns the time from which the application's lifetime counts.
+func (a *Application) SubmitTime() metav1.Time {
+	if a.Spec.Workload != nil {
+		return a.Spec.Workload.SubmitTime
+	}
+	return a.CreationTimestamp
+}
+
+// DisplayName returns the name that people and placement rules know the application by.
+func (a *Application) DisplayName() string {
+	if a.Spec.Workload != nil {
+		return a.Spec.Workload.Name
+	}
+	return a.Name
 }
 
 // Request returns the request of that name, or nil.

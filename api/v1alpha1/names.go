@@ -46,6 +46,8 @@ const (
 	AnnotationMinCount = Prefix + "min-count"
 	// AnnotationPriority is the application's priority within its queue.
 	AnnotationPriority = Prefix + "priority"
+	// AnnotationCleanup names the PodTemplate of the application's clean-up.
+	AnnotationCleanup = Prefix + "cleanup"
 )
 
 // Labels and annotations that only Bobbin writes.
@@ -62,6 +64,10 @@ const (
 	AnnotationUser = Prefix + "user"
 	// AnnotationGroups holds the submitter's groups, as a JSON list.
 	AnnotationGroups = Prefix + "groups"
+	// AnnotationSubmitter is on a Job or a like object, and says as JSON whom its pods count against.
+	AnnotationSubmitter = Prefix + "submitter"
+	// AnnotationMaster is on a pod that an Application's master has created: "<the application's UID>/<attempt>".
+	AnnotationMaster = Prefix + "master"
 	// AnnotationRerouted marks an adopted pod that the webhook gated and handed to a kube-scheduler.
 	AnnotationRerouted = Prefix + "rerouted"
 	// AnnotationGrantedQueue records the queue that an adopted pod is charged to.
@@ -111,7 +117,7 @@ func LeaseName(application string) string { return application + ".master" }
 const namespaceUserPrefix = "system:namespace:"
 
 // NamespaceUser returns the user that a namespace's work counts against when no person is known
-// to be behind it, as for the pods of a Job. Kubernetes reserves the prefix "system:", so no person has such a name.
+// to be behind it. Kubernetes reserves the prefix "system:", so no person has such a name.
 func NamespaceUser(namespace string) string { return namespaceUserPrefix + namespace }
 
 // IsNamespaceUser reports whether a user's name stands for some namespace.

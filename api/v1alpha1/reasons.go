@@ -56,6 +56,7 @@ const (
 	ReasonInvalidAsk        Reason = "InvalidAsk"
 	ReasonStaleAttempt      Reason = "StaleAttempt"
 	ReasonApplicationEnded  Reason = "ApplicationEnded"
+	ReasonSuspended         Reason = "Suspended"
 	// ReasonNothingPending goes with a Waiting condition that is false.
 	ReasonNothingPending Reason = "NothingPending"
 )
@@ -72,6 +73,8 @@ const (
 	ReasonDeadlineExceeded  Reason = "DeadlineExceeded"
 	ReasonKilled            Reason = "Killed"
 	ReasonDeleted           Reason = "Deleted"
+	ReasonPreempted         Reason = "Preempted"
+	ReasonWorkloadFailed    Reason = "WorkloadFailed"
 	ReasonNodeLost          Reason = "NodeLost"
 )
 

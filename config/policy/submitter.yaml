@@ -15,6 +15,9 @@ spec:
   - expression: authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()
     reason: Forbidden
     messageExpression: "'an application runs pods, and you may not create pods in namespace ' + request.namespace"
+  - expression: '!has(object.spec.workload) || request.userInfo.username == "system:serviceaccount:bobbin-system:bobbin"'
+    reason: Forbidden
+    message: only Bobbin creates an application with spec.workload, for pods that it has adopted
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

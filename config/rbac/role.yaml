@@ -50,6 +50,12 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - podtemplates
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
   - resourcequotas
   verbs:
   - list
@@ -92,9 +98,26 @@ rules:
 - apiGroups:
   - apps
   resources:
+  - deployments
+  - replicasets
+  verbs:
+  - get
+- apiGroups:
+  - apps
+  resources:
   - statefulsets
   verbs:
+  - get
   - list
+  - watch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - workflows
+  verbs:
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - authentication.k8s.io
@@ -111,16 +134,24 @@ rules:
 - apiGroups:
   - batch
   resources:
+  - cronjobs
+  verbs:
+  - get
+- apiGroups:
+  - batch
+  resources:
   - jobs
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - bobbin.dev
   resources:
   - applications
   verbs:
+  - create
   - delete
   - get
   - list
@@ -174,7 +205,9 @@ rules:
   resources:
   - jobsets
   verbs:
+  - get
   - list
+  - patch
   - watch
 - apiGroups:
   - kubeflow.org
@@ -186,13 +219,16 @@ rules:
   - tfjobs
   - xgboostjobs
   verbs:
+  - get
   - list
+  - patch
   - watch
 - apiGroups:
   - leaderworkerset.x-k8s.io
   resources:
   - leaderworkersets
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -206,9 +242,18 @@ rules:
   - ray.io
   resources:
   - rayclusters
+  - rayjobs
   verbs:
+  - get
   - list
+  - patch
   - watch
+- apiGroups:
+  - ray.io
+  resources:
+  - rayservices
+  verbs:
+  - get
 - apiGroups:
   - resource.k8s.io
   resources:
@@ -236,12 +281,26 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - scheduling.k8s.io
   - scheduling.x-k8s.io
   resources:
   - podgroups
   verbs:
   - list
   - watch
+- apiGroups:
+  - spark.apache.org
+  resources:
+  - sparkapplications
+  verbs:
+  - get
+- apiGroups:
+  - sparkoperator.k8s.io
+  resources:
+  - scheduledsparkapplications
+  - sparkapplications
+  verbs:
+  - get
 - apiGroups:
   - storage.k8s.io
   resources:
@@ -252,6 +311,15 @@ rules:
   - volumeattachments
   verbs:
   - list
+  - watch
+- apiGroups:
+  - trainer.kubeflow.org
+  resources:
+  - trainjobs
+  verbs:
+  - get
+  - list
+  - patch
   - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -19,16 +19,13 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/controllers/statusrate"
-	"github.com/bobbin-dev/bobbin/scheduler"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
 
 // Options configures an Engine.
 type Options struct {
-	Scheduling scheduler.Options
-	// Authenticated says that the webhook guards the identity annotations.
-	Authenticated bool
+	model.Options
 	// Delegate is the schedulerName of the pods that Bobbin cannot place itself.
 	Delegate string
 	// LaunchConcurrency is how many pods are created or bound at once.
@@ -78,7 +75,7 @@ type Engine struct {
 func (e *Engine) Start() {
 	e.startedAt = e.Clock.Now()
 	e.Scheduling.KeepAllUntil = e.startedAt.Add(apierr.LateWriteWindow)
-	e.model = model.New(e.Scheduling, e.Authenticated)
+	e.model = model.New(e.Options.Options)
 	e.backlog = backlog{concurrency: e.LaunchConcurrency, namespaces: map[string]namespaceBacklog{}}
 }
 
@@ -89,7 +86,10 @@ func (e *Engine) StartedAt() time.Time { return e.startedAt }
 // its template, so before that it calls runDryRuns with the dry runs of all that exists.
 func (e *Engine) Recover(runDryRuns func([]*model.DryRun)) time.Time {
 	var work model.Work
-	e.Read(func(m *model.Model) { work = m.TakeWork() })
+	e.Read(func(m *model.Model) {
+		m.Recover()
+		work = m.TakeWork()
+	})
 	runDryRuns(work.DryRuns)
 	next := e.Plan()
 	work.DryRuns = nil
@@ -113,7 +113,7 @@ func (e *Engine) Observe(object runtime.Object, deleted bool) {
 func (e *Engine) Read(f func(*model.Model)) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.model.Scheduler.SetTime(e.Clock.Now())
+	e.model.SetTime(e.Clock.Now())
 	f(e.model)
 }
 

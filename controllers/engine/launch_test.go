@@ -15,9 +15,9 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/controllers/statusrate"
-	"github.com/bobbin-dev/bobbin/scheduler"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
 )
@@ -69,7 +69,7 @@ func TestWhatTheAnswerToALaunchMeans(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			client := &fakePods{answer: c.answer}
 			e := &Engine{
-				Options: Options{Scheduling: scheduler.DefaultOptions()}, Executor: Executor{Plan: func() {}}, Clock: clock.RealClock{}, Pods: client,
+				Options: Options{Options: model.DefaultOptions()}, Executor: Executor{Plan: func() {}}, Clock: clock.RealClock{}, Pods: client,
 				StatusRate: statusrate.New(clock.RealClock{}, statusrate.Quiet, statusrate.Busy, func() {}),
 			}
 			e.Start()

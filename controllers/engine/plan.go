@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -17,7 +18,7 @@ func (e *Engine) Plan() time.Time {
 	var work model.Work
 	e.Read(func(m *model.Model) {
 		room := e.backlog.room()
-		plan, work = m.Scheduler.Schedule(room), m.TakeWork()
+		plan = m.Scheduler.Schedule(room)
 		if e.OnPlan != nil {
 			edited := plan // Only this copy escapes to the heap.
 			e.OnPlan(&edited)
@@ -41,6 +42,7 @@ func (e *Engine) Plan() time.Time {
 			m.ForgetGangs(app)
 			e.Executor.Plan()
 		}
+		work = m.TakeWork()
 	})
 	e.dispatchWork(work)
 
@@ -105,7 +107,13 @@ func (e *Engine) dispatchWork(work model.Work) {
 	for _, key := range work.Stale {
 		e.StatusRate.Add(statusrate.Progress, key)
 	}
-	for _, key := range work.NoLongerWaiting {
+	for _, key := range slices.Compact(work.Adopted) {
+		e.StatusRate.Add(statusrate.Adopted, key)
+	}
+	for _, key := range work.Lone {
+		e.StatusRate.Add(statusrate.Lone, key)
+	}
+	for _, key := range work.Settled {
 		e.StatusRate.Forget(key)
 	}
 }

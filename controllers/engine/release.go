@@ -111,6 +111,9 @@ func (e *Engine) CheckOrphan(ctx context.Context, ref facts.PodRef) error {
 	}
 
 	ask := claim.Container.Ask
+	if orphan.Adoption != nil {
+		return nil // It has no other ask than its own.
+	}
 	gone := lifecycle.Superseded(app, claim.Role, pod.AskNumber(ask))
 	if claim.Role == v1alpha1.RoleWorker {
 		var allocations v1alpha1.ContainerAllocationList

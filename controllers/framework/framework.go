@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -27,12 +28,13 @@ type rule struct {
 
 // rules has every framework. The first that knows a pod decides its run and its gang.
 var rules = []rule{
-	{"spark", sparkMember, labels.Set{"spark-role": "driver"}},
+	{"spark", sparkMember, labels.Set{sparkRole: sparkDriver}},
 	{"jobset", jobSetMember, nil},
 	{"mpi", mpiMember, labels.Set{kubeflowOperator: mpiOperator, kubeflowRole: "launcher"}},
 	{"kubeflow", trainingMember, nil},
 	{"ray", rayMember, labels.Set{rayNodeType: rayHead}},
 	{"lws", leaderWorkerMember, nil},
+	{"schedulinggroup", schedulingGroupMember, nil},
 	{"podgroup", podGroupMember, nil},
 	{"yunikorn", taskGroupMember, nil},
 	{"flink", flinkMember, labels.Set{"type": flinkType, "component": "jobmanager"}},
@@ -47,6 +49,12 @@ type Member struct {
 	Run, Name string
 	// OneQueue says that all of those name the same queue and partition.
 	OneQueue bool
+	// Unique says that no later run has the same Run.
+	Unique bool
+	// FromOutside says that a program creates the pods, and may create more when none is left.
+	FromOutside bool
+	// Controller is the object that stands for the run, if that is not the pod's own controller.
+	Controller *v1alpha1.WorkloadController
 
 	// Gang says that the framework makes the run a gang, and Part is the pod's kind of member in it.
 	Gang bool
@@ -114,6 +122,23 @@ func inGangOf(pod *corev1.Pod, kind *Kind, name, part string) *Member {
 	return m
 }
 
+// inRunOf is inGangOf for an object that also stands for the run. Its UID may be unknown.
+func inRunOf(pod *corev1.Pod, kind *Kind, name string, uid types.UID, part string) *Member {
+	m := inGangOf(pod, kind, name, part)
+	if m != nil {
+		m.Run, m.Unique, m.Controller = name+"/"+string(uid), uid != "", new(kind.controller(name, uid))
+	}
+	return m
+}
+
+// controlledBy is inRunOf for the pod's own controller. It is nil unless that is of the kind.
+func controlledBy(pod *corev1.Pod, kind *Kind, part string) *Member {
+	if name := controllerOf(pod, kind); name != "" {
+		return inRunOf(pod, kind, name, metav1.GetControllerOfNoCopy(pod).UID, part)
+	}
+	return nil
+}
+
 // splitByQueue makes a run of their own of the pods that name another queue or partition.
 func (m *Member) splitByQueue(pod *corev1.Pod) *Member {
 	m.Run, m.OneQueue = m.Run+"/"+pod.Labels[v1alpha1.LabelQueue]+"/"+pod.Labels[v1alpha1.LabelPartition], true
@@ -122,16 +147,22 @@ func (m *Member) splitByQueue(pod *corev1.Pod) *Member {
 
 // controllerOf returns the name of a pod's controller if that is of a kind, and otherwise "".
 func controllerOf(pod *corev1.Pod, kind *Kind) string {
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.Kind == kind.Kind && strings.HasPrefix(owner.APIVersion, kind.Group+"/") {
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && kind.is(owner.APIVersion, owner.Kind) {
 		return owner.Name
 	}
 	return ""
 }
 
+const sparkRole, sparkDriver = "spark-role", "driver"
+
 func sparkMember(pod *corev1.Pod) *Member {
 	m := named(pod.Labels["spark-app-selector"])
-	if name := pod.Labels["spark-app-name"]; m != nil && name != "" {
-		m.Name = name
+	if m == nil {
+		return nil
+	}
+	m.Name, m.Unique, m.FromOutside = cmp.Or(pod.Labels["spark-app-name"], m.Name), true, true
+	if pod.Labels[sparkRole] == sparkDriver {
+		m.Controller = &v1alpha1.WorkloadController{} // An operator's next try is another run, so nothing replaces a driver.
 	}
 	return m
 }
@@ -152,7 +183,7 @@ func airflowMember(pod *corev1.Pod) *Member {
 	if m == nil || run == "" {
 		return nil
 	}
-	m.Run += "/" + run
+	m.Run, m.FromOutside = m.Run+"/"+run, true
 	return m.splitByQueue(pod)
 }
 

@@ -7,14 +7,15 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
-// +kubebuilder:rbac:groups=jobset.x-k8s.io,resources=jobsets,verbs=list;watch
+// +kubebuilder:rbac:groups=jobset.x-k8s.io,resources=jobsets,verbs=get;list;watch;patch
 
-var jobSetKind = kindOf("jobset.x-k8s.io", "v1alpha2", "JobSet", readJobSet)
+var jobSetKind = kindOf("jobset.x-k8s.io", "v1alpha2", "JobSet", readJobSet).stoppedBy(suspend)
 
 // exclusive reports whether annotations give each Job a topology domain to itself, in
 // such a way that JobSet refuses the Job's other pods until its first has a node.
@@ -35,9 +36,7 @@ func jobSetMember(pod *corev1.Pod) *Member {
 	if exclusive(pod.Annotations) && pod.Annotations[batchv1.JobCompletionIndexAnnotation] == "0" {
 		part = firstPods(part)
 	}
-	m := inGangOf(pod, jobSetKind, name, part)
-	m.Run += "/" + pod.Labels["jobset.sigs.k8s.io/jobset-uid"]
-	return m
+	return inRunOf(pod, jobSetKind, name, types.UID(pod.Labels["jobset.sigs.k8s.io/jobset-uid"]), part)
 }
 
 type annotated struct {
@@ -54,8 +53,9 @@ type jobSet struct {
 		ReplicatedJobs []replicatedJob `json:"replicatedJobs"`
 	} `json:"spec"`
 	Status struct {
-		Restarts       int32  `json:"restarts"`
-		TerminalState  string `json:"terminalState"`
+		Restarts       int32       `json:"restarts"`
+		TerminalState  string      `json:"terminalState"`
+		Conditions     []condition `json:"conditions"`
 		ReplicatedJobs []struct {
 			Name      string `json:"name"`
 			Succeeded int32  `json:"succeeded"`
@@ -112,4 +112,5 @@ func readJobSet(set *jobSet, owner *Owner) {
 	owner.minimum.Succeeded = succeeded
 	owner.minimum.Attempt += fmt.Sprint("/", set.Status.Restarts)
 	owner.minimum.Controller = stateOf(set.Spec.Suspend || set.Status.TerminalState != "")
+	owner.Status = statusOf(set.Spec.Suspend, set.Status.Conditions, "Completed", "Failed")
 }

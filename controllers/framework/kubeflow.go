@@ -12,7 +12,8 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
-// +kubebuilder:rbac:groups=kubeflow.org,resources=mpijobs;pytorchjobs;tfjobs;xgboostjobs;jaxjobs;paddlejobs,verbs=list;watch
+// +kubebuilder:rbac:groups=kubeflow.org,resources=mpijobs;pytorchjobs;tfjobs;xgboostjobs;jaxjobs;paddlejobs,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=trainer.kubeflow.org,resources=trainjobs,verbs=get;list;watch;patch
 
 const (
 	kubeflowGroup    = "kubeflow.org"
@@ -23,15 +24,17 @@ const (
 )
 
 var (
-	mpiKind       = kindOf(kubeflowGroup, "v2beta1", "MPIJob", readTrainingJob)
+	mpiKind       = trainingKind("v2beta1", "MPIJob")
 	trainingKinds = []*Kind{
-		kindOf(kubeflowGroup, "v1", "PyTorchJob", readTrainingJob),
-		kindOf(kubeflowGroup, "v1", "TFJob", readTrainingJob),
-		kindOf(kubeflowGroup, "v1", "XGBoostJob", readTrainingJob),
-		kindOf(kubeflowGroup, "v1", "JAXJob", readTrainingJob),
-		kindOf(kubeflowGroup, "v1", "PaddleJob", readTrainingJob),
+		trainingKind("v1", "PyTorchJob"), trainingKind("v1", "TFJob"), trainingKind("v1", "XGBoostJob"), trainingKind("v1", "JAXJob"), trainingKind("v1", "PaddleJob"),
 	}
+	// trainJobKind is that of Kubeflow Trainer, which creates a JobSet.
+	trainJobKind = kindOf("trainer."+kubeflowGroup, "v1alpha1", "TrainJob", readTrainJob).stoppedBy(suspend)
 )
+
+func trainingKind(version, kind string) *Kind {
+	return kindOf(kubeflowGroup, version, kind, readTrainingJob).stoppedBy(`{"runPolicy":{"suspend":true}}`)
+}
 
 // replicaPart names the part of a replica type, which labels have in lower case.
 func replicaPart(replicaType string) string {
@@ -45,34 +48,48 @@ func mpiMember(pod *corev1.Pod) *Member {
 	if pod.Labels[kubeflowOperator] != mpiOperator {
 		return nil
 	}
-	return inGangOf(pod, mpiKind, pod.Labels[kubeflowJob], replicaPart(pod.Labels[kubeflowRole]))
+	// The launcher belongs to a Job, and does not know the UID.
+	return inRunOf(pod, mpiKind, pod.Labels[kubeflowJob], "", replicaPart(pod.Labels[kubeflowRole]))
 }
 
 func trainingMember(pod *corev1.Pod) *Member {
 	replicaType := pod.Labels["training.kubeflow.org/replica-type"]
 	for _, kind := range trainingKinds {
-		if name := controllerOf(pod, kind); name != "" {
-			m := inGangOf(pod, kind, name, replicaPart(replicaType))
-			m.Run = kind.Kind + "/" + name
+		if m := controlledBy(pod, kind, replicaPart(replicaType)); m != nil {
 			return m
 		}
 	}
 	return nil
 }
 
-type replicaSpecs map[string]struct {
+// TrainingReplicas has each kind's field for its replica types.
+type TrainingReplicas[T any] struct {
+	MPI     map[string]T `json:"mpiReplicaSpecs"`
+	PyTorch map[string]T `json:"pytorchReplicaSpecs"`
+	TF      map[string]T `json:"tfReplicaSpecs"`
+	XGBoost map[string]T `json:"xgbReplicaSpecs"`
+	JAX     map[string]T `json:"jaxReplicaSpecs"`
+	Paddle  map[string]T `json:"paddleReplicaSpecs"`
+}
+
+// all returns the one that is set.
+func (r *TrainingReplicas[T]) all() map[string]T {
+	for _, replicas := range []map[string]T{r.MPI, r.PyTorch, r.TF, r.XGBoost, r.JAX} {
+		if len(replicas) > 0 {
+			return replicas
+		}
+	}
+	return r.Paddle
+}
+
+type replicaSpec struct {
 	Replicas *int32   `json:"replicas"`
 	Template template `json:"template"`
 }
 
 type trainingJob struct {
 	Spec struct {
-		MPI     replicaSpecs `json:"mpiReplicaSpecs"`
-		PyTorch replicaSpecs `json:"pytorchReplicaSpecs"`
-		TF      replicaSpecs `json:"tfReplicaSpecs"`
-		XGBoost replicaSpecs `json:"xgbReplicaSpecs"`
-		JAX     replicaSpecs `json:"jaxReplicaSpecs"`
-		Paddle  replicaSpecs `json:"paddleReplicaSpecs"`
+		TrainingReplicas[replicaSpec] `json:",inline"`
 
 		LauncherCreationPolicy string `json:"launcherCreationPolicy"`
 		ElasticPolicy          struct {
@@ -96,18 +113,31 @@ type trainingJob struct {
 func readTrainingJob(job *trainingJob, owner *Owner) {
 	var parts []templatePart
 	spec, succeeded := &job.Spec, map[string]int32{}
-	for _, replicas := range []replicaSpecs{spec.MPI, spec.PyTorch, spec.TF, spec.XGBoost, spec.JAX, spec.Paddle} {
-		for _, replicaType := range slices.Sorted(maps.Keys(replicas)) {
-			part := facts.Part{Name: replicaPart(replicaType), Count: pods(ptr.Deref(replicas[replicaType].Replicas, 1), 1)}
-			if part.Name == masterPart && spec.LauncherCreationPolicy == "WaitForWorkersReady" {
-				part.Stage = 1
-			}
-			parts = append(parts, templatePart{part, replicas[replicaType].Template})
-			succeeded[part.Name] = job.Status.Replicas[replicaType].Succeeded
+	replicas := spec.all()
+	for _, replicaType := range slices.Sorted(maps.Keys(replicas)) {
+		part := facts.Part{Name: replicaPart(replicaType), Count: pods(ptr.Deref(replicas[replicaType].Replicas, 1), 1)}
+		if part.Name == masterPart && spec.LauncherCreationPolicy == "WaitForWorkersReady" {
+			part.Stage = 1
 		}
+		parts = append(parts, templatePart{part, replicas[replicaType].Template})
+		succeeded[part.Name] = job.Status.Replicas[replicaType].Succeeded
 	}
 	owner.setParts(parts)
 	owner.count = cmp.Or(spec.RunPolicy.SchedulingPolicy.MinAvailable, spec.ElasticPolicy.MinReplicas)
 	owner.minimum.Succeeded = succeeded
 	owner.minimum.Controller = stateOf(spec.RunPolicy.Suspend || anyTrue(job.Status.Conditions, "Succeeded", "Failed"))
+	owner.Status = statusOf(spec.RunPolicy.Suspend, job.Status.Conditions, "Succeeded", "Failed")
+}
+
+type trainJob struct {
+	Spec struct {
+		Suspend bool `json:"suspend"`
+	} `json:"spec"`
+	Status struct {
+		Conditions []condition `json:"conditions"`
+	} `json:"status"`
+}
+
+func readTrainJob(job *trainJob, owner *Owner) {
+	owner.Status = statusOf(job.Spec.Suspend, job.Status.Conditions, "Complete", "Failed")
 }

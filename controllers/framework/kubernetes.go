@@ -10,11 +10,11 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
 
-// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=list;watch
+// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=apps,resources=statefulsets,verbs=list;watch
 
 var (
-	jobKind         = kindOf(batchv1.GroupName, "v1", "Job", readJob)
+	jobKind         = kindOf(batchv1.GroupName, "v1", "Job", readJob).stoppedBy(`{"activeDeadlineSeconds":1}`)
 	statefulSetKind = kindOf(appsv1.GroupName, "v1", "StatefulSet", readStatefulSet)
 )
 
@@ -42,6 +42,7 @@ type job struct {
 	} `json:"spec"`
 	Status struct {
 		Succeeded        int32            `json:"succeeded"`
+		Failed           int32            `json:"failed"`
 		CompletedIndexes v1alpha1.Indexes `json:"completedIndexes"`
 		FailedIndexes    v1alpha1.Indexes `json:"failedIndexes"`
 		Conditions       []condition      `json:"conditions"`
@@ -55,6 +56,8 @@ func readJob(j *job, owner *Owner) {
 	owner.finished, owner.firstFinished = j.Status.Succeeded+failed.Len(), completed.Has(0) || failed.Has(0)
 	owner.minimum.Controller = stateOf(j.Spec.Suspend || anyTrue(j.Status.Conditions,
 		string(batchv1.JobComplete), string(batchv1.JobFailed), string(batchv1.JobFailureTarget), string(batchv1.JobSuccessCriteriaMet)))
+	owner.Status = statusOf(j.Spec.Suspend, j.Status.Conditions, string(batchv1.JobComplete), string(batchv1.JobFailed))
+	owner.Status.Pods = &PodCounts{Succeeded: j.Status.Succeeded, Failed: j.Status.Failed}
 }
 
 type statefulSet struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
-// +kubebuilder:rbac:groups=leaderworkerset.x-k8s.io,resources=leaderworkersets,verbs=list;watch
+// +kubebuilder:rbac:groups=leaderworkerset.x-k8s.io,resources=leaderworkersets,verbs=get;list;watch
 
 const (
 	lwsPrefix = "leaderworkerset.sigs.k8s.io/"
@@ -26,7 +26,7 @@ func leaderWorkerMember(pod *corev1.Pod) *Member {
 	if pod.Labels[lwsPrefix+"worker-index"] == "0" {
 		part = lwsLeader
 	}
-	m := inGangOf(pod, leaderWorkerSetKind, pod.Labels[lwsPrefix+"name"], part)
+	m := inRunOf(pod, leaderWorkerSetKind, pod.Labels[lwsPrefix+"name"], "", part)
 	if m == nil {
 		return nil
 	}

@@ -11,20 +11,23 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
-// Kind is a kind of object that bears on a gang's minimum. As an object itself, it stands for the fact that the kind is watched.
+// Kind is a kind of object that bears on a gang's minimum, or has a run's outcome. As an object itself, it stands for the fact that the kind is watched.
 type Kind struct {
 	schema.GroupVersionKind
 	read func(*unstructured.Unstructured, *Owner) error
+	// stop is what to merge into an object's spec so that it creates no more pods, or empty.
+	stop string
 }
 
 // kindOf returns a kind whose objects are decoded into a type that has only the fields of interest.
 func kindOf[T any](group, version, kind string, read func(*T, *Owner)) *Kind {
-	return &Kind{schema.GroupVersionKind{Group: group, Version: version, Kind: kind}, func(object *unstructured.Unstructured, owner *Owner) error {
+	return &Kind{GroupVersionKind: schema.GroupVersionKind{Group: group, Version: version, Kind: kind}, read: func(object *unstructured.Unstructured, owner *Owner) error {
 		fields := new(T)
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, fields); err != nil {
 			return err
@@ -40,10 +43,13 @@ func (*Kind) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
 // DeepCopyObject returns the kind itself, since it never changes.
 func (k *Kind) DeepCopyObject() runtime.Object { return k }
 
-// Read returns what an object of the kind says of its gang.
+// Read returns what an object of the kind says of its gang and its run.
 func (k *Kind) Read(object *unstructured.Unstructured) *Owner {
-	owner := &Owner{Ref: Ref{k, object.GetNamespace(), object.GetName()}, resourceVersion: object.GetResourceVersion()}
-	owner.minimum.Attempt = string(object.GetUID())
+	owner := &Owner{
+		Ref: Ref{k, object.GetNamespace(), object.GetName()}, UID: object.GetUID(), resourceVersion: object.GetResourceVersion(),
+		Submitter: object.GetAnnotations()[v1alpha1.AnnotationSubmitter], Parent: parentOf(object),
+	}
+	owner.minimum.Attempt = string(owner.UID)
 	if err := k.read(object, owner); err != nil {
 		owner.Fault = fmt.Sprintf("%s cannot be read: %v.", owner.Ref, err)
 	}
@@ -62,11 +68,18 @@ type Ref struct {
 
 func (r Ref) String() string { return r.Kind.Kind + " " + r.Name }
 
-// Owner is what an object says of the gang that it creates or describes. It never changes.
+// Owner is what an object says of the pods that it creates or describes. It never changes.
 type Owner struct {
 	Ref
-	// Fault says why the object cannot be read.
+	UID types.UID
+	// Fault says why the object cannot be read, or its gang cannot be scheduled.
 	Fault string
+	// Submitter is its annotation of that name.
+	Submitter string
+	// Status is nil if its kind does not say whether a run goes on.
+	Status *Status
+	// Parent, unless nil, is the object that stands for the run in this one's place.
+	Parent *v1alpha1.WorkloadController
 
 	resourceVersion string
 	minimum         facts.Minimum
@@ -113,12 +126,14 @@ func stateOf(stopped bool) facts.ControllerState {
 }
 
 type condition struct {
-	Type   string                 `json:"type"`
-	Status corev1.ConditionStatus `json:"status"`
+	Type    string                 `json:"type"`
+	Status  corev1.ConditionStatus `json:"status"`
+	Reason  string                 `json:"reason"`
+	Message string                 `json:"message"`
 }
 
-func anyTrue(conditions []condition, types ...string) bool {
-	return slices.ContainsFunc(conditions, func(c condition) bool { return c.Status == corev1.ConditionTrue && slices.Contains(types, c.Type) })
+func anyTrue(conditions []condition, kinds ...string) bool {
+	return slices.ContainsFunc(conditions, func(c condition) bool { return c.Status == corev1.ConditionTrue && slices.Contains(kinds, c.Type) })
 }
 
 type template struct {
@@ -168,7 +183,7 @@ type Controller struct {
 // BearsOn reports whether a Job or a StatefulSet, which may be nil, says anything that the gang's owner does not.
 // An owner that creates Jobs counts those that have ended, and may have thousands.
 func (o *Owner) BearsOn(owner Ref) bool {
-	return o != nil && (owner.Kind == nil || owner.Kind == podGroupKind || o.Running() && o.finished > 0)
+	return o != nil && (owner.Kind == nil || owner.Kind == podGroupKind || owner.Kind == schedulingGroupKind || o.Running() && o.finished > 0)
 }
 
 // Sources is all that is known of one gang's minimum.

@@ -3,8 +3,11 @@ package framework
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	schedulingv1beta1 "k8s.io/api/scheduling/v1beta1"
+	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
@@ -25,6 +28,36 @@ type podGroup struct {
 }
 
 func readPodGroup(group *podGroup, owner *Owner) { owner.count = group.Spec.MinMember }
+
+// +kubebuilder:rbac:groups=scheduling.k8s.io,resources=podgroups,verbs=list;watch
+
+// schedulingGroupKind is Kubernetes' own PodGroup.
+var schedulingGroupKind = kindOf(schedulingv1beta1.GroupName, schedulingv1beta1.SchemeGroupVersion.Version, "PodGroup", readSchedulingGroup)
+
+func schedulingGroupMember(pod *corev1.Pod) *Member {
+	if group := pod.Spec.SchedulingGroup; group != nil {
+		return inGangOf(pod, schedulingGroupKind, ptr.Deref(group.PodGroupName, ""), "")
+	}
+	return nil
+}
+
+func readSchedulingGroup(group *schedulingv1beta1.PodGroup, owner *Owner) {
+	spec, unsupported := &group.Spec, ""
+	if gang := spec.SchedulingPolicy.Gang; gang != nil {
+		owner.count = gang.MinCount
+	}
+	switch {
+	case spec.SchedulingConstraints != nil && len(spec.SchedulingConstraints.Topology) > 0:
+		unsupported = "schedulingConstraints"
+	case len(spec.ResourceClaims) > 0:
+		unsupported = "resourceClaims"
+	case spec.ParentCompositePodGroupName != nil:
+		unsupported = "parentCompositePodGroupName"
+	default:
+		return
+	}
+	owner.Fault = fmt.Sprintf("%s has spec.%s, which Bobbin cannot honour.", owner.Ref, unsupported)
+}
 
 const (
 	taskGroupName = "yunikorn.apache.org/task-group-name"

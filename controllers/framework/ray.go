@@ -6,24 +6,29 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
-// +kubebuilder:rbac:groups=ray.io,resources=rayclusters,verbs=list;watch
+// +kubebuilder:rbac:groups=ray.io,resources=rayclusters;rayjobs,verbs=get;list;watch;patch
 
 const (
 	rayNodeType = "ray.io/node-type"
 	rayHead     = "head"
 )
 
-var rayClusterKind = kindOf("ray.io", "v1", "RayCluster", readRayCluster)
+var (
+	rayClusterKind = kindOf("ray.io", "v1", "RayCluster", readRayCluster).stoppedBy(suspend)
+	// Only a job that shuts its cluster down may be suspended.
+	rayJobKind = kindOf("ray.io", "v1", "RayJob", readRayJob).stoppedBy(`{"suspend":true,"shutdownAfterJobFinishes":true}`)
+)
 
 func rayMember(pod *corev1.Pod) *Member {
 	part := pod.Labels["ray.io/group"]
 	if pod.Labels[rayNodeType] == rayHead {
 		part = masterPart
 	}
-	return inGangOf(pod, rayClusterKind, controllerOf(pod, rayClusterKind), part)
+	return controlledBy(pod, rayClusterKind, part)
 }
 
 type rayCluster struct {
@@ -58,4 +63,28 @@ func readRayCluster(cluster *rayCluster, owner *Owner) {
 	}
 	owner.setParts(parts)
 	owner.minimum.Elastic, owner.minimum.Controller = true, stateOf(cluster.Spec.Suspend)
+	owner.Status = &Status{Suspended: cluster.Spec.Suspend}
+}
+
+type rayJob struct {
+	Spec struct {
+		Suspend bool `json:"suspend"`
+	} `json:"spec"`
+	Status struct {
+		Deployment string `json:"jobDeploymentStatus"`
+		Job        string `json:"jobStatus"`
+		Message    string `json:"message"`
+	} `json:"status"`
+}
+
+func readRayJob(job *rayJob, owner *Owner) {
+	owner.Status = &Status{Suspended: job.Spec.Suspend, Message: job.Status.Message}
+	switch status := &job.Status; {
+	case status.Deployment == "Failed", status.Deployment == "Complete" && status.Job == "FAILED":
+		owner.Status.Outcome = v1alpha1.ApplicationFailed
+	case status.Deployment == "Complete" && status.Job == "STOPPED":
+		owner.Status.Outcome = v1alpha1.ApplicationKilled
+	case status.Deployment == "Complete":
+		owner.Status.Outcome = v1alpha1.ApplicationSucceeded
+	}
 }

@@ -24,10 +24,13 @@ type Actions struct {
 	// TakeOver are allocations that Bobbin made for an earlier attempt, with their attempt raised.
 	TakeOver []*v1alpha1.ContainerAllocation
 
+	// StopWorkload tells the controllers of a workload that was killed to create no more pods.
+	StopWorkload bool
+
 	RemoveFinalizer bool
 	// Annotations, unless nil, replace those of a finished application, in the write that removes its finalizer.
 	Annotations map[string]string
-	// Expire deletes the application, whose time to live has ended.
+	// Expire deletes the application, whose time to live has ended or which is one too many.
 	Expire bool
 }
 
@@ -40,15 +43,18 @@ func ActionsFor(o *Observed, now time.Time) Actions {
 	if app.Status.State.Final() {
 		if app.DeletionTimestamp == nil {
 			at, set := expiry(app)
-			actions.Expire = set && !now.Before(at)
+			actions.Expire = (set && !now.Before(at) || o.Workload.Surplus) && !o.Workload.KeepsPodsWaiting
 		}
 		// A finished application needs no finalizer, so uninstalling Bobbin strands none.
 		// One that is being deleted keeps it until no pod of its own can outlive it.
 		actions.RemoveFinalizer = held && o.Pods+o.Report.Live == 0 && (app.DeletionTimestamp == nil || o.Report.Finished == 0)
-		if app.DeletionTimestamp == nil && !actions.Expire && (actions.RemoveFinalizer || (!held && app.Status.StartTime != nil)) {
+		if app.DeletionTimestamp == nil && app.Spec.Workload == nil && !actions.Expire && (actions.RemoveFinalizer || (!held && app.Status.StartTime != nil)) {
 			actions.Annotations = withFinishRecorded(app)
 		}
 		return actions
+	}
+	if app.Spec.Workload != nil {
+		return workloadActions(o)
 	}
 	if app.Status.Outcome != "" || app.DeletionTimestamp != nil || Restored(app) {
 		return actions

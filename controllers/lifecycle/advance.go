@@ -38,6 +38,9 @@ type pass struct {
 // Advance works out an application's next status.
 func Advance(o *Observed, now time.Time) Step {
 	stored := &o.Application.Status
+	if o.Workload.Surplus {
+		return Step{}
+	}
 	p := &pass{Observed: o, Step: Step{Status: *stored.DeepCopy()}, now: now}
 	if stored.State == "" {
 		p.Status.State, p.Status.Attempt = v1alpha1.ApplicationSubmitted, 1
@@ -61,7 +64,7 @@ func Advance(o *Observed, now time.Time) Step {
 	}
 	p.describe()
 
-	p.Changed = !equality.Semantic.DeepEqual(&p.Status, stored)
+	p.Changed = !equality.Semantic.DeepEqual(&p.Status, stored) && !p.canWait()
 	if p.Changed && !stored.State.Final() {
 		p.recordUsage() // Usage grows all the time, so it is stored only along with another change.
 	}
@@ -99,7 +102,7 @@ func (p *pass) decide(outcome v1alpha1.ApplicationState, reason v1alpha1.Reason,
 	p.Status.Outcome, p.Status.Reason, p.Status.Message = outcome, reason, bounded(message)
 	p.Urgent = true
 	// A container that is still starting also makes the clean-up owed: it may run, and a restarted operator could miss that.
-	if p.Application.Spec.Cleanup != nil && (p.mayHaveRun() || p.Report.Live > 0) {
+	if p.Application.Spec.Cleanup != nil && (p.mayHaveRun() || p.Report.Live > 0 && p.Application.Spec.Workload == nil) {
 		p.Status.Cleanup = &v1alpha1.CleanupStatus{State: v1alpha1.CleanupOwed, Node: p.Report.CleanupNode}
 	}
 }
@@ -117,7 +120,7 @@ func (p *pass) finalize() {
 	if p.Status.Cleanup != nil {
 		p.runCleanup()
 	}
-	if p.Report.Live == 0 && (p.Status.Cleanup == nil || CleanupTable.Ended(p.Status.Cleanup.State)) {
+	if p.Report.Live == 0 && !p.awaitsStop(&p.Status) && (p.Status.Cleanup == nil || CleanupTable.Ended(p.Status.Cleanup.State)) {
 		p.finish()
 	}
 }
@@ -132,8 +135,8 @@ func (p *pass) finish() {
 	}
 	fire(&ApplicationTable, &p.Status.State, event)
 	p.Status.FinishTime, p.Urgent = stamp(p.now), true
-	// An event costs a write, so a success or a requested kill gets none.
-	if p.Status.Outcome == v1alpha1.ApplicationFailed || p.Status.Reason == v1alpha1.ReasonDeadlineExceeded {
+	// An event costs a write, so a success, a requested kill or a failure that a workload reports itself gets none.
+	if p.Status.Outcome == v1alpha1.ApplicationFailed && p.Application.Spec.Workload == nil || p.Status.Reason == v1alpha1.ReasonDeadlineExceeded {
 		p.warn(string(p.Status.Outcome), cmp.Or(p.Status.Message, string(p.Status.Reason)))
 	}
 }

@@ -71,15 +71,26 @@ func MasterAsk(app *v1alpha1.Application, master, cleanup *facts.Shape) facts.As
 			ask.AvoidNodes = append(ask.AvoidNodes, earlier.Node)
 		}
 	}
-	// Room for the clean-up is kept during every attempt, since only an attempt's end shows whether it was the last.
+	ask.CleanupHold = CleanupHold(app, cleanup)
+	return ask
+}
+
+// CleanupHold returns what the application's master keeps for a clean-up of a shape, or nil. That
+// is kept during every attempt, since only an attempt's end shows whether it was the last.
+func CleanupHold(app *v1alpha1.Application, cleanup *facts.Shape) *facts.CleanupHold {
 	switch owed := app.Status.Cleanup; {
 	case cleanup == nil:
 	case app.Status.Outcome == "":
-		ask.CleanupHold = &facts.CleanupHold{Shape: cleanup}
+		return &facts.CleanupHold{Shape: cleanup}
 	case owed != nil && !CleanupTable.Ended(owed.State) && (owed.Node != "" || owed.Try == 0):
-		ask.CleanupHold = &facts.CleanupHold{Shape: cleanup, Node: owed.Node}
+		return &facts.CleanupHold{Shape: cleanup, Node: owed.Node}
 	}
-	return ask
+	return nil
+}
+
+// Outlived reports whether a pod that the master of an attempt has created is no longer wanted.
+func Outlived(app *v1alpha1.Application, attempt int32) bool {
+	return app.Status.Outcome != "" || attempt < CurrentAttempt(&app.Status).Number && !app.Spec.KeepsContainers()
 }
 
 // CleanupAsk returns the ask for the current try of the clean-up, if there has been one.

@@ -30,12 +30,18 @@ type ending struct {
 func (p *pass) runAttempt() {
 	attempt := p.attempt()
 	var end *ending
-	if attempt.State != v1alpha1.AttemptBackOff {
+	isWorkload := p.Application.Spec.Workload != nil
+	if isWorkload {
+		end = p.followWorkload(attempt)
+	} else if attempt.State != v1alpha1.AttemptBackOff {
 		p.followAttempt(attempt)
 		end = cmp.Or(p.masterEnding(), p.workerEnding(), p.refusal())
 	}
-	// An attempt that succeeded before a kill was noticed still counts as a success.
-	if kill := p.kill(); kill != nil && (end == nil || end.event != Succeed) {
+	if p.Launching && !MayLaunchWorkers(p.Application) {
+		p.Status.LaunchTime, p.Urgent = stamp(p.now), true
+	}
+	// An attempt that succeeded before a kill was noticed still counts as a success, and a workload keeps any outcome of its own.
+	if kill := p.kill(); kill != nil && (end == nil || end.event != Succeed && (!isWorkload || end.event == Kill)) {
 		end = kill
 	}
 	if end == nil {
@@ -57,7 +63,7 @@ func (p *pass) runAttempt() {
 		return
 	}
 	// With no container to stop and no clean-up, the verdict and the final state share one status write.
-	if spec := &p.Application.Spec; spec.Master == nil && spec.Cleanup == nil && p.workersDone() {
+	if spec := &p.Application.Spec; spec.Master == nil && spec.Cleanup == nil && p.workersDone() && !p.awaitsStop(&p.Status) {
 		p.finish()
 	}
 }
@@ -82,13 +88,14 @@ func (p *pass) followAttempt(attempt *v1alpha1.Attempt) {
 		fire(&AttemptTable, &attempt.State, Grant)
 	}
 	if counts.Running+counts.Succeeded > 0 || (counts.Failed > 0 && p.Report.Ran) {
-		fire(&AttemptTable, &attempt.State, Start)
-		fire(&ApplicationTable, &p.Status.State, Start)
-		p.Status.StartTime = cmp.Or(p.Status.StartTime, stamp(p.now))
+		p.start(attempt, p.now)
 	}
-	if p.Launching && !MayLaunchWorkers(p.Application) {
-		p.Status.LaunchTime, p.Urgent = stamp(p.now), true
-	}
+}
+
+func (p *pass) start(attempt *v1alpha1.Attempt, at time.Time) {
+	fire(&AttemptTable, &attempt.State, Start)
+	fire(&ApplicationTable, &p.Status.State, Start)
+	p.Status.StartTime = cmp.Or(p.Status.StartTime, stamp(at))
 }
 
 func (p *pass) masterEnding() *ending {
@@ -196,9 +203,9 @@ func (p *pass) kill() *ending {
 	switch {
 	case app.Spec.DesiredState == v1alpha1.ApplicationKilled:
 		return &ending{event: Kill, reason: v1alpha1.ReasonKilled, message: "The application was killed on request."}
-	case app.DeletionTimestamp != nil || p.NamespaceTerminating:
+	case app.DeletionTimestamp != nil && app.Spec.Workload == nil || p.NamespaceTerminating:
 		return &ending{event: Kill, reason: v1alpha1.ReasonDeleted, message: "The application is being deleted."}
-	case lifetime > 0 && p.reached(app.CreationTimestamp.Add(lifetime)):
+	case lifetime > 0 && p.reached(app.SubmitTime().Add(lifetime)):
 		return &ending{event: Kill, reason: v1alpha1.ReasonDeadlineExceeded, message: fmt.Sprintf("The application outlived its deadline of %s.", lifetime)}
 	}
 	return nil
@@ -248,6 +255,9 @@ func (p *pass) resume(attempt *v1alpha1.Attempt) {
 		case a.Request != nil && kept(p.Application, a.Request):
 			overlap -= int(a.Report.Counts.Starting + a.Report.Counts.Running)
 		}
+	}
+	if p.Application.Spec.KeepsContainers() {
+		overlap -= int(p.Adopted.Counts.Pending + p.Adopted.Counts.Starting + p.Adopted.Counts.Running)
 	}
 	if p.Report.LiveMasters == 0 && overlap <= 0 {
 		p.Urgent = fire(&AttemptTable, &attempt.State, Resume)

@@ -48,6 +48,9 @@ func (p *pass) describe() {
 	} else {
 		c.remove(v1alpha1.ConditionMoved)
 	}
+	if p.Application.Spec.Workload != nil {
+		p.describeWorkload(wait)
+	}
 	if status.State.Final() {
 		c.done(status.State == v1alpha1.ApplicationSucceeded, status.Reason, status.Message)
 	}
@@ -64,7 +67,7 @@ func (p *pass) wait() *reports.Wait {
 		return &reports.Wait{Reason: v1alpha1.ReasonBackOff,
 			Message: fmt.Sprintf("Attempt %d starts after a back-off, once the containers of the one before have stopped.", attempt.Number)}
 	}
-	wait := cmp.Or(p.Report.Wait, p.Master.Wait)
+	wait := cmp.Or(p.Report.Wait, p.Master.Wait, p.adoptedWait())
 	for i := range p.Allocations {
 		if a := &p.Allocations[i]; a.Current && a.Report.Counts.Pending+a.Report.Counts.Starting > 0 {
 			wait = cmp.Or(wait, a.wait())
@@ -76,9 +79,10 @@ func (p *pass) wait() *reports.Wait {
 	return wait
 }
 
-// workerCounts sums the application's allocations, or only those of the current attempt.
+// workerCounts sums the application's allocations, or only those of the current attempt, and its adopted pods.
 func (p *pass) workerCounts(current bool) v1alpha1.ContainerCounts {
-	var sum v1alpha1.ContainerCounts
+	sum, ended := p.Adopted.Counts, &p.Workload.Ended
+	sum.Succeeded, sum.Failed, sum.Released = ended.Succeeded, ended.Failed, ended.Released
 	add := func(total *int32, n int32) { *total = int32(min(int64(*total)+int64(n), math.MaxInt32/4)) }
 	for i := range p.Allocations {
 		if a := &p.Allocations[i]; a.Current || !current {
@@ -96,7 +100,8 @@ func (p *pass) workerCounts(current bool) v1alpha1.ContainerCounts {
 
 func (p *pass) recordUsage() {
 	usage := p.Report.Usage
-	if len(usage.ResourceSeconds) == 0 {
+	// For a workload the time also says which exits the counts include.
+	if len(usage.ResourceSeconds) == 0 && p.Application.Spec.Workload == nil {
 		return
 	}
 	p.Status.Usage = &v1alpha1.Usage{ResourceSeconds: corev1.ResourceList{}, Until: *stamp(usage.Until)}

@@ -33,10 +33,13 @@ type Observed struct {
 	// CleanupUnreachable says that the pod's node is out of touch.
 	CleanupPod         *facts.Pod
 	CleanupUnreachable bool
-	// Launching says that a worker's launch waits until the status shows that the clean-up is owed.
+	// Launching says that a launch waits until the status shows that the clean-up is owed.
 	Launching bool
 	// Allocations are those that name the application, whatever their UID and attempt, sorted by name.
 	Allocations []ObservedAllocation
+	// Adopted is the pods of its workload, or those that its master has created.
+	Adopted  ObservedPods
+	Workload ObservedWorkload
 
 	// Refusal says that the API server will not take one of the application's templates or objects.
 	Refusal *reports.Wait

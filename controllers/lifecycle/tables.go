@@ -20,6 +20,7 @@ const (
 	Grant        Event = "granted"
 	Start        Event = "started"
 	Retry        Event = "retry"
+	Suspend      Event = "workload suspended"
 	Decide       Event = "verdict"
 	Kill         Event = "kill"
 	BeginCleanup Event = "stopped, clean-up owed"
@@ -43,6 +44,7 @@ var ApplicationTable = fsm.Table[v1alpha1.ApplicationState, Event]{
 		{From: from(v1alpha1.ApplicationSubmitted), On: Accept, To: v1alpha1.ApplicationAccepted},
 		{From: from(v1alpha1.ApplicationAccepted), On: Start, To: v1alpha1.ApplicationRunning},
 		{From: from(v1alpha1.ApplicationRunning), On: Retry, To: v1alpha1.ApplicationAccepted},
+		{From: from(v1alpha1.ApplicationRunning), On: Suspend, To: v1alpha1.ApplicationAccepted},
 		{From: undecided, On: Decide, To: v1alpha1.ApplicationFinishing},
 		{From: undecided, On: Kill, To: v1alpha1.ApplicationKilling},
 		{From: from(v1alpha1.ApplicationFinishing, v1alpha1.ApplicationKilling), On: BeginCleanup, To: v1alpha1.ApplicationCleaningUp},

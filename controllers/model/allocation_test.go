@@ -6,11 +6,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
-	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
 func TestNoDryRunOutlivesItsApplication(t *testing.T) {
-	m := New(scheduler.DefaultOptions(), false)
+	m := New(DefaultOptions())
 	app := &v1alpha1.Application{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "a", UID: "uid", ResourceVersion: "1"},
 		Spec:       v1alpha1.ApplicationSpec{Requests: []v1alpha1.Request{{Name: "w"}}},

@@ -45,6 +45,9 @@ type instance struct {
 	registered int
 	hasService bool
 	oversize   bool
+	// workload is the run that it records, until it has finished. surplus says that it records one and should be deleted.
+	workload *workload
+	surplus  bool
 	// launchBlockedAt is when a worker's launch first had to wait for the status, or zero.
 	launchBlockedAt time.Time
 }
@@ -71,8 +74,10 @@ func (a *application) dropIfUnused() {
 // ApplicationWritten records the API server's answer to a reconciler's write, so that the next reconcile
 // does not work on a stale object. It never brings back an Application whose deletion the watch has delivered.
 func (m *Model) ApplicationWritten(app *v1alpha1.Application) {
-	if m.byID[pod.AppID(app.Namespace, app.UID)] != nil {
-		app.ManagedFields = nil
+	if a := m.byID[pod.AppID(app.Namespace, app.UID)]; a != nil {
+		if app.ManagedFields = nil; a.workload != nil {
+			a.workload.statusWritten()
+		}
 		m.setApplication(app)
 	}
 }
@@ -105,7 +110,7 @@ func (m *Model) setApplication(app *v1alpha1.Application) {
 	}
 	a.sync()
 	a.changed()
-	if first && app.Status.State == "" {
+	if first && app.Status.State == "" && app.Spec.Workload == nil {
 		m.work.Arrived = append(m.work.Arrived, Key{Application, a.key})
 	}
 }
@@ -116,6 +121,10 @@ func (m *Model) removeApplication(app *v1alpha1.Application) {
 	if a == nil {
 		return
 	}
+	if app.Spec.Workload != nil {
+		m.history.remove(a)
+		a.detach()
+	}
 	a.object, a.previous = nil, app.UID
 	a.syncAllocations()
 	for _, id := range sets.List(a.controlAsks) {
@@ -123,6 +132,7 @@ func (m *Model) removeApplication(app *v1alpha1.Application) {
 	}
 	m.Scheduler.RemoveApplication(a.id)
 	delete(m.byID, a.id)
+	m.abandonAdopted(a.id)
 	a.dropTemplates()
 	a.instance = instance{}
 	a.changed()
@@ -142,13 +152,43 @@ func (m *Model) Abandon(app facts.AppID, ask facts.AskID) {
 	switch a := m.byID[app]; {
 	case ask == "" && a == nil:
 		m.Scheduler.RemoveApplication(app)
+		m.abandonAdopted(app)
 	case ask != "" && m.byAsk[ask] == nil && (a == nil || !a.controlAsks.Has(ask)):
 		m.Scheduler.RemoveAsk(ask)
 	}
 }
 
+// abandonAdopted releases the pods that the master of an application which is gone has created.
+func (m *Model) abandonAdopted(id facts.AppID) {
+	if g := m.groups[id]; g != nil && g.byMaster {
+		g.abandoned = true
+		g.sync()
+	}
+}
+
 // sync tells the scheduler all that follows from an application.
 func (a *application) sync() {
+	if a.object.Spec.Workload != nil {
+		a.syncRecord()
+		return
+	}
+	a.model.Scheduler.SetApplication(a.fact())
+	a.syncControlAsks()
+	a.syncAllocations()
+	if g := a.model.groups[a.id]; g != nil {
+		g.sync()
+	}
+}
+
+// schedulerID returns the scheduler's application for this one's pods.
+func (a *application) schedulerID() facts.AppID {
+	if a.workload != nil {
+		return a.workload.group.id
+	}
+	return a.id
+}
+
+func (a *application) fact() facts.Application {
 	app := a.object
 	submitter := a.model.identity(app.Namespace, pod.SubmitterOf(app))
 	fact := facts.Application{
@@ -177,9 +217,7 @@ func (a *application) sync() {
 			fact.Workers = append(fact.Workers, shape)
 		}
 	}
-	a.model.Scheduler.SetApplication(fact)
-	a.syncControlAsks()
-	a.syncAllocations()
+	return fact
 }
 
 // syncControlAsks tells the scheduler of the current master and clean-up. Earlier ones stay, closed,
@@ -206,8 +244,9 @@ func (a *application) syncControlAsks() {
 	}
 	a.controlAsks, a.open = wanted, ""
 	for _, id := range sets.List(wanted) {
-		a.model.Scheduler.SetAsk(asks[id])
-		if asks[id].Mode == facts.Open {
+		ask := asks[id]
+		ask.App = a.schedulerID()
+		if a.model.Scheduler.SetAsk(ask); ask.Mode == facts.Open {
 			a.open = id
 		}
 	}
@@ -227,6 +266,8 @@ type View struct {
 	// CleanupTemplate is nil until the clean-up's template has been parsed.
 	CleanupTemplate *pod.Template
 	NamespaceUID    types.UID
+	// Stops are for the controllers of a workload that was killed.
+	Stops []Stop
 }
 
 // View returns what is known under an application's name.
@@ -257,7 +298,8 @@ func (m *Model) View(key types.NamespacedName) View {
 	view.Application, view.HasService, view.Pods = app, a.hasService, len(view.Placeholders)
 	view.User = m.identity(app.Namespace, pod.SubmitterOf(app)).User
 	view.NamespaceUID, view.NamespaceTerminating = m.namespace(app.Namespace).uid, m.namespace(app.Namespace).terminating
-	view.Report, _ = m.Scheduler.ReportApplication(a.id)
+	view.Report, _ = m.Scheduler.ReportApplication(a.schedulerID())
+	a.observeAdopted(&view)
 	view.Refusal, view.Oversize = a.templateRefusal(), a.oversize
 	view.Launching = !a.launchBlockedAt.IsZero()
 	if app.Spec.MasterTemplate() != nil {

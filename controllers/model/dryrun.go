@@ -206,7 +206,7 @@ func (a *application) wasValid(dryRun *DryRun) bool {
 		}
 	}
 	// Nothing of an application is granted until all its templates are valid. An external master needs no grant.
-	report, _ := a.model.Scheduler.ReportApplication(a.id)
+	report, _ := a.model.Scheduler.ReportApplication(a.schedulerID())
 	status := &a.object.Status
 	return report.Ran || tried(status.Containers) || a.object.Spec.ExternalMaster() == nil && (report.Started || status.StartTime != nil)
 }

@@ -24,6 +24,7 @@ type gang struct {
 	members map[types.UID]*pod.GangMember
 
 	owner       framework.Ref
+	application string // Its pods' label.
 	index       int
 	counts      []facts.Part
 	minCount    int32
@@ -34,6 +35,9 @@ type gang struct {
 
 	state gangState
 	fault string
+	// size is that of its minimum, and startedBefore says that it was whole under an earlier leader.
+	size          int32
+	startedBefore bool
 }
 
 // controller is a Job or a StatefulSet that has members of a gang, or is about to have more.
@@ -53,27 +57,31 @@ const (
 	gangInvalid
 )
 
-// owners is the objects that bear on gangs.
+// owners is the objects that bear on gangs and on the outcomes of workloads.
 type owners struct {
 	watched sets.Set[*framework.Kind]
 	objects map[framework.Ref]*framework.Owner
-	gangs   map[framework.Ref]sets.Set[*gang]
+	gangs   links[*gang]
+	groups  links[*group]
 }
 
 func newOwners() owners {
-	return owners{sets.New[*framework.Kind](), map[framework.Ref]*framework.Owner{}, map[framework.Ref]sets.Set[*gang]{}}
+	return owners{sets.New[*framework.Kind](), map[framework.Ref]*framework.Owner{}, links[*gang]{}, links[*group]{}}
 }
 
-func (o *owners) link(ref framework.Ref, g *gang) {
-	if o.gangs[ref] == nil {
-		o.gangs[ref] = sets.New[*gang]()
+// links says who must hear of each object.
+type links[T comparable] map[framework.Ref]sets.Set[T]
+
+func (l links[T]) link(ref framework.Ref, to T) {
+	if l[ref] == nil {
+		l[ref] = sets.New[T]()
 	}
-	o.gangs[ref].Insert(g)
+	l[ref].Insert(to)
 }
 
-func (o *owners) unlink(ref framework.Ref, g *gang) {
-	if o.gangs[ref].Delete(g); o.gangs[ref].Len() == 0 {
-		delete(o.gangs, ref)
+func (l links[T]) unlink(ref framework.Ref, from T) {
+	if l[ref].Delete(from); l[ref].Len() == 0 {
+		delete(l, ref)
 	}
 }
 
@@ -85,7 +93,7 @@ func (m *Model) setOwner(ref framework.Ref, owner *framework.Owner) {
 	for _, g := range m.owners.gangs[ref].UnsortedList() {
 		if ref == g.owner || m.syncController(g, ref) {
 			m.syncGang(g)
-			m.dropIfOver(g.group)
+			g.group.dropIfOver()
 		}
 	}
 }
@@ -104,21 +112,6 @@ func (m *Model) setWatched(kind *framework.Kind, watched bool) {
 
 func gangName(member *pod.GangMember) string { return cmp.Or(member.Run, "adopted") }
 
-// gangOf returns the gang that a pod of the group has joined, or nil.
-func (g *group) gangOf(o *pod.Observation) *gang {
-	if member := o.Adoption.Gang; member != nil && g.gangs[gangName(member)].has(o.UID) {
-		return g.gangs[gangName(member)]
-	}
-	for _, in := range g.gangs { // Its labels have changed.
-		if in.has(o.UID) {
-			return in
-		}
-	}
-	return nil
-}
-
-func (g *gang) has(uid types.UID) bool { return g != nil && g.members[uid] != nil }
-
 func (g *gang) blocked() bool {
 	return g != nil && (g.state == gangAwaitsOwner || g.state == gangInvalid)
 }
@@ -135,8 +128,8 @@ func (g *gang) wait() *reports.Wait {
 }
 
 // joinGang adds a new pod of a group to its gang, and tells the scheduler of its ask.
-func (m *Model) joinGang(in *group, o *pod.Observation) {
-	member := o.Adoption.Gang
+func (m *Model) joinGang(p *member) {
+	in, member := p.group, p.Adoption.Gang
 	g := in.gangs[gangName(member)]
 	changed := g == nil || len(g.members) == 0 || member.MinCount > 0 && member.MinCount != g.minCount || member.Counts != nil && !slices.Equal(member.Counts, g.counts)
 	if g == nil {
@@ -148,25 +141,31 @@ func (m *Model) joinGang(in *group, o *pod.Observation) {
 			in.gangs = map[string]*gang{}
 		}
 		if in.gangs[g.name] = g; g.owner.Kind != nil {
-			m.owners.link(g.owner, g)
+			m.owners.gangs.link(g.owner, g)
 		}
 	}
-	if g.members[o.UID], g.minCount = member, cmp.Or(member.MinCount, g.minCount); member.Counts != nil {
+	p.gang, g.application = g, p.Adoption.Labels[v1alpha1.LabelApplication]
+	if g.members[p.UID], g.minCount = member, cmp.Or(member.MinCount, g.minCount); member.Counts != nil {
 		g.counts = member.Counts
 	}
 	if ref := member.Controller; g.controllers[ref] != nil {
 		g.controllers[ref].pods++
 	} else if ref.Kind != nil {
 		g.controllers[ref] = &controller{part: member.Part, pods: 1}
-		m.owners.link(ref, g)
+		m.owners.gangs.link(ref, g)
 		changed = m.syncController(g, ref) || changed
 	}
-	if m.Scheduler.SetAsk(askOf(o, g)); changed {
+	if m.Scheduler.SetAsk(p.ask()); changed {
 		m.syncGang(g)
 	}
 }
 
-func (m *Model) leaveGang(g *gang, uid types.UID) {
+// leaveGang takes the pod out of its gang, if it is in one.
+func (p *member) leaveGang() {
+	g, m, uid := p.gang, p.group.model, p.UID
+	if p.gang = nil; g == nil {
+		return
+	}
 	ref, changed := g.members[uid].Controller, len(g.members) == 1
 	if delete(g.members, uid); g.controllers[ref] != nil {
 		g.controllers[ref].pods--
@@ -182,7 +181,7 @@ func (m *Model) syncController(g *gang, ref framework.Ref) bool {
 	object, bore := m.owners.objects[ref], g.bearing.Has(ref)
 	if g.bearing.Delete(ref); g.controllers[ref].pods == 0 && !object.Running() {
 		delete(g.controllers, ref)
-		m.owners.unlink(ref, g)
+		m.owners.gangs.unlink(ref, g)
 	} else if object.BearsOn(g.owner) {
 		g.bearing.Insert(ref)
 	}
@@ -197,7 +196,7 @@ func (m *Model) ForgetGangs(app facts.AppID) {
 				m.syncGang(g)
 			}
 		}
-		m.dropIfOver(in)
+		in.dropIfOver()
 	}
 }
 
@@ -205,26 +204,28 @@ func (m *Model) ForgetGangs(app facts.AppID) {
 func (m *Model) syncGang(g *gang) {
 	before, sources := g.state, framework.Sources{
 		Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, MinCount: g.minCount, Serves: g.serves,
-		Application: g.group.head.Adoption.Labels[v1alpha1.LabelApplication],
+		Application: g.application,
 	}
 	for ref := range g.bearing {
 		sources.Controllers = append(sources.Controllers, framework.Controller{Owner: m.owners.objects[ref], Part: g.controllers[ref].part})
 	}
 	minimum := sources.Minimum()
+	minimum.Started, g.size = g.startedBefore, minimum.Size()
 	g.classify(&sources, &minimum, m.owners.watched.Has(g.owner.Kind))
 	if g.state != before {
 		for _, uid := range slices.SortedFunc(maps.Keys(g.members), func(a, b types.UID) int { return cmp.Compare(m.members[a].Name, m.members[b].Name) }) {
-			m.Scheduler.SetAsk(askOf(m.members[uid], g))
+			m.Scheduler.SetAsk(m.members[uid].ask())
 		}
 	}
 	m.Scheduler.SetMinimum(g.group.id, g.name, minimum)
 
 	if len(g.members) == 0 && !m.Scheduler.AwaitsReplacements(g.group.id, g.name) {
 		delete(g.group.gangs, g.name)
-		m.owners.unlink(g.owner, g)
+		m.owners.gangs.unlink(g.owner, g)
 		for ref := range g.controllers {
-			m.owners.unlink(ref, g)
+			m.owners.gangs.unlink(ref, g)
 		}
+		g.group.syncApplications()
 	}
 }
 

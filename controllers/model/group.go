@@ -2,129 +2,204 @@ package model
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/framework"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
-// group is the application that some adopted pods form. It lasts while any of them is live, or one of its gangs awaits replacements.
+// group is the adopted pods that share an ID: those of a workload, or those that an Application's
+// master has created. It lasts while any of them is live, or its application has not finished.
 type group struct {
-	id      facts.AppID
-	members int
-	// head gives the group its queue, user and priority: its master, or else its oldest pod.
-	head *pod.Observation
-	// newest gives it its priority once an oldest pod has gone, as all do in a rolling update.
-	newest *pod.Observation
-	// grantedIn is the queue that its pods record having been granted in.
-	grantedIn string
+	model     *Model
+	id        facts.AppID
+	namespace string
+	members   map[types.UID]*member
 	gangs     map[string]*gang
+
+	// byMaster says that the ID is an Application's, and abandoned that this is gone.
+	byMaster, abandoned bool
+	// workload is nil for the pods of a master, and while all members are those of a run that was killed.
+	workload *workload
+	// killed are the finished Applications with this ID that Bobbin has killed.
+	killed []*application
+	// watched are the controllers whose objects it is told of.
+	watched sets.Set[framework.Ref]
+
+	// others are its applications in the scheduler beside id, by their partitions.
+	others map[string]facts.AppID
+	// granted says that a pod outside of those has been granted, since the group last had none.
+	granted bool
 }
 
-// asAdopted keeps a pod in the group that it joined, whatever becomes of its labels and its owner.
-func (m *Model) asAdopted(o *pod.Observation) *pod.Observation {
-	known := m.members[o.UID]
-	if known == nil || (o.Adoption != nil && o.Ownership.App == known.Ownership.App && o.Ownership.Role == known.Ownership.Role) {
-		return o
-	}
-	same, claim := *o, *known.Ownership
-	claim.Ungranted = claim.Ungranted && o.Node == "" && (o.Ownership == nil || o.Ownership.Ungranted)
-	same.Ownership, same.Adoption, same.Application, same.Placeholder = &claim, known.Adoption, "", nil
-	return &same
-}
-
-func (m *Model) adopt(o *pod.Observation) {
-	g := m.groups[o.Ownership.App]
+func (m *Model) groupNamed(id facts.AppID, byMaster bool) *group {
+	g := m.groups[id]
 	if g == nil {
-		g = &group{id: o.Ownership.App}
-		m.groups[g.id] = g
+		g = &group{model: m, id: id, byMaster: byMaster, members: map[types.UID]*member{}, killed: m.history.killed(id)}
+		g.namespace, _, _ = strings.Cut(string(id), "/")
+		m.groups[id] = g
 	}
-	before := m.members[o.UID]
-	if m.members[o.UID] = o; before == nil {
-		g.members++
+	return g
+}
+
+// application returns the Application that the group's pods belong to now, or nil.
+func (g *group) application() *application {
+	if g.workload != nil {
+		return g.workload.record
 	}
-	if before == nil || g.newest.UID == o.UID {
-		g.newest = o
-	}
-	newHead := g.head == nil || g.head.UID == o.UID || outranks(o, g.head)
-	if newHead {
-		g.head = o
-	}
-	if newHead || g.grantedIn == "" && o.Adoption.GrantedQueue != "" || before == nil && m.members[g.head.UID] == nil {
-		// Without the webhook anyone can write the annotation, but only a grant leads to a node.
-		if !o.Ownership.Ungranted {
-			g.grantedIn = cmp.Or(g.grantedIn, o.Adoption.GrantedQueue)
+	return g.model.byID[g.id]
+}
+
+// sortedMembers returns the masters, and then the others from the oldest.
+func (g *group) sortedMembers() []*member {
+	return slices.SortedFunc(maps.Values(g.members), func(a, b *member) int { return compareRank(a.Observation, b.Observation) })
+}
+
+// compareRank puts first the pod that should give a group its queue, user and priority.
+func compareRank(a, b *pod.Observation) int {
+	if isMaster := a.Ownership.Role == v1alpha1.RoleMaster; a.Ownership.Role != b.Ownership.Role {
+		if isMaster {
+			return -1
 		}
-		m.syncGroup(g)
+		return 1
 	}
-	if before == nil && o.Adoption.Gang != nil {
-		m.joinGang(g, o)
+	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Name, b.Name))
+}
+
+// sync looks at every member again, after a change to the group's Application or to the ones before it.
+func (g *group) sync() {
+	for _, p := range g.sortedMembers() {
+		p.sync(false)
+	}
+	g.syncApplications()
+	g.dropIfOver()
+}
+
+// syncApplications tells the scheduler of the group's applications.
+func (g *group) syncApplications() {
+	s := g.model.Scheduler
+	var fact facts.Application
+	if g.workload != nil {
+		fact = g.workload.fact()
+		s.SetApplication(fact)
+		g.workload.syncHold()
+	} else if a := g.application(); a != nil {
+		fact = a.fact()
 	} else {
-		m.Scheduler.SetAsk(askOf(o, g.gangOf(o)))
-	}
-}
-
-// outranks reports whether a rather than b should be the head of their group.
-func outranks(a, b *pod.Observation) bool {
-	if a.Ownership.Role != b.Ownership.Role {
-		return a.Ownership.Role == v1alpha1.RoleMaster
-	}
-	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Name, b.Name)) < 0
-}
-
-func (m *Model) syncGroup(g *group) {
-	head, ranked := g.head.Adoption, g.head.Adoption
-	if m.members[g.head.UID] == nil && g.head.Ownership.Role != v1alpha1.RoleMaster {
-		ranked = g.newest.Adoption
-	}
-	// A pod whose master has gone still carries its own label, which after a restart must not move the group.
-	queue := head.Labels[v1alpha1.LabelQueue]
-	if !g.head.Ownership.Ungranted {
-		queue = cmp.Or(head.GrantedQueue, queue)
-	}
-	submitter := m.identity(g.head.Namespace, head.Submitter)
-	m.Scheduler.SetApplication(facts.Application{
-		ID: g.id, Namespace: g.head.Namespace, Name: head.Name, Labels: head.Labels,
-		User: submitter.User, Groups: submitter.Groups, Submitted: g.head.CreatedAt,
-		Queue: queue, Partition: head.Labels[v1alpha1.LabelPartition], Priority: cmp.Or(ranked.Priority, ranked.Shape.Class.Value),
-		PlacedIn: g.grantedIn, Adopted: true,
-	})
-}
-
-// askOf returns the ask of an adopted pod. Its gang may be nil.
-func askOf(p *pod.Observation, in *gang) facts.Ask {
-	ask := facts.Ask{
-		ID: p.Ownership.Container.Ask, App: p.Ownership.App, Role: p.Ownership.Role, Created: p.CreatedAt,
-		Count: 1, MaxFailures: 1, Adopted: true,
-	}
-	if !p.Ownership.Ungranted || p.Adoption.Fault == "" && !in.blocked() {
-		ask.Shape = p.Adoption.Shape
-	}
-	if in != nil && in.state == gangDefined {
-		ask.Gang = facts.Gang{Name: in.name, Part: in.members[p.UID].Part}
-	}
-	return ask
-}
-
-func (m *Model) removeMember(o *pod.Observation) {
-	if m.members[o.UID] == nil {
 		return
 	}
-	m.Scheduler.RemoveAsk(o.Ownership.Container.Ask)
-	g := m.groups[o.Ownership.App]
-	delete(m.members, o.UID)
-	if g.members--; g.members > 0 && g.head.UID == o.UID {
-		m.syncGroup(g)
+	// Usage is restored to the first alone, so the others need only know up to when it is counted.
+	fact.Adopted, fact.Secondary, fact.Usage.ResourceSeconds = true, g.granted || g.byMaster, nil
+	fact.Started, fact.ExternalMaster, fact.Workers = false, false, nil
+	for _, partition := range slices.Sorted(maps.Keys(g.others)) {
+		fact.ID, fact.Partition, fact.PlacedOn = g.others[partition], partition, ""
+		s.SetApplication(fact)
 	}
-	if in := g.gangOf(o); in != nil {
-		m.leaveGang(in, o.UID)
-	}
-	m.dropIfOver(g)
 }
 
-func (m *Model) dropIfOver(g *group) {
-	if g.members == 0 && len(g.gangs) == 0 {
-		delete(m.groups, g.id)
-		m.Scheduler.RemoveApplication(g.id)
+// partition returns the one that the group's own ID is scheduled in. It is empty for the default of a queue.
+func (g *group) partition() string {
+	if g.workload != nil {
+		return g.workload.partition
+	}
+	if a := g.application(); a != nil {
+		return cmp.Or(a.object.Status.Partition, a.object.Spec.Partition)
+	}
+	return ""
+}
+
+// applicationIn returns the scheduler's application for the group's pods that name a partition. Each has quota in only one.
+func (g *group) applicationIn(partition string) facts.AppID {
+	if partition == "" || partition == g.partition() || g.workload == nil && g.application() == nil {
+		return g.id
+	}
+	if g.others[partition] == "" {
+		if g.others == nil {
+			g.others = map[string]facts.AppID{}
+		}
+		g.others[partition] = g.id + facts.AppID(" in "+partition)
+		g.model.groups[g.others[partition]] = g
+		g.syncApplications()
+	}
+	return g.others[partition]
+}
+
+// endedID is the scheduler's application for the pods of runs that were killed.
+func (g *group) endedID() facts.AppID { return g.id + " ended" }
+
+// removeApplications has the scheduler forget all but an Application's own.
+func (g *group) removeApplications() {
+	if !g.byMaster {
+		g.model.Scheduler.RemoveApplication(g.id)
+	}
+	for _, id := range slices.Sorted(maps.Values(g.others)) {
+		g.model.Scheduler.RemoveApplication(id)
+		delete(g.model.groups, id)
+	}
+	g.others, g.granted = nil, false
+}
+
+// watch has the group told of a controller's object from now on.
+func (g *group) watch(ref framework.Ref) {
+	for owners := &g.model.owners; ref.Kind != nil; {
+		if g.watched == nil {
+			g.watched = sets.New[framework.Ref]()
+		}
+		g.watched.Insert(ref)
+		owners.groups.link(ref, g)
+		if owners.objects[ref] == nil || g.workload == nil {
+			return
+		}
+		ref = g.workload.run.SetOwner(owners.objects[ref], false)
+	}
+}
+
+// followController passes on a version of an object, which is its last if it is gone, to the groups whose pods it controls.
+func (m *Model) followController(owner *framework.Owner, gone bool) {
+	for _, g := range m.owners.groups[owner.Ref].UnsortedList() {
+		if gone {
+			g.watched.Delete(owner.Ref)
+			m.owners.groups.unlink(owner.Ref, g)
+		}
+		if g.workload != nil {
+			g.watch(g.workload.run.SetOwner(owner, gone))
+			g.stale()
+		}
+		if len(g.killed) > 0 {
+			g.sync()
+		}
+	}
+}
+
+// stale has the group's Application written, sooner or later.
+func (g *group) stale() {
+	if g.workload != nil {
+		g.workload.stale()
+	} else if a := g.application(); a != nil {
+		g.model.stale(Application, a.key)
+	}
+}
+
+func (g *group) dropIfOver() {
+	m := g.model
+	if g.workload != nil && g.workload.needsNoRecord() {
+		g.workload.end()
+	}
+	a := g.application()
+	if len(g.members)+len(g.gangs) > 0 || g.workload != nil || a != nil && !a.object.Status.State.Final() || m.groups[g.id] != g {
+		return
+	}
+	delete(m.groups, g.id)
+	g.removeApplications()
+	m.Scheduler.RemoveApplication(g.endedID())
+	for ref := range g.watched {
+		m.owners.groups.unlink(ref, g)
 	}
 }

@@ -29,7 +29,11 @@ type Launch struct {
 // LaunchOf returns how to carry out a grant. It must be called before any further fact arrives.
 func (m *Model) LaunchOf(grant plans.Grant) Launch {
 	launch := Launch{Builder: pod.Builder{Grant: grant}}
-	if a := m.byID[grant.App]; a != nil {
+	if p := m.memberOf(grant); p != nil {
+		if launch.Record = p.Adoption.Record(grant); grant.Route == plans.Delegated {
+			launch.Narrowed = p.Adoption.NarrowedAffinity(grant.Affinity)
+		}
+	} else if a := m.applicationOf(grant.App); a != nil {
 		launch.Application, launch.NamespaceUID, launch.dryRun = a.object, m.namespace(a.key.Namespace).uid, a.template(grant.Role, "")
 		if allocation := m.byAsk[grant.Container.Ask]; allocation != nil {
 			launch.Allocation, launch.dryRun = allocation.object, allocation.dryRun()
@@ -37,15 +41,16 @@ func (m *Model) LaunchOf(grant plans.Grant) Launch {
 		if launch.dryRun != nil {
 			launch.Template = launch.dryRun.template
 		}
-	} else if grant.Pod != nil {
-		if member := m.members[grant.Pod.UID]; member != nil {
-			launch.Record = member.Adoption.Record(grant)
-			if grant.Route == plans.Delegated {
-				launch.Narrowed = member.Adoption.NarrowedAffinity(grant.Affinity)
-			}
-		}
 	}
 	return launch
+}
+
+// memberOf returns the adopted pod that a grant is for, or nil.
+func (m *Model) memberOf(grant plans.Grant) *member {
+	if grant.Pod == nil {
+		return nil
+	}
+	return m.members[grant.Pod.UID]
 }
 
 // Overdue returns the launch of a grant that the watch has not confirmed. Its pod must be
@@ -85,12 +90,11 @@ func (l *Launch) StoredIn(stored *corev1.Pod) bool {
 
 // Wants reports whether a launch's ask is still open, so that its pod should be made.
 func (m *Model) Wants(l *Launch) bool {
-	a := m.byID[l.App]
-	switch {
+	switch a, p := m.applicationOf(l.App), m.memberOf(l.Grant); {
 	case m.Scheduler.Ended(l.Container):
 		return false
-	case a == nil:
-		return l.Pod != nil && m.members[l.Pod.UID] != nil
+	case p != nil || a == nil:
+		return p != nil && p.mode == facts.Open
 	case l.Role != v1alpha1.RoleWorker:
 		return a.open == l.Container.Ask
 	}
@@ -98,12 +102,12 @@ func (m *Model) Wants(l *Launch) bool {
 	return allocation != nil && allocation.registered && allocation.state.Mode == facts.Open
 }
 
-// BlockedSince returns since when the workers of a launch's application have waited for its launchTime to be
+// BlockedSince returns since when the workers and adopted pods of a launch's application have waited for its launchTime to be
 // stored, or zero if the launch may go ahead. The first call that blocks has the application reconciled, which
 // stores that time. Without it, a crash could leave nothing to show that a worker ran and a clean-up is owed.
 func (m *Model) BlockedSince(l *Launch, now time.Time) time.Time {
-	a := m.byID[l.App]
-	if a == nil || l.Role != v1alpha1.RoleWorker || l.Route == plans.Surfaced || lifecycle.MayLaunchWorkers(a.object) {
+	a := m.applicationOf(l.App)
+	if a == nil || l.Role != v1alpha1.RoleWorker && m.memberOf(l.Grant) == nil || l.Route == plans.Surfaced || lifecycle.MayLaunchWorkers(a.object) {
 		return time.Time{}
 	}
 	if a.launchBlockedAt.IsZero() {

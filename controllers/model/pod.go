@@ -1,8 +1,6 @@
 package model
 
 import (
-	"cmp"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -17,11 +15,14 @@ import (
 func (m *Model) setPod(o *pod.Observation) {
 	o = m.asAdopted(o)
 	switch {
+	case o.Adoption != nil && m.early != nil:
+		m.early[o.UID] = o
+		return
 	case o.Placeholder != nil:
 		m.setRetained(o, true)
 		return
 	case o.Adoption != nil && o.Phase == facts.PodStopped:
-		m.removePod(o) // Its owner keeps the record of it.
+		m.removePod(o)
 		return
 	case o.Adoption != nil:
 		m.adopt(o)
@@ -33,7 +34,11 @@ func (m *Model) setPod(o *pod.Observation) {
 }
 
 func (m *Model) removePod(o *pod.Observation) {
-	o = m.asAdopted(o)
+	if o = m.asAdopted(o); o.Adoption != nil && m.members[o.UID] == nil {
+		delete(m.early, o.UID)
+		m.Scheduler.RemovePod(o.UID) // It may have been another scheduler's until now.
+		return
+	}
 	if o.Placeholder == nil {
 		m.observePod(o) // The watch may deliver the pod's exit only with its deletion.
 		m.Scheduler.RemovePod(o.UID)
@@ -64,7 +69,7 @@ func (m *Model) setRetained(o *pod.Observation, retained bool) {
 	}
 	if o.Placeholder != nil {
 		a.changed()
-	} else if retained != before && a.object != nil {
+	} else if retained != before && a.object != nil && (a.object.Spec.Workload == nil || m.early == nil) {
 		a.syncControlAsks()
 	}
 	a.dropIfUnused()
@@ -72,7 +77,7 @@ func (m *Model) setRetained(o *pod.Observation, retained bool) {
 
 // setWaiting tracks the pods that wait for a grant, whose PodScheduled condition must say why.
 func (m *Model) setWaiting(o *pod.Observation, waits bool) {
-	key := types.NamespacedName{Namespace: o.Namespace, Name: o.Name}
+	key := keyOfPod(o)
 	switch before := m.waiting[key]; {
 	case waits:
 		m.waiting[key] = o
@@ -81,7 +86,7 @@ func (m *Model) setWaiting(o *pod.Observation, waits bool) {
 		}
 	case before != nil && before.UID == o.UID:
 		delete(m.waiting, key)
-		m.work.NoLongerWaiting = append(m.work.NoLongerWaiting, Key{WaitingPod, key})
+		m.work.Settled = append(m.work.Settled, Key{WaitingPod, key})
 	}
 }
 
@@ -100,12 +105,12 @@ func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
 	if o == nil {
 		return Explanation{}, false
 	}
-	report, _ := m.Scheduler.ReportAsk(o.Ownership.Container.Ask)
-	wait := report.Wait
-	if o.Adoption != nil && o.Adoption.Fault != "" {
-		wait = &reports.Wait{Reason: v1alpha1.ReasonInvalidAsk, Message: o.Adoption.Fault}
-	} else if o.Adoption != nil {
-		wait = cmp.Or(m.groups[o.Ownership.App].gangOf(o).wait(), wait)
+	var wait *reports.Wait
+	if o.Adoption != nil {
+		wait = m.members[o.UID].wait()
+	} else {
+		report, _ := m.Scheduler.ReportAsk(o.Ownership.Container.Ask)
+		wait = report.Wait
 	}
 	// The wait of an allocation is that of its other containers. This one's claims are reported in the allocation's status.
 	granted := o.Adoption == nil && m.Scheduler.InFlight(o.Ownership.Container)
@@ -118,4 +123,8 @@ func (m *Model) Explain(key types.NamespacedName) (Explanation, bool) {
 		return Explanation{Pod: o, Reason: corev1.PodReasonUnschedulable, Message: wait.Message}, true
 	}
 	return Explanation{Pod: o, Reason: string(wait.Reason), Message: wait.Message}, true
+}
+
+func keyOfPod(o *pod.Observation) types.NamespacedName {
+	return types.NamespacedName{Namespace: o.Namespace, Name: o.Name}
 }

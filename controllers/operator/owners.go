@@ -8,20 +8,23 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
 	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/engine"
 	"github.com/bobbin-dev/bobbin/controllers/framework"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
 )
 
 // discoveryRetry is how often the API server is asked again for a kind that it does not serve.
 const discoveryRetry = 10 * time.Second
 
-// ownerWatches watches the kinds that give gangs their minimums. Each watch begins with the
+// ownerWatches watches the kinds that give gangs their minimums and workloads their outcomes. Each watch begins with the
 // first pod that names its kind, so a framework costs nothing until it is used, and may be installed at any time.
 type ownerWatches struct {
 	client dynamic.Interface
@@ -73,6 +76,33 @@ func (w *ownerWatches) informerFor(ctx context.Context, kind *framework.Kind, un
 	informer := dynamicinformer.NewFilteredDynamicInformer(w.client, mapping.Resource, metav1.NamespaceAll, 0, nil, nil).Informer()
 	_ = informer.SetTransform(transform(kind.Read)) // It fails only on an informer that runs.
 	return informer
+}
+
+// watchFor begins to watch the kinds that an object names.
+func (w *ownerWatches) watchFor(object runtime.Object) {
+	var controllers []v1alpha1.WorkloadController
+	switch object := object.(type) {
+	case *pod.Observation:
+		if object.Adoption == nil {
+			return
+		}
+		if gang := object.Adoption.Gang; gang != nil {
+			w.watch(gang.Owner.Kind)
+			w.watch(gang.Controller.Kind)
+		}
+		controllers = append(controllers, object.Adoption.Controller)
+	case *v1alpha1.Application:
+		if status := object.Status.Workload; status != nil && !object.Status.State.Final() {
+			controllers = status.Controllers
+		}
+	case *framework.Owner:
+		if object.Parent != nil {
+			controllers = append(controllers, *object.Parent)
+		}
+	}
+	for _, controller := range controllers {
+		w.watch(framework.RefTo("", controller).Kind)
+	}
 }
 
 // watch begins to watch a kind, unless it is nil or is watched already.

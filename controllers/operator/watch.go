@@ -144,10 +144,7 @@ func (o *Operator) watch(ctx context.Context) error {
 }
 
 func (o *Operator) onAdd(object any) {
-	if seen, isPod := object.(*pod.Observation); isPod && seen.Adoption != nil && seen.Adoption.Gang != nil {
-		o.owners.watch(seen.Adoption.Gang.Owner.Kind)
-		o.owners.watch(seen.Adoption.Gang.Controller.Kind)
-	}
+	o.owners.watchFor(object.(runtime.Object))
 	o.Engine.Observe(object.(runtime.Object), false)
 	if node, isNode := object.(*corev1.Node); isNode && slices.ContainsFunc(node.Status.Conditions, isOwnCondition) {
 		o.nodes.Add(node.Name)

@@ -12,7 +12,6 @@ import (
 	"github.com/bobbin-dev/bobbin/controllers/engine"
 	"github.com/bobbin-dev/bobbin/controllers/model"
 	"github.com/bobbin-dev/bobbin/controllers/statusrate"
-	"github.com/bobbin-dev/bobbin/scheduler"
 )
 
 func TestANewApplicationGoesAheadOfKills(t *testing.T) {
@@ -20,7 +19,7 @@ func TestANewApplicationGoesAheadOfKills(t *testing.T) {
 	defer queue.ShutDown()
 	o := &Operator{reconciles: map[model.Kind]*reconcilerQueue{model.Application: {PriorityQueue: queue}}}
 	e := &engine.Engine{
-		Options: engine.Options{Scheduling: scheduler.DefaultOptions()}, Clock: clock.RealClock{},
+		Options: engine.Options{Options: model.DefaultOptions()}, Clock: clock.RealClock{},
 		Executor:   engine.Executor{Plan: func() {}, Reconcile: o.reconcile},
 		StatusRate: statusrate.New(clock.RealClock{}, statusrate.Quiet, statusrate.Busy, func() {}),
 	}

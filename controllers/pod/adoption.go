@@ -2,8 +2,8 @@ package pod
 
 import (
 	"cmp"
-	"encoding/json"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +25,21 @@ type Group struct {
 	Name string
 	// OneQueue says that all its pods name the same queue and partition, as those of one template do.
 	OneQueue bool
+	// Unique says that no later run has the same ID, and Lone that no other pod has.
+	Unique, Lone bool
+	// Attempt is set if an Application's master has created the pods. The ID is then that application's.
+	Attempt int32
+}
+
+// WorkloadID returns the group's ID as an Application's spec has it.
+func (g Group) WorkloadID() string {
+	_, id, _ := strings.Cut(string(g.ID), "/")
+	return id
+}
+
+// GroupIDOf undoes WorkloadID, for an Application that has a workload.
+func GroupIDOf(app *v1alpha1.Application) facts.AppID {
+	return facts.AppID(app.Namespace + "/" + app.Spec.Workload.ID)
 }
 
 // GroupOf returns the application of a pod that something else made for Bobbin to schedule.
@@ -42,6 +57,9 @@ func isAdopted(pod *corev1.Pod) bool {
 }
 
 func groupOf(pod *corev1.Pod, member *framework.Member) Group {
+	if uid, attempt, created := parseMaster(pod.Annotations[v1alpha1.AnnotationMaster]); created {
+		return Group{ID: AppID(pod.Namespace, uid), Name: pod.Labels[v1alpha1.LabelApplication], Attempt: attempt}
+	}
 	// Anyone may write any label, so each user has groups of their own, which nobody else can join.
 	scope := pod.Namespace + "/"
 	if user, known := personOf(pod); known {
@@ -51,11 +69,11 @@ func groupOf(pod *corev1.Pod, member *framework.Member) Group {
 	case name != "":
 		return Group{ID: facts.AppID(scope + "label/" + name), Name: name}
 	case member != nil:
-		return Group{facts.AppID(scope + member.Run), member.Name, member.OneQueue}
+		return Group{ID: facts.AppID(scope + member.Run), Name: member.Name, OneQueue: member.OneQueue, Unique: member.Unique}
 	case owner != nil:
-		return Group{facts.AppID(scope + "owner/" + string(owner.UID)), owner.Name, owner.Kind == "Job" || owner.Kind == "ReplicaSet"}
+		return Group{ID: facts.AppID(scope + "owner/" + string(owner.UID)), Name: owner.Name, OneQueue: owner.Kind == "Job" || owner.Kind == "ReplicaSet", Unique: owner.Kind != "Pod"}
 	}
-	return Group{facts.AppID(scope + "pod/" + string(pod.UID)), pod.Name, true}
+	return Group{ID: facts.AppID(scope + "pod/" + string(pod.UID)), Name: pod.Name, OneQueue: true, Unique: true, Lone: true}
 }
 
 // RoleOf returns the role of an adopted pod.
@@ -66,37 +84,6 @@ func RoleOf(pod *corev1.Pod) v1alpha1.Role {
 	return v1alpha1.RoleWorker
 }
 
-// Submitter is who the webhook says made an object. It may be trusted only while the webhook is on.
-type Submitter struct {
-	User   string
-	Groups []string
-}
-
-// NamespaceSubmitter is the submitter of a namespace's work when no person is known to be behind it. It is in no group.
-func NamespaceSubmitter(namespace string) Submitter {
-	return Submitter{User: v1alpha1.NamespaceUser(namespace)}
-}
-
-// personOf returns the person or service account that an object's stamp names, if it names one.
-func personOf(object metav1.Object) (user string, known bool) {
-	user = object.GetAnnotations()[v1alpha1.AnnotationUser]
-	return user, user != "" && !v1alpha1.IsNamespaceUser(user)
-}
-
-// SubmitterOf reads the webhook's stamp. An object whose stamp names no person belongs
-// to its own namespace, whichever namespace and groups the stamp may claim.
-func SubmitterOf(object metav1.Object) Submitter {
-	user, known := personOf(object)
-	if !known {
-		return NamespaceSubmitter(object.GetNamespace())
-	}
-	submitter := Submitter{User: user}
-	if groups := object.GetAnnotations()[v1alpha1.AnnotationGroups]; groups != "" && json.Unmarshal([]byte(groups), &submitter.Groups) != nil {
-		submitter.Groups = nil
-	}
-	return submitter
-}
-
 // Adoption is what an adopted pod asks for.
 type Adoption struct {
 	Group
@@ -105,6 +92,14 @@ type Adoption struct {
 	Priority  *int32
 	// Gang is nil for a pod that is in none.
 	Gang *GangMember
+	// Controller is the object that stands for its run, and is zero if nothing would create the pod again.
+	Controller v1alpha1.WorkloadController
+	// OwnedByPod says that another pod is its controller, and FromOutside that a program creates it, as a Spark driver does.
+	OwnedByPod, FromOutside bool
+	// Cleanup names the PodTemplate of its application's clean-up, if it asks for one.
+	Cleanup string
+	// Disruption says why Bobbin is deleting it, if it is.
+	Disruption string
 	// GrantedQueue is the queue that the pod was granted in, if it was.
 	GrantedQueue string
 	Shape        *facts.Shape
@@ -145,7 +140,7 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 		return nil, nil
 	}
 	member := framework.MemberOf(pod)
-	group := groupOf(pod, member)
+	group, owner := groupOf(pod, member), metav1.GetControllerOfNoCopy(pod)
 	_, rerouted := pod.Annotations[v1alpha1.AnnotationRerouted]
 	claim := &facts.Ownership{
 		Container: facts.ContainerID{Ask: AskID(pod.Namespace, pod.UID)},
@@ -159,13 +154,19 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 		Group:        group,
 		Submitter:    SubmitterOf(pod),
 		Labels:       pod.Labels,
+		Controller:   framework.WorkloadOf(pod, member),
+		OwnedByPod:   owner != nil && owner.Kind == "Pod",
+		Cleanup:      pod.Annotations[v1alpha1.AnnotationCleanup],
 		GrantedQueue: pod.Annotations[v1alpha1.AnnotationGrantedQueue],
 		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod), Class: facts.PriorityClassOf(&pod.Spec)},
 	}
 	a.Priority = a.number(pod, v1alpha1.AnnotationPriority, -1_000_000, 1_000_000)
 	a.Gang = gangOf(pod, member, ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, framework.MaxMembers), 0))
 	if member != nil {
-		a.Fault = cmp.Or(a.Fault, member.Fault)
+		a.Fault, a.FromOutside = cmp.Or(a.Fault, member.Fault), member.FromOutside
+	}
+	if a.Cleanup != "" && group.Attempt > 0 {
+		a.Fault = "The pod belongs to application " + group.Name + ", whose own spec gives its clean-up. Remove the annotation " + v1alpha1.AnnotationCleanup + "."
 	}
 	if !claim.Ungranted {
 		return a, claim

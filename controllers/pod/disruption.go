@@ -31,16 +31,16 @@ func Disruption(release plans.Release, adopted bool) (corev1.PodCondition, bool)
 	return mark, release.Reason == plans.ReleasePreempted
 }
 
-// disruptedBy reads back the reason that Disruption wrote.
-func disruptedBy(pod *corev1.Pod) facts.Disruption {
+// disruptedBy reads back the reason and the message that Disruption wrote.
+func disruptedBy(pod *corev1.Pod) (facts.Disruption, string) {
 	switch mark := condition(pod, corev1.DisruptionTarget); {
 	case mark == nil || mark.Status != corev1.ConditionTrue:
 	case mark.Reason == ReasonPreempted:
-		return facts.Preempted
+		return facts.Preempted, mark.Message
 	case mark.Reason == ReasonRolledBack:
-		return facts.RolledBack
+		return facts.RolledBack, mark.Message
 	}
-	return facts.NotDisrupted
+	return facts.NotDisrupted, ""
 }
 
 // WouldFailJob reports whether a Job would count the pod's deletion as a failure. The Job controller

@@ -71,6 +71,9 @@ func rejectionFor(reason string) facts.Rejection {
 	return facts.RejectedForPod
 }
 
+// Deleted is the message of the exit of a pod that someone has simply deleted.
+const Deleted = "the pod was deleted"
+
 // exitOf says how a stopped pod ended, and whether its own containers, its node or a deletion caused that.
 func exitOf(pod *corev1.Pod) (exit *v1alpha1.Exit, rejection facts.Rejection) {
 	r := runOf(pod)
@@ -92,7 +95,7 @@ func exitOf(pod *corev1.Pod) (exit *v1alpha1.Exit, rejection facts.Rejection) {
 			exit.Cause = v1alpha1.ExitPreempted
 		}
 	case pod.DeletionTimestamp != nil && (!before(deletionBegan(pod)) || reportedAfterDeletion(pod)):
-		exit.Cause, exit.Message = byCluster, "the pod was deleted"
+		exit.Cause, exit.Message = byCluster, Deleted
 	case pod.Status.Phase == corev1.PodSucceeded:
 		exit.Cause, exit.Message = v1alpha1.ExitSucceeded, ""
 	case reason == "" && r.vanished && !r.failed:

@@ -1,9 +1,11 @@
 package pod
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -82,3 +84,11 @@ func ServiceName(app *v1alpha1.Application) string {
 	}
 	return label(stem, hash(string(app.UID)))
 }
+
+// WorkloadName is the name of the Application that Bobbin writes for a workload. Runs that share an ID take successive numbers.
+func WorkloadName(workload *v1alpha1.Workload, number int) string {
+	stem := strings.Trim(notInName.ReplaceAllString(strings.ToLower(workload.Name), "-"), "-")
+	return label(cmp.Or(stem, "workload"), hash(fmt.Sprint(workload.ID, "/", number)))
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)

@@ -25,7 +25,7 @@ import (
 type Observation struct {
 	facts.Pod
 	ResourceVersion string
-	// Application names the Application of a pod that Bobbin made.
+	// Application names the Application of a pod that Bobbin or that application's master made.
 	Application string
 	// ShownReason is the reason that an unbound pod gives for not being scheduled.
 	ShownReason string
@@ -85,7 +85,9 @@ func Observe(pod *corev1.Pod) *Observation {
 			o.Constraints = node.ConstraintsOf(pod)
 		}
 	} else if o.Adoption, o.Ownership = adopt(pod, size); o.Adoption != nil {
-		o.Footprint = o.Adoption.Shape.Constraints.Footprint()
+		if o.Footprint = o.Adoption.Shape.Constraints.Footprint(); o.Adoption.Attempt > 0 {
+			o.Application = o.Adoption.Name
+		}
 	}
 	if o.Footprint == nil {
 		o.Footprint = node.FootprintOf(pod)
@@ -95,7 +97,7 @@ func Observe(pod *corev1.Pod) *Observation {
 	}
 	readAnnotations(pod, o.Ownership)
 	if o.Adoption != nil {
-		o.Ownership.Disrupted = disruptedBy(pod)
+		o.Ownership.Disrupted, o.Adoption.Disruption = disruptedBy(pod)
 	}
 	switch o.Phase {
 	case facts.PodStopped:

@@ -96,6 +96,8 @@ func (t *Template) check() error {
 		return errors.New("spec.containers: a pod needs at least one container")
 	case spec.NodeName != "":
 		return errors.New("spec.nodeName would skip the queue; use a nodeSelector or locality")
+	case spec.SchedulingGroup != nil:
+		return errors.New("spec.schedulingGroup: an Application's gangs are its own; use the request's minCount")
 	case spec.RestartPolicy == corev1.RestartPolicyAlways:
 		return errors.New("spec.restartPolicy: with Always the container could never finish; leave it out")
 	case strings.HasPrefix(spec.PriorityClassName, "system-"):

@@ -28,6 +28,10 @@ const (
 	CarriedOver
 	// Progress only informs.
 	Progress
+	// Adopted is any change to a workload that creates its own pods. Its Application is written after those are placed.
+	Adopted
+	// Lone is a pod that is a workload by itself, and gets an Application only if it lasts.
+	Lone
 	// Explanation is why a pod waits. There may be tens of thousands, which must not hold up the rest.
 	Explanation
 	// Resync refreshes a wait message or a headroom, whose numbers any change in the cluster may outdate.
@@ -63,6 +67,8 @@ var (
 		Outcome:     {25 * time.Millisecond, Unlimited},
 		CarriedOver: {0, Unlimited},
 		Progress:    {200 * time.Millisecond, 640},
+		Adopted:     {500 * time.Millisecond, 160},
+		Lone:        {model.LoneAfter, 160},
 		Explanation: {200 * time.Millisecond, 320},
 		Resync:      {2 * time.Second, 20},
 	}
@@ -70,6 +76,8 @@ var (
 		Outcome:     {500 * time.Millisecond, Unlimited},
 		CarriedOver: {0, Unlimited},
 		Progress:    {10 * time.Second, 20},
+		Adopted:     {10 * time.Second, 10},
+		Lone:        {model.LoneAfter, 4},
 		Explanation: {10 * time.Second, 20},
 		Resync:      {30 * time.Second, 4},
 	}

@@ -19,7 +19,7 @@ func (r *review) as(submitter pod.Submitter) queue.Caller {
 }
 
 func (r *review) submissionOf(app *v1alpha1.Application) queue.Submission {
-	return queue.Submission{Caller: r.as(pod.SubmitterOf(app)), Name: app.Name, Labels: app.Labels, Queue: app.Spec.Queue}
+	return queue.Submission{Caller: r.as(pod.SubmitterOf(app)), Name: app.DisplayName(), Labels: app.Labels, Queue: app.Spec.Queue}
 }
 
 // queueOf returns the queue whose rules govern an application: the one that it is in or waits for, or else that one's closest ancestor.

@@ -37,7 +37,7 @@ func (w *webhook) submitApplication(ctx context.Context, r *review) error {
 		return err
 	}
 	app.Namespace = r.Namespace
-	stamp(&app.ObjectMeta, submitter)
+	submitter.Stamp(&app.ObjectMeta)
 	if err := r.checkSubmission(r.submissionOf(app), app.Spec.Priority); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,14 +35,16 @@ func (r *review) byKubernetes() bool {
 	return user == "system:kube-controller-manager" || strings.HasPrefix(user, serviceAccountPrefix+metav1.NamespaceSystem+":")
 }
 
-// callingPod is what never changes about a pod whose token made a request.
+// callingPod is what never changes about a pod that makes requests.
 type callingPod struct {
+	uid            types.UID
+	serviceAccount string
 	// application is set for a pod that Bobbin made, and attempt too if that is a master.
 	application v1alpha1.ApplicationReference
 	// group is set for an adopted pod, and master too if it is one.
 	group  pod.Group
 	master *pod.Adoption
-	// submitter is the user whom the pod counts against.
+	// submitter is whom the pod counts against. It has a master if the pod is an Application's, or was created by one.
 	submitter pod.Submitter
 }
 
@@ -53,18 +54,28 @@ func (w *webhook) callingPod(ctx context.Context, r *review) (callingPod, error)
 	if len(name) != 1 || len(uid) != 1 || !strings.HasPrefix(r.UserInfo.Username, serviceAccountPrefix+r.Namespace+":") {
 		return callingPod{}, nil
 	}
-	if known, ok := w.callers.Get(uid[0]); ok {
+	caller, err := w.readPod(ctx, r.Namespace, name[0], types.UID(uid[0]))
+	if err == nil && caller.uid == "" {
+		err = refuse("this token was issued to pod %s, which no longer exists", name[0])
+	}
+	return caller, err
+}
+
+// readPod returns zero for a pod that is gone.
+func (w *webhook) readPod(ctx context.Context, namespace, name string, uid types.UID) (callingPod, error) {
+	key := objectKey{namespace, uid}
+	if known, ok := w.callers.Get(key); ok {
 		return known.(callingPod), nil
 	}
 	stored := &corev1.Pod{}
-	if err := w.live.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: name[0]}, stored); client.IgnoreNotFound(err) != nil {
-		return callingPod{}, fmt.Errorf("read calling pod %s: %w", name[0], err)
+	if err := w.live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, stored); client.IgnoreNotFound(err) != nil {
+		return callingPod{}, fmt.Errorf("read pod %s: %w", name, err)
 	}
-	if string(stored.UID) != uid[0] {
-		return callingPod{}, refuse("this token was issued to pod %s, which no longer exists", name[0])
+	if stored.UID != uid {
+		return callingPod{}, nil
 	}
 
-	var caller callingPod
+	caller := callingPod{uid: uid, serviceAccount: serviceAccountPrefix + namespace + ":" + stored.Spec.ServiceAccountName}
 	switch seen := pod.Observe(stored); {
 	case seen.Adoption != nil:
 		caller.group, caller.submitter = seen.Adoption.Group, seen.Adoption.Submitter
@@ -73,20 +84,26 @@ func (w *webhook) callingPod(ctx context.Context, r *review) (callingPod, error)
 		}
 	case seen.Ownership != nil:
 		caller.application.Name, caller.application.UID = seen.Application, types.UID(stored.Labels[v1alpha1.LabelApplicationUID])
-		if seen.Ownership.Role == v1alpha1.RoleMaster {
-			caller.application.Attempt = pod.AskNumber(seen.Ownership.Container.Ask)
-		}
-		app, err := w.application(ctx, r.Namespace, caller.application)
+		app, err := w.application(ctx, namespace, caller.application)
 		if err != nil {
 			return callingPod{}, err
 		}
-		caller.submitter = pod.NamespaceSubmitter(r.Namespace)
-		if app != nil {
+		if caller.submitter = pod.NamespaceSubmitter(namespace); app != nil {
 			caller.submitter = pod.SubmitterOf(app)
 		}
+		if caller.submitter.Master = nil; seen.Ownership.Role == v1alpha1.RoleMaster {
+			caller.application.Attempt = pod.AskNumber(seen.Ownership.Container.Ask)
+			caller.submitter.Master = new(caller.application)
+		}
 	}
-	w.callers.Add(uid[0], caller)
+	w.callers.Add(key, caller)
 	return caller, nil
+}
+
+// objectKey has the namespace too, since a request may give any UID.
+type objectKey struct {
+	namespace string
+	uid       types.UID
 }
 
 // application reads the Application that a reference names. It is nil if that run no longer exists.
@@ -99,6 +116,17 @@ func (w *webhook) application(ctx context.Context, namespace string, ref v1alpha
 		return nil, nil
 	}
 	return app, nil
+}
+
+// asNamed returns the user that an object's annotation names in place of its origin, if it names another and the caller may.
+func (r *review) asNamed(from origin, object metav1.Object) (_ origin, err error) {
+	if named := object.GetAnnotations()[v1alpha1.AnnotationUser]; named != "" && named != from.User {
+		from = origin{}
+		if from.Submitter, err = r.onBehalfOf(named, object); err != nil {
+			return from, err
+		}
+	}
+	return from, r.checkSubmitter(from.Submitter)
 }
 
 // onBehalfOf returns the user that a trusted submitter names, with the groups that it gives for them.
@@ -119,22 +147,4 @@ func (r *review) checkSubmitter(submitter pod.Submitter) error {
 		return refuse("work in namespace %s cannot count against %.253q, which stands for another namespace", r.Namespace, submitter.User)
 	}
 	return nil
-}
-
-// stamp records the submitter on an object, in place of whatever it says.
-func stamp(object *metav1.ObjectMeta, submitter pod.Submitter) {
-	metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationUser, submitter.User)
-	if v1alpha1.IsNamespaceUser(submitter.User) {
-		delete(object.Annotations, v1alpha1.AnnotationGroups)
-		return
-	}
-	// A true list stays as it was written, or applying its manifest again would be a change.
-	if slices.Equal(pod.SubmitterOf(object).Groups, submitter.Groups) {
-		return
-	}
-	delete(object.Annotations, v1alpha1.AnnotationGroups)
-	if len(submitter.Groups) > 0 {
-		groups, _ := json.Marshal(submitter.Groups) // Strings always encode.
-		metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationGroups, string(groups))
-	}
 }

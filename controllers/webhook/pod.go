@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,8 +23,8 @@ var quotaGate = corev1.PodSchedulingGate{Name: v1alpha1.GateQuota}
 // for users, and those that submitPod writes afresh. It sees its own work when it is reinvoked.
 var openKeys = []string{
 	v1alpha1.LabelApplication, v1alpha1.LabelRole, v1alpha1.LabelQueue, v1alpha1.LabelPartition,
-	v1alpha1.AnnotationMinCount, v1alpha1.AnnotationPriority,
-	v1alpha1.AnnotationUser, v1alpha1.AnnotationGroups, v1alpha1.AnnotationRerouted, v1alpha1.GateQuota,
+	v1alpha1.AnnotationMinCount, v1alpha1.AnnotationPriority, v1alpha1.AnnotationCleanup,
+	v1alpha1.AnnotationUser, v1alpha1.AnnotationGroups, v1alpha1.AnnotationMaster, v1alpha1.AnnotationSubmitter, v1alpha1.AnnotationRerouted, v1alpha1.GateQuota,
 }
 
 // submitPod admits a pod that something other than Bobbin creates.
@@ -40,33 +38,37 @@ func (w *webhook) submitPod(ctx context.Context, r *review) error {
 	if err := w.checkPod(submitted); err != nil {
 		return err
 	}
-	submitter, member, err := w.submitterOfPod(ctx, r, submitted)
+	from, err := w.originOf(ctx, r, &submitted.ObjectMeta, submitted)
+	// Kubernetes' controllers copy a template, so no name in it is theirs.
+	if err == nil && !r.byKubernetes() {
+		from, err = r.asNamed(from, submitted)
+	}
 	if err != nil {
 		return err
 	}
-	if err := r.checkSubmitter(submitter); err != nil {
-		return err
-	}
-	stamp(&submitted.ObjectMeta, submitter)
+	delete(submitted.Annotations, v1alpha1.AnnotationSubmitter) // Some operators copy an object's annotations to its pods.
+	from.Stamp(&submitted.ObjectMeta)
 
 	adoption := pod.Observe(submitted).Adoption
 	if adoption.Fault != "" {
 		return refuse("%s", adoption.Fault)
 	}
 	// A pod that names no queue may be about to inherit its master's, which only Bobbin's scheduler knows.
-	if named := submitted.Labels[v1alpha1.LabelQueue]; member == nil && (named != "" || pod.RoleOf(submitted) == v1alpha1.RoleMaster) {
+	if named := submitted.Labels[v1alpha1.LabelQueue]; from.member == nil && from.Master == nil && (named != "" || pod.RoleOf(submitted) == v1alpha1.RoleMaster) {
 		submission := queue.Submission{Caller: r.as(adoption.Submitter), Name: adoption.Name, Labels: submitted.Labels, Queue: named}
 		if err := r.checkSubmission(submission, adoption.Priority); err != nil {
 			return err
 		}
 	}
-	partition := w.labelPartition(r, submitted, adoption, member)
+	partition := w.labelPartition(ctx, r, submitted, adoption, from)
 	if adoption.Shape.Constraints.Delegated() != "" || slices.ContainsFunc(unknown, bearsOnPlacement) || slices.Contains(submitted.Spec.SchedulingGates, quotaGate) {
 		w.reroute(r, submitted)
 	} else if submitted.Spec.SchedulerName == v1alpha1.SchedulerName {
 		r.narrow(submitted, partition)
 	}
-	r.set("/metadata/annotations", submitted.Annotations)
+	if r.set("/metadata/annotations", submitted.Annotations); len(submitted.Labels) > 0 {
+		r.set("/metadata/labels", submitted.Labels)
+	}
 	return nil
 }
 
@@ -93,46 +95,6 @@ func (w *webhook) checkPod(submitted *corev1.Pod) error {
 	return nil
 }
 
-// submitterOfPod returns whom a new pod counts against, and the member of its own group that made it, if one did.
-func (w *webhook) submitterOfPod(ctx context.Context, r *review, submitted *corev1.Pod) (submitter pod.Submitter, member *callingPod, err error) {
-	// Whoever wrote a Job's template is unknown by now, so nothing in it is believed.
-	if r.byKubernetes() {
-		return pod.NamespaceSubmitter(r.Namespace), nil, nil
-	}
-	caller, err := w.callingPod(ctx, r)
-	if err != nil {
-		return pod.Submitter{}, nil, err
-	}
-	owner := metav1.GetControllerOfNoCopy(submitted)
-	byOperator := owner != nil && owner.Kind != "Pod" && strings.HasPrefix(r.UserInfo.Username, serviceAccountPrefix)
-	switch {
-	case caller.group.ID != "" && groupUnder(caller.submitter, submitted).ID == caller.group.ID:
-		submitter, member = caller.submitter, &caller
-	case caller.application.UID != "":
-		submitter = caller.submitter
-	case byOperator:
-		submitter = pod.NamespaceSubmitter(r.Namespace)
-	default:
-		submitter = r.caller()
-	}
-
-	named := submitted.Annotations[v1alpha1.AnnotationUser]
-	if named == "" || named == submitter.User {
-		return submitter, member, nil
-	}
-	submitter, err = r.onBehalfOf(named, submitted)
-	return submitter, nil, err
-}
-
-// groupUnder returns the group that a pod would be in if it were the submitter's.
-func groupUnder(submitter pod.Submitter, submitted *corev1.Pod) pod.Group {
-	candidate := *submitted
-	candidate.Annotations = maps.Clone(submitted.Annotations)
-	stamp(&candidate.ObjectMeta, submitter)
-	group, _ := pod.GroupOf(&candidate)
-	return group
-}
-
 // bearsOnPlacement reports whether a field that is newer than our libraries could decide where a pod may run.
 func bearsOnPlacement(unknown error) bool {
 	var field strictjson.FieldError
@@ -153,16 +115,20 @@ func (w *webhook) reroute(r *review, submitted *corev1.Pod) {
 
 // labelPartition returns a new pod's partition, or "" if that is not certain. Where there are several it also labels
 // the pod, so that its group stays in that partition if the queue's default changes, even across a restart.
-func (w *webhook) labelPartition(r *review, submitted *corev1.Pod, adoption *pod.Adoption, member *callingPod) (partition string) {
-	switch {
+func (w *webhook) labelPartition(ctx context.Context, r *review, submitted *corev1.Pod, adoption *pod.Adoption, from origin) string {
+	partition := submitted.Labels[v1alpha1.LabelPartition]
+	switch member := from.member; {
+	case partition != "":
+	case from.Master != nil:
+		app := w.cachedApplication(ctx, r.Namespace, from.Master.Name)
+		partition = cmp.Or(app.Status.Partition, app.Spec.Partition)
 	case member != nil && member.master != nil:
 		partition = r.partitionOf(member.master)
 	case member == nil && (adoption.OneQueue || pod.RoleOf(submitted) == v1alpha1.RoleMaster):
 		partition = cmp.Or(w.scheduler.PartitionOf(adoption.ID), r.partitionOf(adoption))
 	}
-	if partition != "" && len(r.tree.Partitions) > 1 && submitted.Labels[v1alpha1.LabelPartition] == "" {
+	if partition != "" && len(r.tree.Partitions) > 1 {
 		metav1.SetMetaDataLabel(&submitted.ObjectMeta, v1alpha1.LabelPartition, partition)
-		r.set("/metadata/labels", submitted.Labels)
 	}
 	return partition
 }

@@ -1,4 +1,4 @@
-// Package webhook owns admission: who submitted an application or a pod, whether they may use
+// Package webhook owns admission: who submitted an application, a workload or a pod, whether they may use
 // its queue, whether its templates can become pods, and which pods a kube-scheduler must place.
 //
 // Every replica serves it, and only a pod's resize needs the leader. It fails closed, and config/webhook
@@ -14,6 +14,7 @@ import (
 	"gomodules.xyz/jsonpatch/v2"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
 	"k8s.io/utils/lru"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,13 +39,15 @@ const (
 
 type webhook struct {
 	// live reads from the API server, because a master may ask before any cache has its pod.
-	live      client.Reader
-	writer    client.Writer
-	queues    *queues
-	dryRunner *dryrun.Runner
-	scheduler Scheduler
-	// callers holds the pods whose tokens have made requests, by UID.
-	callers *lru.Cache
+	live       client.Reader
+	cached     client.Reader
+	writer     client.Writer
+	authorizer authorizer.UnconditionalAuthorizer
+	queues     *queues
+	dryRunner  *dryrun.Runner
+	scheduler  Scheduler
+	// callers holds the pods whose tokens have made requests, and submitters the annotation of the objects that others were created for. Neither ever changes.
+	callers, submitters *lru.Cache
 	// delegate is the schedulerName of pods that a kube-scheduler must place.
 	delegate string
 }
@@ -55,15 +58,20 @@ func Setup(mgr ctrl.Manager, dryRunner *dryrun.Runner, scheduler Scheduler, dele
 	if err != nil {
 		return err
 	}
+	authorizer, err := newAuthorizer(mgr)
+	if err != nil {
+		return fmt.Errorf("make a client for access reviews: %w", err)
+	}
 	w := &webhook{
-		live: mgr.GetAPIReader(), writer: mgr.GetClient(), queues: queues, dryRunner: dryRunner,
-		scheduler: scheduler, callers: lru.New(maxCallers), delegate: delegate,
+		live: mgr.GetAPIReader(), cached: mgr.GetCache(), writer: mgr.GetClient(), authorizer: authorizer, queues: queues, dryRunner: dryRunner,
+		scheduler: scheduler, callers: lru.New(maxCallers), submitters: lru.New(maxCallers), delegate: delegate,
 	}
 	server := mgr.GetWebhookServer()
 	server.Register("/submit-application", w.serve(w.submitApplication))
 	server.Register("/change-application", w.serve(w.changeApplication))
 	server.Register("/change-allocation", w.serve(w.changeAllocation))
 	server.Register("/submit-pod", w.serve(w.submitPod))
+	server.Register("/submit-workload", w.serve(w.submitWorkload))
 	server.Register("/resize-pod", w.serve(w.resizePod))
 	server.Register("/declare-queue", w.serve(w.declareQueue))
 	return errors.Join(

@@ -54,6 +54,11 @@ type Application struct {
 	// Adopted says that it is a group of pods that something else made. It has no way to fail,
 	// so it is never refused for good, nor because too many applications wait.
 	Adopted bool
+	// Idle says that an adopted application has no pod just now. It keeps its queue,
+	// and counts against the limits on running applications again when it next starts.
+	Idle bool
+	// Secondary says that these are the pods which a running application has in another partition. They do not count as one more.
+	Secondary bool
 	// Workers are the shapes that its master may ask for, so that masters leave room for them.
 	Workers []*Shape
 
@@ -154,9 +159,11 @@ type Ask struct {
 	// CleanupHold, on a master's ask, keeps the master's room for clean-up for as long as it is set.
 	CleanupHold *CleanupHold
 	// Adopted marks the ask of one pod that something else made, and that SetPod reports.
-	// Such a pod is never rounded or created, is deleted only to preempt it or to roll its
-	// gang back, and has no outcome to record.
+	// Such a pod is never rounded or created, is deleted only to preempt it, to roll its
+	// gang back or because the ask is closed, and has no outcome to record.
 	Adopted bool
+	// Partition, if set, is the one that the pod names. It waits unless that is its application's.
+	Partition string
 
 	// Stored is the progress that the API server holds. It is merged into what the scheduler knows,
 	// and tells it which outcomes are safely recorded.

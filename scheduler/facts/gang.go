@@ -23,6 +23,8 @@ type Minimum struct {
 	Controller ControllerState
 	// AllCreated says that the controller creates every member that the minimum counts, so those that exist wait for the rest.
 	AllCreated bool
+	// Started says that it is known to have been whole under an earlier leader.
+	Started bool
 	// Elastic says that the members are of use without one another once they have started, so they are not rolled back after that.
 	Elastic bool
 }

@@ -148,9 +148,6 @@ func whyDelegated(spec *corev1.PodSpec) string {
 			return fmt.Sprintf("its volume %q is an in-tree disk", spec.Volumes[i].Name)
 		}
 	}
-	if spec.SchedulingGroup != nil {
-		return "it belongs to a scheduling group"
-	}
 	return ""
 }
 

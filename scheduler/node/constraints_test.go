@@ -37,7 +37,7 @@ func TestDelegated(t *testing.T) {
 		"device class":    {asks("deviceclass.resource.kubernetes.io/gpu", "1"), ""},
 		"resource claim":  {func(p *corev1.Pod) { p.Spec.ResourceClaims = make([]corev1.PodResourceClaim, 1) }, ""},
 		"spread":          {func(p *corev1.Pod) { p.Spec.TopologySpreadConstraints = make([]corev1.TopologySpreadConstraint, 1) }, ""},
-		"group":           {func(p *corev1.Pod) { p.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{} }, "it belongs to a scheduling group"},
+		"group":           {func(p *corev1.Pod) { p.Spec.SchedulingGroup = &corev1.PodSchedulingGroup{} }, ""},
 		"numeric":         {func(p *corev1.Pod) { p.Spec.Tolerations = []corev1.Toleration{{Operator: "Gt"}} }, ""},
 	} {
 		if got := node.ConstraintsOf(pod(c.option)).Delegated(); got != c.want {

@@ -119,7 +119,7 @@ func TestLogsAndWait(t *testing.T) {
 		awaitPod(t, "hand", corev1.PodSucceeded)
 		waiting := bobbin(t, "wait", "pair").reaches("Warning")
 		kubectl(t, "delete", "pod", "boss")
-		waiting.exits(killed).says("pod boss was deleted")
+		waiting.exits(killed).says("Pod boss was deleted")
 	})
 	t.Run("of an application that goes as it ends", func(t *testing.T) {
 		apply(t, application("brief", "queue: root.soon", "ttlSecondsAfterFinished: 0", workers(1, "true")))
@@ -152,7 +152,8 @@ func TestKillAndMove(t *testing.T) {
 		bobbin(t, "move", "etl", "root.shut").exits(fault).says("QueueStopped", "withdraw it: kubectl bobbin move -n default etl root.b")
 		bobbin(t, "why", "etl").succeeds().prints("^Not moved QueueStopped")
 		bobbin(t, "move", "etl", "root.a").succeeds()
-		bobbin(t, "move", "nightly", "root.a").exits(fault).says("is adopted", "bobbin.dev/queue=root.a")
+		bobbin(t, "move", "nightly", "root.a").succeeds().prints("nightly moved to root.a")
+		bobbin(t, "why", "nightly").succeeds().prints(`Moved \(From root.default to root.a`)
 	})
 	t.Run("kill", func(t *testing.T) {
 		bobbin(t, "kill", "etl", "misspelt").exits(fault)
@@ -166,14 +167,22 @@ func TestKillAndMove(t *testing.T) {
 		bobbin(t, "move", "etl", "root.b").exits(fault).says("already ended")
 	})
 	t.Run("kill deletes an adopted application's controller, after asking", func(t *testing.T) {
-		bobbin(t, "wait", "nightly").exits(fault).says("only Job nightly knows its verdict")
-		bobbin(t, "kill", "nightly").exits(fault).says("delete Job default/nightly", "--yes")
-		answering(t, "n", "kill", "nightly").exits(fault).says("nothing was changed")
+		answering(t, "n", "kill", "nightly").exits(fault).says("delete Job default/nightly", "nothing was changed")
 		kubectl(t, "get", "job", "nightly")
-		answering(t, "y", "kill", "nightly", "--wait=false").succeeds()
+		answering(t, "y", "kill", "nightly").succeeds()
+		bobbin(t, "wait", "nightly").exits(killed)
 		if jobs := kubectl(t, "get", "jobs", "-o", "name"); jobs != "" {
 			t.Errorf("%s is still there", jobs)
 		}
+	})
+	t.Run("kill without an answer stops a Job and leaves it", func(t *testing.T) {
+		apply(t, "{apiVersion: batch/v1, kind: Job, metadata: {name: hourly}, spec: {template: {spec: {restartPolicy: Never, "+containers(forever)+"}}}}")
+		apply(t, adoptedPod("hourly-1", owner("batch/v1", "Job", "hourly"), forever))
+		bobbin(t, "kill", "hourly").succeeds().says("stopped and not deleted").prints("hourly killed")
+		if deadline := kubectl(t, "get", "job", "hourly", "-o", "jsonpath={.spec.activeDeadlineSeconds}"); deadline != "1" {
+			t.Errorf("the Job's deadline is %q, want 1", deadline)
+		}
+		kubectl(t, "delete", "job", "hourly")
 	})
 	t.Run("kill looks past a ReplicaSet", func(t *testing.T) {
 		const spec = "spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {%s}}}"
@@ -187,7 +196,7 @@ func TestKillAndMove(t *testing.T) {
 		kubectl(t, "delete", "replicaset", "web-1")
 	})
 	t.Run("kill spares a pod that only owns the application's", func(t *testing.T) {
-		bobbin(t, "kill", "pod/executor", "--yes").succeeds().says("delete Pod default/executor").prints("session killed")
+		bobbin(t, "kill", "pod/executor", "--yes").succeeds().prints("session killed")
 		eventually(t, "the executor to go", func() bool { return getPod(t, "executor") == nil })
 		if getPod(t, "notebook").DeletionTimestamp != nil {
 			t.Error("the notebook was deleted")

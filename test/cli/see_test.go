@@ -41,7 +41,7 @@ func TestSeeingABusyCluster(t *testing.T) {
 	awaitRunning(t, "train", 4)
 	awaitPod(t, "pi-driver", corev1.PodRunning)
 	bobbin(t, "wait", "done").succeeds()
-	apply(t, adoptedPod("late", "labels: {bobbin.dev/queue: root.eng.ml}", forever))
+	apply(t, adoptedPod("late", "labels: {bobbin.dev/application: late, bobbin.dev/queue: root.eng.ml}", forever))
 
 	t.Run("queues draws the tree", func(t *testing.T) {
 		settles(t, []string{"queues"},
@@ -70,7 +70,7 @@ func TestSeeingABusyCluster(t *testing.T) {
 		).omits("backup")
 		bobbin(t, "apps", "-A", "-q", "root.ops").succeeds().prints("^other backup ").omits("train")
 		bobbin(t, "apps", "--state", "waiting").succeeds().prints("^train ", "^late ").omits("^pi ", "^done ")
-		bobbin(t, "apps", "ETL", "--state", "active", "-o", "wide").succeeds().prints("^pi .* Adopted ").omits("^train ", "^done ")
+		bobbin(t, "apps", "ETL", "--state", "active", "-o", "wide").succeeds().prints("^pi .* Pod ").omits("^train ", "^done ")
 		bobbin(t, "apps", "-A", "--submitter", "system:namespace:other").succeeds().prints("backup").omits("train")
 		if got := decoded[listing](bobbin(t, "apps", "-l", "spark-role", "-o", "json").succeeds()).Items; len(got) != 1 || !got[0].Adopted {
 			t.Errorf("the selector chose %+v, want the one adopted application", got)

@@ -47,7 +47,7 @@ func TestKubectlFindsThePluginAndItsCompletions(t *testing.T) {
 	empty(t)
 	must(t, cluster.Nodes.AddBare(t.Context(), 1, kubelet.NodeSpec{Name: "rack"}))
 	apply(t, queue("root.eng", ""), queue("root.ops", ""), application("etl", workers(1, "true")),
-		adoptedPod("driver", "labels: {bobbin.dev/application: spark}", "true"))
+		application("spark-1", "workload: {id: label/spark, name: spark, kind: Pod, submitTime: '2020-01-01T00:00:00Z'}"))
 	links := t.TempDir()
 	must(t, os.Symlink(pluginPath(), filepath.Join(links, "kubectl-bobbin")))
 	must(t, os.Symlink(pluginPath(), filepath.Join(links, "kubectl_complete-bobbin")))

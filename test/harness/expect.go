@@ -161,3 +161,34 @@ func Env(pod *corev1.Pod, name string) string {
 	}
 	return ""
 }
+
+// Records lists the Applications that Bobbin has written for the workloads of a name.
+func (w *World) Records(name string) []v1alpha1.Application {
+	w.T.Helper()
+	var list v1alpha1.ApplicationList
+	w.Must(w.Client.List(w.Ctx, &list, client.InNamespace(w.Namespace), client.MatchingFields{"spec.workload.name": name}))
+	return list.Items
+}
+
+// AwaitRecord waits until holds is true of the status of one of those, and returns that.
+func (w *World) AwaitRecord(name, what string, holds func(*v1alpha1.ApplicationStatus) bool) (record *v1alpha1.Application) {
+	w.T.Helper()
+	w.Eventually(func() error {
+		var statuses []v1alpha1.ApplicationStatus
+		for _, app := range w.Records(name) {
+			if statuses = append(statuses, app.Status); app.Status.Workload != nil && holds(&app.Status) {
+				record = &app
+				return nil
+			}
+		}
+		text, _ := yaml.Marshal(statuses)
+		return fmt.Errorf("workload %s never came to be %s:\n%s", name, what, text)
+	})
+	return record
+}
+
+// AwaitRecordIn is AwaitRecord for a state and a reason.
+func (w *World) AwaitRecordIn(name string, state v1alpha1.ApplicationState, reason v1alpha1.Reason) *v1alpha1.Application {
+	w.T.Helper()
+	return w.AwaitRecord(name, fmt.Sprintf("%s (%s)", state, reason), func(s *v1alpha1.ApplicationStatus) bool { return s.State == state && s.Reason == reason })
+}

@@ -36,8 +36,8 @@ var (
 )
 
 // Main runs a package's tests on one sandbox, with the controller manager and kube-scheduler. Call it from TestMain.
-func Main(m *testing.M) {
-	if err := start(context.Background()); err != nil {
+func Main(m *testing.M, apiServerArgs ...string) {
+	if err := start(context.Background(), apiServerArgs); err != nil {
 		fmt.Fprintln(os.Stderr, "start the sandbox:", err)
 		os.Exit(1)
 	}
@@ -45,8 +45,8 @@ func Main(m *testing.M) {
 	m.Run()
 }
 
-func start(ctx context.Context) (err error) {
-	if shared, err = sandbox.Start(ctx, sandbox.Options{ControllerManager: true, Scheduler: true}); err != nil {
+func start(ctx context.Context, apiServerArgs []string) (err error) {
+	if shared, err = sandbox.Start(ctx, sandbox.Options{ControllerManager: true, Scheduler: true, APIServerArgs: apiServerArgs}); err != nil {
 		return err
 	}
 	if err := shared.CreateNamespace(ctx, SystemNamespace); err != nil {

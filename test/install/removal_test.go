@@ -78,7 +78,7 @@ func (c installed) testPodWebhookMoves(t *testing.T) {
 
 	c.kubectl(t, "apply", "--server-side", "--kustomize=config/webhook")
 	got := c.kubectl(t, "get", "mutatingwebhookconfigurations", "--output=jsonpath={range .items[*]}{.metadata.name}={.webhooks[*].name} {end}")
-	if want := "bobbin=submit.applications.bobbin.dev zzzz-bobbin-pods=submit.pods.bobbin.dev "; got != want {
+	if want := "bobbin=submit.applications.bobbin.dev zzzz-bobbin-pods=submit.pods.bobbin.dev submit.workloads.bobbin.dev change.workloads.bobbin.dev "; got != want {
 		t.Errorf("the mutating webhooks are %q, want %q", got, want)
 	}
 }

@@ -53,6 +53,10 @@ func (e ApplicationStored) apply(c *Checker) {
 		app.moved = c.now
 	}
 	c.checkVerdict(app, &before.Status)
+	if app.Spec.Workload != nil {
+		c.checkWorkload(app, before)
+		return
+	}
 	for _, attempt := range app.Status.Attempts {
 		if !slices.ContainsFunc(before.Status.Attempts, func(a v1alpha1.Attempt) bool { return a.Number == attempt.Number && a.State == attempt.State }) ||
 			before == app.Application {
@@ -165,6 +169,9 @@ func (c *Checker) checkCleanup(app *application, before *v1alpha1.Application) {
 func (c *Checker) checkNoCleanupIsOwed(app *application) {
 	if app.Application == nil || app.Spec.Cleanup == nil || cleanupResult(app.Application) != "" || app.exists() && !app.Status.State.Final() {
 		return
+	}
+	if app.Spec.Workload != nil && app.Status.Outcome == "" {
+		return // It was deleted, which ends nothing.
 	}
 	stored := app.Status.Cleanup != nil || app.Status.StartTime != nil
 	if !stored && len(app.started) == 0 {

@@ -7,6 +7,7 @@
 package invariants
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -30,6 +31,7 @@ const (
 	DeletionsHaveCause
 	EverythingEnds
 	ChargedPodsCanRun
+	FailuresAreOwn
 )
 
 // Labels with which a workload may tell the checker more than a spec does.
@@ -62,7 +64,6 @@ const (
 	foreignRace Excuse = "race with another scheduler"
 
 	// These are known faults of Bobbin's.
-	lostMember   Excuse = "adopted gang that lost a member before it was whole"
 	orphanedPod  Excuse = "pod that outlived its application and its operator"
 	delegatedPod Excuse = "delegated pod that is charged while kube-scheduler looks for its node"
 )
@@ -109,6 +110,8 @@ type Checker struct {
 	running []*pod
 	// delegated holds the pods that have been granted without a node, and have yet to be stored without a gate.
 	delegated map[types.NamespacedName]*corev1.Pod
+	// grantedNodes holds the node of each pod's latest grant, which a pod that waits for its claims does not show.
+	grantedNodes map[types.NamespacedName]string
 	// managed names the pods that Bobbin made or was asked to schedule.
 	managed     sets.Set[types.NamespacedName]
 	late        sets.Set[types.UID]
@@ -131,7 +134,7 @@ func New(config Config) *Checker {
 		volumes: map[string]*corev1.PersistentVolume{}, volumeClaims: map[types.NamespacedName]*volumeClaim{},
 		resourceClaims: map[types.NamespacedName]*resourcev1.ResourceClaim{},
 		stored:         map[types.NamespacedName]*pod{}, delegated: map[types.NamespacedName]*corev1.Pod{}, managed: sets.New[types.NamespacedName](),
-		late: sets.New[types.UID](), endedByUser: sets.New[string](),
+		grantedNodes: map[types.NamespacedName]string{}, late: sets.New[types.UID](), endedByUser: sets.New[string](),
 	}
 }
 
@@ -210,7 +213,7 @@ func (c *Checker) isLate(p *pod) bool { return c.late.Has(p.UID) }
 // outage late, so one that came shortly before or after the pod's time on the node counts too.
 func (c *Checker) mayBeLost(p *pod) bool {
 	stale := c.config.Staleness
-	return slices.ContainsFunc(entry(c.nodes, p.Spec.NodeName).outages, func(o outage) bool {
+	return slices.ContainsFunc(entry(c.nodes, cmp.Or(p.Spec.NodeName, c.grantedNodes[keyOf(p)])).outages, func(o outage) bool {
 		return !c.now.Before(o.LostAt) && p.arrived.Before(o.Until.Add(stale)) && (p.exited.IsZero() || o.from.Before(p.exited.Add(stale)))
 	})
 }

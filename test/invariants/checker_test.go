@@ -1,10 +1,12 @@
 package invariants_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -38,7 +40,24 @@ func (t *trace) run(pods ...*corev1.Pod) {
 
 func (t *trace) snapshot(pods ...*corev1.Pod) invariants.Snapshot {
 	t.then(time.Hour)
-	return invariants.Snapshot{Time: t.now, Pods: pods, Blocked: true}
+	s := invariants.Snapshot{Time: t.now, Pods: pods, Blocked: true}
+	if running := slices.DeleteFunc(slices.Clone(pods), func(p *corev1.Pod) bool { return p.Status.Phase != corev1.PodRunning }); len(running) > 0 {
+		s.Applications = append(s.Applications, record(v1alpha1.ApplicationRunning, v1alpha1.ContainerCounts{Running: int32(len(running))}))
+	}
+	return s
+}
+
+// record returns the Application of the adopted gang.
+func record(state v1alpha1.ApplicationState, counts v1alpha1.ContainerCounts) *v1alpha1.Application {
+	app := &v1alpha1.Application{
+		ObjectMeta: metav1.ObjectMeta{Name: "gang-record", UID: "record"},
+		Spec:       v1alpha1.ApplicationSpec{Workload: &v1alpha1.Workload{Name: "gang"}},
+		Status:     v1alpha1.ApplicationStatus{State: state, Containers: counts},
+	}
+	if state.Final() {
+		app.Status.Outcome = state
+	}
+	return app
 }
 
 func (t *trace) cutOff(node string, d time.Duration) {
@@ -124,7 +143,18 @@ func TestExcusesAreNarrow(t *testing.T) {
 			t.addNodes()
 			t.then(0, invariants.RootCharged{CPUs: 8}, invariants.RootCharged{CPUs: 9})
 		}},
-		"an adopted gang may run on without a member that its node refused": {play: func(t *trace) {
+		"a workload may not fail by its preemption": {broken: []int{invariants.FailuresAreOwn}, play: func(t *trace) {
+			t.run(first)
+			t.then(time.Hour, invariants.Exited{Pod: first, Code: 143, Disrupted: true})
+			t.then(0, invariants.ApplicationStored{Application: record(v1alpha1.ApplicationFailed, v1alpha1.ContainerCounts{})})
+		}},
+		"a Job may not be left to count a rollback": {broken: []int{invariants.FailuresAreOwn}, play: func(t *trace) {
+			tracked := first.DeepCopy()
+			tracked.Finalizers = []string{batchv1.JobTrackingFinalizer}
+			t.run(tracked)
+			t.then(time.Hour, invariants.PodDeleted{Name: types.NamespacedName{Name: "first"}, Reason: invariants.RolledBack})
+		}},
+		"an adopted gang may not run on without a member that its node refused": {broken: []int{invariants.GangsAreWhole}, play: func(t *trace) {
 			t.run(first)
 			t.CheckAtRest(t.snapshot(first, member("refused", "a", corev1.PodFailed)))
 		}},

@@ -3,6 +3,7 @@ package invariants
 import (
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -19,6 +20,10 @@ func (e PodDeleted) apply(c *Checker) {
 			c.fail(DeletionsHaveCause, "Bobbin deleted %s, which is not its own", e.Name)
 		}
 	})
+	// A Job counts as failed any pod that is deleted while it has this finalizer.
+	if p := c.stored[e.Name]; p != nil && e.Reason != Unwanted && !p.stopped() && slices.Contains(p.Finalizers, batchv1.JobTrackingFinalizer) {
+		c.fail(FailuresAreOwn, "Bobbin deleted %s as %s, and its Job will count that as a failure", p.Name, e.Reason)
+	}
 	if p := c.stored[e.Name]; p != nil && !c.hasCause(p, e.Reason) {
 		c.fail(DeletionsHaveCause, "Bobbin deleted %s, which is %q, as %s", p.Name, p.Status.Phase, e.Reason)
 	} else if p != nil && e.Reason == Preempted && p.DeletionTimestamp == nil {
@@ -44,7 +49,10 @@ func (c *Checker) hasCause(p *pod, reason Reason) bool {
 	case Finished:
 		return !p.holdsRoom()
 	case Unwanted:
-		return p.Application != "" && (!running || c.unwanted(p))
+		if p.adopted() {
+			return c.groupOf(p).ended()
+		}
+		return !running || c.unwanted(p)
 	}
 	return false
 }

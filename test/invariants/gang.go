@@ -59,19 +59,12 @@ func (c *Checker) checkGangStarted(a *allocation) {
 }
 
 // checkGangAtRest checks the gang of a pod that holds room after every deadline has passed.
-func (c *Checker) checkGangAtRest(s Snapshot, p *pod) {
+func (c *Checker) checkGangAtRest(p *pod) {
 	// Adopted pods have no start timeout. Members that cannot start may keep their nodes while none runs beside them.
 	needed, started := c.gangOf(p, func(member *pod) bool { return !member.started.IsZero() || member.unstartable && p.unstartable })
-	if started >= needed {
-		return
+	if started < needed {
+		c.fail(GangsAreWhole, "%s holds room, and only %d of the %d of its gang have ever started", p.Name, started, needed)
 	}
-	// Bobbin cannot tell an adopted gang that lost a member before it was whole from one that lost it afterwards.
-	// If all the remaining members run, and no pod has replaced the lost one, it lets them run on.
-	excuse := noExcuse
-	if _, waiting := c.gangOf(p, func(member *pod) bool { return s.isLive(member) && !member.runs() }); p.adopted() && waiting == 0 && c.lacksPods(s, p) {
-		excuse = lostMember
-	}
-	c.failUnless(excuse, GangsAreWhole, "%s holds room, and only %d of the %d of its gang have ever started", p.Name, started, needed)
 }
 
 // lacksPods reports whether an adopted gang has too few pods left to start. Only its owner can make more.

@@ -14,12 +14,15 @@ func (e Granted) apply(c *Checker) {
 	if e.Node == "" && e.Pod.Spec.SchedulerName == v1alpha1.DelegateSchedulerName {
 		c.delegated[keyOf(e.Pod)] = e.Pod
 	}
+	c.grantedNodes[keyOf(e.Pod)] = e.Node
 	if n := entry(c.nodes, e.Node); n.Node != nil {
 		if why := c.obstacle(e.Pod.Namespace, &e.Pod.Spec, n.Node); why != "" {
 			c.fail(ChargedPodsCanRun, "%s was granted %s, and %s", e.Pod.Name, e.Node, why)
 		}
 	}
 }
+
+func (e Assumed) apply(c *Checker) { c.grantedNodes[keyOf(e.Pod)] = e.Node }
 
 // checkRules checks the required affinity and anti-affinity of a pod that has come to a node, beside the other pods that have one.
 func (c *Checker) checkRules(p *pod, others []*pod) {

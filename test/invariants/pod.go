@@ -70,9 +70,6 @@ type slotHistory struct {
 	started  []*pod
 }
 
-// group is the adopted pods of one application.
-type group struct{ pods []*pod }
-
 func variable(p *corev1.Pod, name string) string {
 	for _, v := range p.Spec.Containers[0].Env {
 		if v.Name == name {
@@ -233,6 +230,8 @@ func (c *Checker) checkStart(p *pod, app *application, history *slotHistory) {
 	}
 	for _, other := range c.running {
 		switch {
+		case other.adopted() && p.Role == v1alpha1.RoleCleanup && c.precedes(other, app):
+			c.failUnless(c.excuse(other, p), CleanupRunsOnceAndLast, "the clean-up %s starts while %s runs", p.Name, other.Name)
 		case other.Application != p.Application || other == p:
 		case p.Role == v1alpha1.RoleCleanup:
 			c.failUnless(c.excuse(other, p), CleanupRunsOnceAndLast, "the clean-up %s starts while %s runs", p.Name, other.Name)

@@ -46,6 +46,10 @@ func (c *Checker) CheckAtRest(s Snapshot) {
 		}
 	}
 	for _, app := range s.Applications {
+		if app.Spec.Workload != nil {
+			c.checkWorkloadAtRest(s, app)
+			continue
+		}
 		c.checkApplicationAtRest(s, app, count(pods, func(p *pod) bool { return p.Application == app.UID && p.holdsRoom() }))
 	}
 	for _, a := range s.Allocations {
@@ -133,7 +137,10 @@ func (c *Checker) checkAllocationAtRest(s Snapshot, a *v1alpha1.ContainerAllocat
 
 func (c *Checker) checkPodAtRest(s Snapshot, p *pod) {
 	if p.holdsRoom() {
-		c.checkGangAtRest(s, p)
+		c.checkGangAtRest(p)
+	}
+	if p.adopted() && !p.stopped() {
+		c.checkRecorded(s, p)
 	}
 	switch app := s.application(p.Application); {
 	case app == nil && !p.adopted():
@@ -145,7 +152,7 @@ func (c *Checker) checkPodAtRest(s Snapshot, p *pod) {
 	case p.holdsRoom() && p.Status.Phase != corev1.PodRunning && (!p.unstartable || !s.Blocked):
 		c.fail(EverythingEnds, "%s has a node and does not run", p.Name)
 	case s.Blocked || app != nil && s.mayGoOn(app):
-	case p.adopted() && !p.holdsRoom() && c.lacksPods(s, p):
+	case p.adopted() && !p.holdsRoom() && (c.lacksPods(s, p) || c.groupOf(p).killed()):
 	default:
 		c.fail(EverythingEnds, "%s is stuck: it is %q on %q: %+v", p.Name, p.Status.Phase, p.Spec.NodeName, p.Status.Conditions)
 	}
@@ -180,7 +187,7 @@ func (c *Checker) checkCharges(s Snapshot, queue *v1alpha1.Queue, pods []*pod) {
 		if app.Status.State.Final() || !maybeIn(c.queueOfApplication(app.UID)) {
 			continue
 		}
-		if idle = false; app.Spec.Cleanup != nil && (s.Blocked || app.Spec.ExternalMaster() != nil) {
+		if idle = false; app.Spec.Cleanup != nil && (s.Blocked || app.Spec.ExternalMaster() != nil || app.Spec.Workload != nil) {
 			most += cleanupCPUs(app) // The room that is kept for it.
 		}
 	}

@@ -128,9 +128,9 @@ func (c *Checker) queueOf(p *pod) string {
 		return ""
 	}
 	if p.adopted() {
-		// A group whose pods name different queues is in one of them.
+		// A group whose pods name different queues is in one of them, and one that was asked to move may be in either.
 		queue := p.Labels[v1alpha1.LabelQueue]
-		if slices.ContainsFunc(c.groupOf(p).pods, func(other *pod) bool { return other.Labels[v1alpha1.LabelQueue] != queue }) {
+		if slices.ContainsFunc(c.groupOf(p).pods, func(other *pod) bool { return other.Labels[v1alpha1.LabelQueue] != queue }) || c.groupOf(p).moved {
 			return ""
 		}
 		return queue
@@ -162,7 +162,7 @@ func (c *Checker) keptOn(name string, holding []*pod) (sum int64) {
 		}
 		kept := cleanupCPUs(app.Application)
 		for _, p := range holding {
-			if p.Application == app.UID && p.Role != v1alpha1.RoleWorker {
+			if p.Application == app.UID && p.Role != v1alpha1.RoleWorker || p.adopted() && p.Role == v1alpha1.RoleMaster && c.precedes(p, app) {
 				kept -= p.cpus
 			}
 		}

@@ -56,6 +56,8 @@ type (
 		Pod  *corev1.Pod
 		Node string
 	}
+	// Assumed says that a delegated pod is charged to the node that its scheduler has chosen. The binding may never land.
+	Assumed Granted
 	// RootCharged is what Bobbin reports that all queues use together.
 	RootCharged struct{ CPUs int64 }
 )

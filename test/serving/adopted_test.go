@@ -22,7 +22,7 @@ func TestAJobRunsThroughAQueue(t *testing.T) {
 
 	for _, stage := range []census{{"Running": 2, queueLimit: 2}, {"Succeeded": 2, "Running": 2}} {
 		running := w.awaitPods(stage)["Running"]
-		w.awaitUsers("root.two", v1alpha1.NamespaceUser(w.Namespace)+"=2")
+		w.awaitUsers("root.two", "alice=2")
 		for _, pod := range running {
 			w.Exit(pod, 0)
 		}

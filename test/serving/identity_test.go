@@ -1,32 +1,15 @@
 package serving_test
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
-
-// awaitFailedCreate waits until the Job controller reports that a pod of the Job was refused.
-func (w *world) awaitFailedCreate(job *batchv1.Job, saying string) {
-	w.T.Helper()
-	w.Eventually(func() error {
-		var events corev1.EventList
-		w.Must(w.Client.List(w.Ctx, &events, client.InNamespace(w.Namespace),
-			client.MatchingFields{"involvedObject.name": job.Name, "reason": "FailedCreate"}))
-		if len(events.Items) == 0 {
-			return fmt.Errorf("no pod of Job %s was refused", job.Name)
-		}
-		w.refused(errors.New(events.Items[0].Message), saying)
-		return nil
-	})
-}
 
 func TestANamespaceHasNoRightsOfAPersonWithItsName(t *testing.T) {
 	w := newWorld(t)
@@ -35,17 +18,18 @@ func TestANamespaceHasNoRightsOfAPersonWithItsName(t *testing.T) {
 	w.declare("root.admitted", fmt.Sprintf("{access: {submit: {users: [%s]}}}", namesake))
 	w.declare("root.administered", fmt.Sprintf("{access: {submit: {users: [olga]}, administer: {users: [%s]}}}", namesake))
 	w.declare("root.jobs", fmt.Sprintf("{access: {submit: {users: [%q]}}}", own))
-	intern := w.tenant("intern")
-	submit := func(name string) *batchv1.Job {
-		job := harness.Job(adopted(name, spec("1", forever), v1alpha1.LabelQueue, "root."+name), 1)
-		w.Must(intern.Create(w.Ctx, job))
-		return job
+	// Bobbin cannot tell whom an operator of an unknown kind works for.
+	operator := w.account(w.Namespace, "operator")
+	submit := func(name string) error {
+		pod := adopted(name, spec("1", forever), v1alpha1.LabelQueue, "root."+name)
+		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "example.com/v1", Kind: "Run", Name: name, UID: "1", Controller: new(true)}}
+		return operator.Create(w.Ctx, pod)
 	}
 
 	for _, name := range []string{"admitted", "administered"} {
-		w.awaitFailedCreate(submit(name), fmt.Sprintf("queue root.%s does not admit user %q", name, own))
+		w.refused(submit(name), fmt.Sprintf("queue root.%s does not admit user %q", name, own))
 	}
-	submit("jobs")
+	w.Must(submit("jobs"))
 	w.awaitUsers("root.jobs", own+"=1")
 	w.Must(w.tenant(namesake).Create(w.Ctx, adopted("personal", spec("1", forever), v1alpha1.LabelQueue, "root.admitted")))
 	w.awaitUsers("root.admitted", namesake+"=1")

@@ -60,6 +60,18 @@ func (w *world) start() {
 	w.Must(process.Guard(w.Ctx, installation.AwaitWebhook, w.Operator))
 }
 
+func (w *world) restart() {
+	w.T.Helper()
+	w.Crash()
+	w.start()
+}
+
+// in puts an object into the world's namespace.
+func (w *world) in(object client.Object) client.Object {
+	object.SetNamespace(w.Namespace)
+	return object
+}
+
 // startScheduler runs the delegate until the test ends, or with an edit some other kube-scheduler.
 func (w *world) startScheduler(edit func(*schedulerconfig.KubeSchedulerConfiguration)) {
 	w.T.Helper()

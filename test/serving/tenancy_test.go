@@ -248,7 +248,7 @@ func TestPodsCountAgainstWhoeverIsBehindThem(t *testing.T) {
 	w.Must(bob.Create(w.Ctx, oneWorker("notebook").Build()))
 	w.Must(w.inside(&w.AwaitRunning("notebook", worker, 1)[0]).Create(w.Ctx, adopted("kernel", spec("1", forever))))
 
-	w.awaitUsers(v1alpha1.DefaultQueue, "bob=6 "+v1alpha1.NamespaceUser(w.Namespace)+"=10")
+	w.awaitUsers(v1alpha1.DefaultQueue, "bob=8 "+v1alpha1.NamespaceUser(w.Namespace)+"=8")
 	w.awaitUsers("root.hers", "alice=2")
 }
 

@@ -56,17 +56,19 @@ func TestAnOutageStopsNobodyElseAndLetsNothingThrough(t *testing.T) {
 	alice := w.tenant("alice")
 	killed, deleted := oneWorker("killed").Build(), oneWorker("deleted").Queue("root.missing").Build()
 	gated := adopted("gated", apart(spec("1", forever)), v1alpha1.LabelQueue, "root.missing")
-	for _, object := range []client.Object{killed, deleted, gated} {
+	forged := annotated(adopted("forged", spec("1", forever), v1alpha1.LabelQueue, "root.small"), v1alpha1.AnnotationUser, "bob")
+	job := harness.Job(forged.DeepCopy(), 2)
+	job.Spec.Suspend = new(true)
+	for _, object := range []client.Object{killed, deleted, gated, job} {
 		w.Must(alice.Create(w.Ctx, object))
 	}
 	w.Crash()
 
 	w.Must(alice.Create(w.Ctx, harness.Pod("unrelated", corev1.DefaultSchedulerName, spec("1", forever))))
 	w.awaitPod("unrelated", "Running")
-	forged := annotated(adopted("forged", spec("1", forever), v1alpha1.LabelQueue, "root.small"), v1alpha1.AnnotationUser, "bob")
 	w.refused(alice.Create(w.Ctx, forged), "failed calling webhook")
 	w.refused(alice.Create(w.Ctx, oneWorker("late").Build()), "failed calling webhook")
-	w.Must(alice.Create(w.Ctx, harness.Job(forged, 2)))
+	w.Must(w.patch(alice, job, `{"spec":{"suspend":false}}`))
 
 	w.Must(w.patch(alice, killed, kill))
 	w.Must(alice.Delete(w.Ctx, deleted))
@@ -79,7 +81,7 @@ func TestAnOutageStopsNobodyElseAndLetsNothingThrough(t *testing.T) {
 	w.start()
 	w.AwaitState("killed", v1alpha1.ApplicationKilled)
 	w.awaitPods(census{"Running": 2, string(v1alpha1.ReasonQueueLimit): 1})
-	w.awaitUsers("root.small", v1alpha1.NamespaceUser(w.Namespace)+"=1")
+	w.awaitUsers("root.small", "alice=1")
 }
 
 func TestANewAuthorityIsTakenUpWithoutARestart(t *testing.T) {
@@ -97,7 +99,7 @@ func TestANewAuthorityIsTakenUpWithoutARestart(t *testing.T) {
 		}
 		bundles, err := w.Kubectl(w.Ctx, "get", "mutatingwebhookconfigurations,validatingwebhookconfigurations",
 			"--output", "go-template={{range .items}}{{range .webhooks}}{{base64decode .clientConfig.caBundle}}{{end}}{{end}}")
-		if err != nil || bundles != strings.Repeat(string(now), 6) {
+		if err != nil || bundles != strings.Repeat(string(now), 8) {
 			return fmt.Errorf("the webhook configurations lack the new authority: %w", err)
 		}
 		_, err = w.callExtender("filter", fitsNothing)

@@ -43,6 +43,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .spec.workload.kind
+      name: Workload
+      priority: 1
+      type: string
     - jsonPath: .status.user
       name: User
       priority: 1
@@ -56,7 +60,8 @@ spec:
       openAPIV3Schema:
         description: |-
           Application is a piece of work that runs in a queue: an optional master, the containers that
-          it needs, and an optional clean-up that follows however it ends.
+          it needs, and an optional clean-up that follows however it ends. Bobbin also writes one for
+          each workload whose pods something else creates, such as a Job or a Spark driver.
         properties:
           apiVersion:
             description: |-
@@ -343,11 +348,44 @@ spec:
                   When unset it is the submitter. Without the webhook it is always the namespace.
                 maxLength: 253
                 type: string
+              workload:
+                description: workload is set on the applications that Bobbin writes
+                  for adopted pods. Nobody else may set it.
+                properties:
+                  id:
+                    description: id is what its pods have in common. A later run may
+                      have the same.
+                    maxLength: 4096
+                    type: string
+                  kind:
+                    description: kind is that of the object which controls its first
+                      pod, or Pod if none does.
+                    maxLength: 253
+                    type: string
+                  name:
+                    description: name is the workload's own, such as that of a Job
+                      or of a Spark application.
+                    maxLength: 253
+                    type: string
+                  submitTime:
+                    description: submitTime is when its first pod was created. Its
+                      lifetime counts from then.
+                    format: date-time
+                    type: string
+                required:
+                - id
+                - kind
+                - name
+                - submitTime
+                type: object
+                x-kubernetes-validations:
+                - message: workload cannot change
+                  rule: self == oldSelf
             type: object
             x-kubernetes-validations:
             - message: an application needs a master, a request with a count, or both
-              rule: has(self.master) || (has(self.requests) && self.requests.exists(r,
-                r.count > 0))
+              rule: has(self.workload) || has(self.master) || (has(self.requests)
+                && self.requests.exists(r, r.count > 0))
             - message: master, requests, cleanup, user and partition cannot change;
                 submit a new application
               rule: 'has(self.master) == has(oldSelf.master) && has(self.requests)
@@ -358,6 +396,12 @@ spec:
             - message: a killed application cannot run again; submit a new one
               rule: oldSelf.?desiredState.orValue('Running') != 'Killed' || self.?desiredState.orValue('Running')
                 == 'Killed'
+            - message: workload cannot change
+              rule: has(self.workload) == has(oldSelf.workload)
+            - message: a workload's own controller creates and retries its pods, so
+                master, requests, maxAttempts and failureWindowSeconds do not apply
+              rule: '!has(self.workload) || !(has(self.master) || has(self.requests)
+                || has(self.maxAttempts) || has(self.failureWindowSeconds))'
           status:
             description: status is how far the application has come.
             properties:
@@ -526,7 +570,7 @@ spec:
                 x-kubernetes-list-type: map
               containers:
                 description: containers counts the workers of all the application's
-                  allocations.
+                  allocations, and its adopted pods other than masters.
                 properties:
                   failed:
                     description: failed containers will not be tried again.
@@ -631,6 +675,103 @@ spec:
               user:
                 description: user is whom it counts against.
                 type: string
+              workload:
+                description: workload is what is known of the adopted pods, if the
+                  spec has a workload.
+                properties:
+                  controllers:
+                    description: controllers are the objects that create its pods,
+                      such as a Job or a JobSet.
+                    items:
+                      description: WorkloadController names an object in the application's
+                        namespace that creates pods.
+                      properties:
+                        apiVersion:
+                          description: apiVersion is the object's group and version.
+                          type: string
+                        kind:
+                          description: kind is the object's kind.
+                          type: string
+                        name:
+                          description: name is the object's name.
+                          type: string
+                        uid:
+                          description: uid is unset until Bobbin knows it.
+                          type: string
+                      required:
+                      - apiVersion
+                      - kind
+                      - name
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  gang:
+                    description: gang is how far its gangs have come, if it has any.
+                    properties:
+                      created:
+                        description: created members have a pod that has not stopped.
+                        format: int32
+                        type: integer
+                      minCount:
+                        description: minCount is how many members must start together,
+                          in all stages.
+                        format: int32
+                        type: integer
+                      running:
+                        description: running members run.
+                        format: int32
+                        type: integer
+                      started:
+                        description: started is true once enough members have run
+                          together.
+                        type: boolean
+                    required:
+                    - minCount
+                    type: object
+                  preempted:
+                    description: preempted counts the pods that Bobbin has preempted.
+                    format: int32
+                    type: integer
+                  priority:
+                    description: priority is the one that it asks for, by its spec,
+                      its pods' annotation or their PriorityClass.
+                    format: int32
+                    type: integer
+                  rolledBack:
+                    description: rolledBack counts the pods that Bobbin has deleted
+                      because their gang was not whole in time.
+                    format: int32
+                    type: integer
+                  timeline:
+                    description: timeline has its first events and its latest, oldest
+                      first.
+                    items:
+                      description: TimelineEvent is something that happened to a workload.
+                      properties:
+                        message:
+                          description: message explains the event.
+                          type: string
+                        reason:
+                          description: reason is the cause of a wait or of the end.
+                          type: string
+                        time:
+                          description: time is when it happened. For a wait it is
+                            when Bobbin first wrote of it.
+                          format: date-time
+                          type: string
+                        type:
+                          description: type is Waiting, Started (at first, and whenever
+                            a wait is over), Preempted, RolledBack, Moved or Ended.
+                          type: string
+                      required:
+                      - time
+                      - type
+                      type: object
+                    maxItems: 24
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
             type: object
         required:
         - spec
@@ -638,6 +779,9 @@ spec:
         x-kubernetes-validations:
         - message: an application's name holds at most 63 characters
           rule: size(self.metadata.name) <= 63
+    selectableFields:
+    - jsonPath: .spec.workload.id
+    - jsonPath: .spec.workload.name
     served: true
     storage: true
     subresources:

@@ -100,6 +100,9 @@ func notReadyWait(a *workload.Ask, reason workload.NotReady, detail string) *rep
 		return wait
 	case workload.NeedsWebhook:
 		return reports.Waitf(v1alpha1.ReasonNeedsWebhook, "only a kube-scheduler can place the pod, because %s. Bobbin's webhook hands such pods to one, and has not handled this one", detail)
+	case workload.OtherPartition:
+		return reports.Waitf(v1alpha1.ReasonInvalidAsk, "a gang runs in one partition, and the pod names %q while its application is in %q. Give every member the same label %s",
+			detail, app.Leaf().Partition().Name(), v1alpha1.LabelPartition)
 	case workload.MasterNotStarted:
 		return reports.Waitf(v1alpha1.ReasonMasterNotStarted, "the application's master has not been granted a container yet")
 	case workload.ClaimNotReady:

@@ -13,7 +13,11 @@ const (
 	Finished State = iota
 	Waiting
 	Running
+	// Uncounted accounts run as part of an application that another account counts.
+	Uncounted
 )
+
+func (s State) runs() bool { return s == Running || s == Uncounted }
 
 // Account is what one application is charged. It can be charged while it is in no queue. The zero value is empty.
 type Account struct {
@@ -122,7 +126,7 @@ func (a *Account) recount() { a.setCounts(a.counts()) }
 
 func (a *Account) counts() appCounts {
 	switch {
-	case a.user == nil || a.state == Finished:
+	case a.user == nil || a.state == Finished || a.state == Uncounted:
 		return appCounts{}
 	case a.state == Running:
 		return appCounts{running: 1}

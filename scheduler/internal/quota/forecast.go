@@ -22,7 +22,7 @@ func NewForecast() *Forecast {
 
 // Add assumes that an account is running and has an amount more, which may be negative.
 func (f *Forecast) Add(a *Account, more Amount) {
-	starts := a.state != Running && a.counted.reserved == 0 && !f.accounts.Has(a)
+	starts := !a.state.runs() && a.counted.reserved == 0 && !f.accounts.Has(a)
 	f.accounts.Insert(a)
 	f.amounts[&a.user.totals] = f.amounts[&a.user.totals].Add(more)
 	for q := a.user.leaf; q != nil; q = q.parent {

@@ -60,7 +60,7 @@ type Request struct {
 // CheckRunning checks the limits on running applications, for an application that has yet to start.
 func (r *Request) CheckRunning() Violation {
 	a := r.Account
-	if a.state == Running || r.Forecast.includes(a) {
+	if a.state.runs() || r.Forecast.includes(a) {
 		return Violation{}
 	}
 	return a.user.leaf.queue.checkRunning(nil, a.user.name, func(q *Queue, user string, counts appCounts) int32 {

@@ -64,8 +64,10 @@ func (s *Store) SetApplication(fact facts.Application) {
 	if first {
 		app.restore()
 	}
-	if app.recount(); fact.Started {
+	if app.recount(); fact.Started || fact.Secondary {
 		app.Start()
+	} else if fact.Idle && app.started {
+		app.setStarted(false)
 	}
 	if fact.Queue != was.Queue {
 		app.refusal = nil
@@ -177,8 +179,10 @@ func (app *Application) purged() bool { return app.existence == removed || app.f
 
 func (app *Application) recount() {
 	switch {
-	case app.fact.Finished || app.existence == removed:
+	case app.fact.Finished || app.fact.Idle || app.existence == removed:
 		app.account.SetState(quota.Finished)
+	case app.fact.Secondary:
+		app.account.SetState(quota.Uncounted)
 	case app.started:
 		app.account.SetState(quota.Running)
 	default:
@@ -196,7 +200,7 @@ func (app *Application) Start() {
 // undoStart makes an application wait again if its only grants came to nothing. Otherwise
 // one whose pods are all refused would count against maxRunningApplications.
 func (app *Application) undoStart() {
-	if app.started && !app.fact.Started && !app.fact.ExternalMaster && !app.ran && app.stopped == 0 && app.account.Used().IsZero() {
+	if app.started && !app.fact.Started && !app.fact.Secondary && !app.fact.ExternalMaster && !app.ran && app.stopped == 0 && app.account.Used().IsZero() {
 		app.setStarted(false)
 	}
 }

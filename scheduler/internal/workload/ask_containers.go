@@ -164,6 +164,8 @@ func loseVanished(a *Ask) {
 func unwanted(c *Container) bool {
 	a := c.ask
 	switch {
+	case c.adopted():
+		return a.existence == known && a.fact.Mode == facts.Closed
 	case a.closed():
 		return true
 	case a.existence != known:

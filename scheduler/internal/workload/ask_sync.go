@@ -16,7 +16,7 @@ func (a *Ask) sync() {
 	for c := range a.dirty.Drain() {
 		if c.Ended() {
 			c.dispose()
-		} else if !c.adopted() && unwanted(c) {
+		} else if unwanted(c) {
 			c.Release()
 		}
 	}

@@ -33,6 +33,7 @@ const (
 	TemplateInvalid
 	TooLarge
 	NeedsWebhook
+	OtherPartition
 	MasterNotStarted
 	ClaimNotReady
 	CleanupHoldInUse
@@ -64,6 +65,8 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return TooLarge, a.sizing.TooLarge.Error()
 	case a.fact.Adopted && a.fact.Shape.Delegated() && !rerouted(a):
 		return NeedsWebhook, a.fact.Shape.Constraints.Delegated()
+	case a.fact.Partition != "" && a.fact.Partition != a.app.partition:
+		return OtherPartition, a.fact.Partition
 	case a.fact.AfterMaster && !a.pastMaster:
 		return MasterNotStarted, ""
 	case a.sizing.Claims.Problem() != "":

@@ -54,12 +54,13 @@ func (g *Gang) syncHolds() {
 	}
 }
 
-// goesOnWithoutOthers reports whether an adopted gang that has timed out keeps the members that run: because they are of
-// use by themselves, because its minimum has been raised, or because nothing has replaced the others and so nothing might replace these.
+// goesOnWithoutOthers reports whether an adopted gang that has timed out keeps the members that run: because they are of use by
+// themselves or, if it has been whole, because its minimum has been raised or nothing has replaced the others and so nothing might replace these.
 func (g *Gang) goesOnWithoutOthers() bool {
 	minimum := g.parts.Minimum()
 	if !g.adopted || g.phase != started && g.running < g.active() {
 		return false
 	}
-	return minimum.Elastic || g.phase == started && minimum.Size() > g.size || g.parts.Total().Pending < g.parts.Next().Lacks
+	unreplaced := g.parts.Total().Pending < g.parts.Next().Lacks
+	return minimum.Elastic || g.phase == started && (unreplaced || minimum.Size() > g.size) || g.phase == neverStarted && minimum.Started && unreplaced
 }

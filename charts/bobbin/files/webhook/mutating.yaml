@@ -16,3 +16,6 @@ webhooks:
     apiVersions: [v1alpha1]
     resources: [applications]
     operations: [CREATE]
+  matchConditions:
+  - name: not-the-operator
+    expression: request.userInfo.username != "system:serviceaccount:bobbin-system:bobbin"

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,11 +32,11 @@ func (c *Client) Submit(ctx context.Context, object *v1alpha1.Application) error
 
 // Amend sets the fields of an Application's spec that are given, and never a namesake's.
 func (c *Client) Amend(ctx context.Context, a *view.Application, spec v1alpha1.ApplicationSpec) (*v1alpha1.Application, error) {
-	patch, err := json.Marshal(v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{UID: types.UID(a.ID)}, Spec: spec})
+	patch, err := json.Marshal(v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{UID: a.UID}, Spec: spec})
 	if err != nil {
 		return nil, err
 	}
-	object := &v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: a.Namespace, Name: a.Name}}
+	object := &v1alpha1.Application{ObjectMeta: metav1.ObjectMeta{Namespace: a.Namespace, Name: a.Object}}
 	return object, c.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
 }
 
@@ -83,31 +84,20 @@ func (c *Client) podDeletion(namespace, name string, uid types.UID) Step {
 	return c.deletion(namespace, metav1.OwnerReference{APIVersion: "v1", Kind: "Pod", Name: name, UID: uid})
 }
 
-// PlanKill returns the deletions that end an adopted application for good: of whatever would replace
-// its pods, and of live pods that nothing would. A pod that owns others, such as a notebook that
-// drives Spark, is deleted only if it is one of the application's own.
-func (c *Client) PlanKill(ctx context.Context, a *view.Application) ([]Step, error) {
-	pods, err := c.Containers(ctx, a)
-	if err != nil {
-		return nil, err
+// PlanDeletion returns the deletions of the objects that an adopted application's pods come from, or of a pod that has no Application.
+func (c *Client) PlanDeletion(ctx context.Context, a *view.Application) (steps []Step, err error) {
+	if p := a.Lone; p != nil {
+		return []Step{c.podDeletion(p.Namespace, p.Name, p.UID)}, nil
 	}
-	var steps []Step
-	planned := map[types.UID]bool{}
-	for _, p := range pods {
-		switch {
-		case p.Owner == nil || p.Owner.Kind == "Pod":
-			if !p.Ended() {
-				steps = append(steps, c.podDeletion(p.Namespace, p.Name, p.UID))
-			}
-		case !planned[p.Owner.UID] && (!p.Ended() || a.State.Final()):
-			owner, err := c.replacer(ctx, p.Namespace, *p.Owner)
-			if err != nil {
-				return nil, err
-			}
-			if !planned[owner.UID] {
-				steps = append(steps, c.deletion(p.Namespace, owner))
-			}
-			planned[p.Owner.UID], planned[owner.UID] = true, true
+	planned := map[types.UID]bool{"": true}
+	for _, named := range cmp.Or(a.Workload, &v1alpha1.WorkloadStatus{}).Controllers {
+		owner, err := c.replacer(ctx, a.Namespace, metav1.OwnerReference{APIVersion: named.APIVersion, Kind: named.Kind, Name: named.Name, UID: named.UID})
+		if err != nil {
+			return nil, err
+		}
+		// The other groups of a LeaderWorkerSet are applications of their own.
+		if !planned[owner.UID] && owner.Kind != "LeaderWorkerSet" {
+			planned[owner.UID], steps = true, append(steps, c.deletion(a.Namespace, owner))
 		}
 	}
 	return steps, nil

@@ -10,11 +10,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
 // NotFoundError says that no application has a name.
@@ -50,18 +53,63 @@ func (c *Client) Find(ctx context.Context, argument string) (*view.Application, 
 	if !errors.As(err, &NotFoundError{}) && !apierrors.IsForbidden(err) {
 		return a, err
 	}
-	pods, podsErr := c.adopted(ctx, c.Namespace, "")
-	if podsErr != nil && !apierrors.IsForbidden(podsErr) {
-		return nil, podsErr
+	if adopted, adoptedErr := c.adopted(ctx, argument); adopted != nil || adoptedErr != nil {
+		return adopted, adoptedErr
 	}
-	found := view.Applications(nil, view.Where(pods, func(p *view.Pod) bool { return p.ApplicationName == argument }))
+	return nil, err
+}
+
+// adopted returns the latest run of the workload that has a name, or nil.
+func (c *Client) adopted(ctx context.Context, name string) (*view.Application, error) {
+	found, err := c.records(ctx, c.Namespace, fieldWorkloadName, name)
 	switch {
-	case len(found) == 0:
+	case err != nil && !apierrors.IsForbidden(err):
 		return nil, err
 	case len(found) > 1 && !found[1].State.Final():
-		return nil, fmt.Errorf("several adopted applications are named %q: name a pod of the one you mean, as pod/NAME", argument)
+		return nil, fmt.Errorf("several adopted applications are named %q: name the one you mean, such as bapp/%s or bapp/%s", name, found[0].Object, found[1].Object)
+	case len(found) > 0 && !found[0].State.Final():
+		return found[0], nil
 	}
-	return found[0], nil
+	// A run has its pods a moment before its Application.
+	var unrecorded *view.Pod
+	err = c.EachPod(ctx, c.Namespace, metav1.ListOptions{LabelSelector: notOurs}, func(object *corev1.Pod) {
+		if group, adopted := pod.GroupOf(object); adopted && group.Name == name && group.Attempt == 0 {
+			if p := view.PodOf(object); (p.Lone || !p.Ended()) && recordOf(found, p) == nil {
+				unrecorded = p
+			}
+		}
+	})
+	switch {
+	case err != nil && !apierrors.IsForbidden(err):
+		return nil, err
+	case unrecorded != nil:
+		return view.Unrecorded(unrecorded), nil
+	case len(found) > 0:
+		return found[0], nil
+	}
+	return nil, nil
+}
+
+// The fields that select the Applications of adopted workloads.
+const fieldWorkloadID, fieldWorkloadName = "spec.workload.id", "spec.workload.name"
+
+// records returns the Applications that have a value in one of those, sorted.
+func (c *Client) records(ctx context.Context, namespace, field, value string) ([]*view.Application, error) {
+	list, err := c.listApplications(ctx, namespace, metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(field, value).String()})
+	return view.Sorted(describe(list.Items, view.ApplicationOf)), listed("applications", err)
+}
+
+// recordOf returns the application that has a pod, or that was killed and keeps it waiting. It is nil if there is none.
+func recordOf(sorted []*view.Application, p *view.Pod) *view.Application {
+	kept := p.Waiting != nil && p.Waiting.Reason == string(v1alpha1.ReasonApplicationEnded)
+	if i := slices.IndexFunc(sorted, func(a *view.Application) bool { return a.Has(p) || kept && a.ID == p.Application }); i >= 0 {
+		return sorted[i]
+	}
+	return nil
+}
+
+func workloadID(application string) string {
+	return pod.Group{ID: facts.AppID(application)}.WorkloadID()
 }
 
 func (c *Client) declared(ctx context.Context, name string) (*view.Application, error) {
@@ -97,18 +145,20 @@ func (c *Client) ApplicationOf(ctx context.Context, p *view.Pod) (*view.Applicat
 	if p.Application == "" {
 		return nil, fmt.Errorf("pod %s is not Bobbin's: its scheduler is %s", p.Name, p.Scheduler)
 	}
-	if p.Adopted {
-		pods, err := c.Containers(ctx, &view.Application{ID: p.Application, Namespace: p.Namespace, Adopted: true})
-		if err != nil && !apierrors.IsForbidden(err) {
+	if p.Adopted && p.Attempt == 0 {
+		found, err := c.records(ctx, p.Namespace, fieldWorkloadID, workloadID(p.Application))
+		switch a := recordOf(found, p); {
+		case err != nil && !apierrors.IsForbidden(err):
 			return nil, err
+		case a != nil:
+			return a, nil
+		case p.Ended() && !p.Lone:
+			return nil, fmt.Errorf("pod %s has ended, and no Application records its run: it may have expired", p.Name)
 		}
-		if len(pods) == 0 {
-			pods = []*view.Pod{p}
-		}
-		return view.Adopt(pods), nil
+		return view.Unrecorded(p), nil
 	}
 	a, err := c.declared(ctx, p.ApplicationName)
-	if err == nil && a.ID != p.Application {
+	if err == nil && string(a.UID) != p.Application {
 		return nil, fmt.Errorf("pod %s belongs to an earlier application named %s, which is gone", p.Name, a.Name)
 	}
 	return a, err
@@ -118,13 +168,16 @@ func (c *Client) ApplicationOf(ctx context.Context, p *view.Pod) (*view.Applicat
 func (c *Client) Containers(ctx context.Context, a *view.Application) ([]*view.Pod, error) {
 	var pods []*view.Pod
 	err := c.EachPod(ctx, a.Namespace, podsOf(a), func(object *corev1.Pod) { pods = append(pods, view.PodOf(object)) })
-	return view.ContainersOf(a.ID, pods), err
+	return view.ContainersOf(a, pods), err
 }
 
-// podsOf selects at least an application's pods.
+// notOurs selects the pods that Bobbin did not make.
+const notOurs = "!" + v1alpha1.LabelApplicationUID
+
+// podsOf selects at least an application's pods. No label marks adopted ones.
 func podsOf(a *view.Application) metav1.ListOptions {
 	if a.Adopted {
-		return metav1.ListOptions{LabelSelector: notOurs}
+		return metav1.ListOptions{}
 	}
-	return metav1.ListOptions{LabelSelector: labels.Set{v1alpha1.LabelApplicationUID: a.ID}.String()}
+	return metav1.ListOptions{LabelSelector: labels.Set{v1alpha1.LabelApplication: a.Name}.String()}
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -88,56 +86,51 @@ func (c *Client) FollowNode(ctx context.Context, node *corev1.Node, step func(*c
 	return followOne(ctx, c, &corev1.NodeList{}, client.ObjectKeyFromObject(node), node.UID, step)
 }
 
-// FollowDeclared calls step with each state of an Application, until it is done or fails.
-func (c *Client) FollowDeclared(ctx context.Context, a *view.Application, step func(*v1alpha1.Application) (bool, error)) error {
-	return followOne(ctx, c, &v1alpha1.ApplicationList{}, client.ObjectKey{Namespace: a.Namespace, Name: a.Name}, types.UID(a.ID), step)
+// FollowApplication calls step with each state of an application that has an object, until it is done or fails.
+func (c *Client) FollowApplication(ctx context.Context, a *view.Application, step func(*v1alpha1.Application) (bool, error)) error {
+	return followOne(ctx, c, &v1alpha1.ApplicationList{}, client.ObjectKey{Namespace: a.Namespace, Name: a.Object}, a.UID, step)
 }
 
-// AwaitEnd follows an application of either kind to its end, and returns its last state. It
-// shows each state to observe. One that is deleted after its verdict has ended too.
-func (c *Client) AwaitEnd(ctx context.Context, a *view.Application, observe func(*view.Application)) (*view.Application, error) {
-	ended := func(now *view.Application) bool {
+// AwaitRecord returns an application once it has an object with a status. Only an adopted one may lack that.
+func (c *Client) AwaitRecord(ctx context.Context, a *view.Application) (*view.Application, error) {
+	if !a.Adopted || a.Object != "" && !a.Unanswered {
+		return a, nil
+	}
+	selector := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(fieldWorkloadID, workloadID(a.ID)).String()}
+	err := follow(ctx, c.source(&v1alpha1.ApplicationList{}, a.Namespace, selector), func(now change[*v1alpha1.Application]) (bool, error) {
+		for _, object := range now.objects {
+			if found := view.ApplicationOf(object); !now.deleted && !found.Unanswered && (found.Finished.IsZero() || !found.Finished.Before(a.Created)) {
+				a = found
+				return true, nil
+			}
+		}
+		return false, nil
+	})
+	return a, err
+}
+
+// AwaitEnd follows an application to its end, and returns its last state. It shows each
+// state to observe. One that is deleted after its verdict has ended too.
+func (c *Client) AwaitEnd(ctx context.Context, a *view.Application, observe func(*view.Application)) (_ *view.Application, err error) {
+	ended := func(now *view.Application) (bool, error) {
 		a = now
 		observe(now)
-		return now.State.Final()
+		return now.State.Final(), nil
 	}
-	var err error
-	if a.Adopted {
-		err = c.followAdopted(ctx, a, ended)
-	} else {
-		err = c.FollowDeclared(ctx, a, func(object *v1alpha1.Application) (bool, error) { return ended(view.ApplicationOf(object)), nil })
+	if p := a.Lone; p != nil {
+		err = followOne(ctx, c, &corev1.PodList{}, client.ObjectKey{Namespace: p.Namespace, Name: p.Name}, p.UID, func(object *corev1.Pod) (bool, error) {
+			if object.DeletionTimestamp != nil {
+				return false, nil // It ends as it is told to, whatever its exit code.
+			}
+			return ended(view.Unrecorded(view.PodOf(object)))
+		})
+	} else if a, err = c.AwaitRecord(ctx, a); err == nil {
+		err = c.FollowApplication(ctx, a, func(object *v1alpha1.Application) (bool, error) { return ended(view.ApplicationOf(object)) })
 	}
 	if errors.Is(err, ErrDeleted) && a.Outcome != "" {
 		err = nil
 	}
 	return a, err
-}
-
-func (c *Client) followAdopted(ctx context.Context, a *view.Application, done func(*view.Application) bool) error {
-	// Pods stay here once they have gone, since each may bear on the verdict.
-	pods := map[types.UID]*view.Pod{}
-	return follow(ctx, c.source(&corev1.PodList{}, a.Namespace, podsOf(a)), func(now change[*corev1.Pod]) (bool, error) {
-		changed := view.ContainersOf(a.ID, podViews(now.objects))
-		if len(changed) == 0 && !now.whole {
-			return false, nil
-		}
-		if now.whole {
-			maps.DeleteFunc(pods, func(_ types.UID, p *view.Pod) bool { return !p.Ended() })
-		}
-		for _, p := range changed {
-			if known := pods[p.UID]; known != nil && known.Ended() {
-				continue
-			}
-			// A pod that is deleted ends as it is told to, whatever its exit code.
-			if pods[p.UID] = p; now.deleted || p.Deleting && p.Ended() {
-				p.State = view.PodDeleted
-			}
-		}
-		if len(pods) == 0 {
-			return false, ErrDeleted
-		}
-		return done(view.Adopt(slices.Collect(maps.Values(pods)))), nil
-	})
 }
 
 func podViews(objects []*corev1.Pod) []*view.Pod {
@@ -147,7 +140,7 @@ func podViews(objects []*corev1.Pod) []*view.Pod {
 // FollowPods calls visit with each state of each of an application's containers, until the context ends.
 func (c *Client) FollowPods(ctx context.Context, a *view.Application, visit func(*view.Pod)) error {
 	err := follow(ctx, c.source(&corev1.PodList{}, a.Namespace, podsOf(a)), func(now change[*corev1.Pod]) (bool, error) {
-		for _, p := range view.ContainersOf(a.ID, podViews(now.objects)) {
+		for _, p := range view.ContainersOf(a, podViews(now.objects)) {
 			visit(p)
 		}
 		return false, nil

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
@@ -20,7 +19,6 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/view"
-	"github.com/bobbin-dev/bobbin/controllers/pod"
 )
 
 // ErrNotInstalled means that the cluster does not serve Bobbin's kinds.
@@ -58,31 +56,15 @@ func (c *Client) Queue(ctx context.Context, name string) (*view.Queue, error) {
 	return view.QueueOf(&object), nil
 }
 
-// Applications returns the declared and adopted applications of a namespace, or of all for the
-// empty name. What the user may not see is left out, and the gaps say so.
+// Applications returns those of a namespace, or of all for the empty name. What the user may not see is left out, and the gaps say so.
 func (c *Client) Applications(ctx context.Context, namespace, selector string) (all []*view.Application, gaps []string, err error) {
-	var (
-		declared []*view.Application
-		adopted  []*view.Pod
-		both     sync.WaitGroup
-	)
-	applications, pods := c.scope("applications", namespace), c.scope("pods", namespace)
-	both.Go(func() {
-		applications.read(func(namespace string) error {
-			list, err := c.listApplications(ctx, namespace, metav1.ListOptions{LabelSelector: selector})
-			declared = describe(list.Items, view.ApplicationOf)
-			return listed("applications", err)
-		})
+	applications := c.scope("applications", namespace)
+	applications.read(func(namespace string) error {
+		list, err := c.listApplications(ctx, namespace, metav1.ListOptions{LabelSelector: selector})
+		all = describe(list.Items, view.ApplicationOf)
+		return listed("applications", err)
 	})
-	pods.read(func(namespace string) (err error) {
-		adopted, err = c.adopted(ctx, namespace, selector)
-		return err
-	})
-	both.Wait()
-	if err := unbearable(applications.fault, pods.fault); err != nil {
-		return nil, nil, err
-	}
-	return view.Applications(declared, adopted), slices.Concat(applications.gaps(len(declared)), pods.gaps(len(adopted))), nil
+	return view.Sorted(all), applications.gaps(len(all)), applications.fault
 }
 
 // scope is how much of one kind the user gets to see: the wanted namespace or, if that is forbidden, the fallback.
@@ -131,24 +113,6 @@ func unbearable(faults ...error) error {
 	}
 	return faults[0]
 }
-
-// adopted returns the adopted pods of a namespace, or of all for the empty name. No
-// selector finds them alone, since the webhook may have handed one to any scheduler.
-func (c *Client) adopted(ctx context.Context, namespace, selector string) ([]*view.Pod, error) {
-	if selector != "" {
-		selector += ","
-	}
-	var pods []*view.Pod
-	err := c.EachPod(ctx, namespace, metav1.ListOptions{LabelSelector: selector + notOurs}, func(object *corev1.Pod) {
-		if _, adopted := pod.GroupOf(object); adopted {
-			pods = append(pods, view.PodOf(object))
-		}
-	})
-	return pods, err
-}
-
-// notOurs selects the pods that Bobbin did not make.
-const notOurs = "!" + v1alpha1.LabelApplicationUID
 
 // EachPod visits pods a page at a time.
 func (c *Client) EachPod(ctx context.Context, namespace string, options metav1.ListOptions, visit func(*corev1.Pod)) error {
@@ -208,6 +172,7 @@ type summary struct {
 	Spec struct {
 		Queue    string
 		Priority *int32
+		Workload *v1alpha1.Workload
 	}
 	Status v1alpha1.ApplicationStatus
 }
@@ -217,7 +182,7 @@ func (s *summary) application() v1alpha1.Application {
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.Metadata.Namespace, Name: s.Metadata.Name, UID: s.Metadata.UID, CreationTimestamp: s.Metadata.CreationTimestamp,
 		},
-		Spec:   v1alpha1.ApplicationSpec{Queue: s.Spec.Queue, Priority: s.Spec.Priority},
+		Spec:   v1alpha1.ApplicationSpec{Queue: s.Spec.Queue, Priority: s.Spec.Priority, Workload: s.Spec.Workload},
 		Status: s.Status,
 	}
 }

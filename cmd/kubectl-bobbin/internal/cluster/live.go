@@ -74,9 +74,7 @@ func (l *Live) Snapshot() *view.Snapshot {
 	}
 	s := &view.Snapshot{}
 	s.Queues = view.Tree(l.queues.read(&s.Gaps))
-	declared := l.applications.read(&s.Gaps)
-	s.Pods = l.pods.read(&s.Gaps)
-	s.Applications = view.Applications(declared, s.Pods)
+	s.Applications, s.Pods = view.Sorted(l.applications.read(&s.Gaps)), l.pods.read(&s.Gaps)
 	s.Nodes = view.Occupy(l.nodes.read(&s.NodeGaps), s.Pods, s.Applications)
 	s.Operator = l.operator.Load().Given(s.Applications...)
 	l.snapshot, l.takenAt = s, time.Now()

@@ -29,7 +29,7 @@ func (p *plugin) apps() *cobra.Command {
 		Use:     "apps [WORD...]",
 		Aliases: []string{"applications"},
 		Short:   "List applications, adopted ones too",
-		Long: "List Applications and the applications that adopted pods form: the unfinished first, newest first.\n" +
+		Long: "List applications, with Jobs, Spark and other adopted workloads under their own names: the unfinished first, newest first.\n" +
 			"Each WORD must occur in the name, namespace, queue, user or reason.",
 		Example:           "  kubectl bobbin apps\n  kubectl bobbin apps -A --queue root.eng --state waiting",
 		ValidArgsFunction: p.completer(applicationNames),
@@ -38,7 +38,7 @@ func (p *plugin) apps() *cobra.Command {
 	p.bindOutput(cmd, formatWide)
 	flags := cmd.Flags()
 	flags.BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "List every namespace")
-	flags.StringVarP(&o.selector, "selector", "l", "", "Only Applications and adopted pods with these labels")
+	flags.StringVarP(&o.selector, "selector", "l", "", "Only applications with these labels; an adopted one has those of its first pod")
 	flags.StringSliceVar(&o.states, "state", nil, "Only these states; Active and Waiting are accepted too")
 	p.bindFilter(cmd, &o.filter)
 	var states []string
@@ -106,14 +106,14 @@ func applicationTable(applications []*view.Application, namespaces, wide bool) *
 			terminal.Text(a.Amount(corev1.ResourceCPU)), terminal.Text(a.Amount(corev1.ResourceMemory)),
 			terminal.Text(view.Age(a.Created)), terminal.Text(a.Cause().Reason))
 		if wide {
-			kind, attempt, priority := "Adopted", terminal.Text(""), terminal.Text("")
+			attempt, priority := terminal.Text(""), terminal.Text("")
 			if !a.Adopted {
-				kind, attempt = "Application", number(a.Attempt)
+				attempt = number(a.Attempt)
 			}
 			if a.Priority != nil {
 				priority = number(*a.Priority)
 			}
-			row = append(row, terminal.Text(kind), attempt, priority, terminal.Text(a.Cause().Message))
+			row = append(row, terminal.Text(a.Kind), attempt, priority, terminal.Text(a.Cause().Message))
 		}
 		table.Add(row...)
 	}

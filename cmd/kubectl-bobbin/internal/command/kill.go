@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,8 +26,8 @@ func (p *plugin) kill() *cobra.Command {
 		Use:   "kill APPLICATION...",
 		Short: "Stop applications, and let their clean-up run",
 		Long: "Stop every container of an Application and run its clean-up. The Application stays, as Killed.\n\n" +
-			"An adopted application has no such object, so kill deletes what controls its pods, such as a Job,\n" +
-			"or else the pods themselves. It lists them and asks first.",
+			"For an adopted application it also deletes what creates its pods, such as a Job, after listing that and asking.\n" +
+			"If nobody is there to answer, and --yes is not given, the Job is stopped and stays.",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: p.completer(applicationNames),
 		RunE:              p.connected(o.execute),
@@ -42,6 +43,16 @@ func (o *killCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	if err != nil {
 		return err
 	}
+	ctx, cancel := within(ctx, o.timeout)
+	defer cancel()
+	o.warnIfDown(ctx, c, applications...)
+	for i, a := range applications {
+		if a.Lone == nil {
+			if applications[i], err = c.AwaitRecord(ctx, a); err != nil {
+				return fmt.Errorf("wait for the Application of %s: %w", a.Name, err)
+			}
+		}
+	}
 	deletions, err := o.agree(ctx, c, applications)
 	if err != nil {
 		return err
@@ -49,17 +60,9 @@ func (o *killCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	var errs []error
 	var dying []*view.Application
 	for _, a := range applications {
-		var err error
-		switch {
-		case len(deletions[a]) > 0:
-			err = cluster.Perform(ctx, deletions[a])
-		case a.Adopted || a.State.Final():
+		if a.State.Final() {
 			o.sayf("application %s had already ended: %s", a.Name, a.State)
-			continue
-		default:
-			_, err = c.Amend(ctx, a, v1alpha1.ApplicationSpec{DesiredState: v1alpha1.ApplicationKilled})
-		}
-		if err != nil {
+		} else if err := o.killOne(ctx, c, a, deletions[a]); err != nil {
 			errs = append(errs, fmt.Errorf("kill %s: %w", a.Name, err))
 		} else if dying = append(dying, a); !o.wait {
 			o.sayf("application %s is being killed", a.Name)
@@ -71,11 +74,27 @@ func (o *killCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	return errors.Join(errs...)
 }
 
-// agree lists what must be deleted to end the adopted applications, and asks for consent.
+// killOne deletes nothing unless the queue's rules have let the caller kill the application.
+func (o *killCommand) killOne(ctx context.Context, c *cluster.Client, a *view.Application, deletions []cluster.Step) error {
+	if a.Lone != nil {
+		return cluster.Perform(ctx, deletions)
+	}
+	if _, err := c.Amend(ctx, a, v1alpha1.ApplicationSpec{DesiredState: v1alpha1.ApplicationKilled}); err != nil {
+		return err
+	}
+	if err := cluster.Perform(ctx, deletions); err != nil {
+		o.warnf("application %s is killed all the same, but: %v", a.Name, err)
+	}
+	return nil
+}
+
+// agree lists what would be deleted with the adopted applications, and asks for consent.
 func (o *killCommand) agree(ctx context.Context, c *cluster.Client, applications []*view.Application) (map[*view.Application][]cluster.Step, error) {
 	deletions := map[*view.Application][]cluster.Step{}
-	for _, a := range view.Where(applications, func(a *view.Application) bool { return a.Adopted }) {
-		steps, err := c.PlanKill(ctx, a)
+	for _, a := range view.Where(applications, func(a *view.Application) bool {
+		return a.Adopted && !a.State.Final()
+	}) {
+		steps, err := c.PlanDeletion(ctx, a)
 		if err != nil {
 			return nil, err
 		}
@@ -90,19 +109,21 @@ func (o *killCommand) agree(ctx context.Context, c *cluster.Client, applications
 	if len(deletions) == 0 {
 		return deletions, nil
 	}
-	return deletions, o.confirm(ctx)
+	err := o.confirm(ctx)
+	if errors.Is(err, errNoAnswer) && !slices.ContainsFunc(applications, func(a *view.Application) bool { return a.Lone != nil }) {
+		o.notef("\nThere was no answer, so those objects are stopped and not deleted; --yes deletes them.")
+		return nil, nil
+	}
+	return deletions, err
 }
 
 func (o *killCommand) await(ctx context.Context, c *cluster.Client, dying []*view.Application) error {
-	o.warnIfDown(ctx, c, dying...)
-	ctx, cancel := within(ctx, o.timeout)
-	defer cancel()
 	for _, a := range dying {
 		last, err := c.AwaitEnd(ctx, a, func(*view.Application) {})
 		switch {
 		case err != nil && !errors.Is(err, cluster.ErrDeleted):
 			return verdict(last, err)
-		case a.Adopted || last.Outcome == "" || last.Outcome == v1alpha1.ApplicationKilled:
+		case last.Outcome == "" || last.Outcome == v1alpha1.ApplicationKilled:
 			o.sayf("application %s killed", a.Name)
 		default:
 			o.sayf("application %s had already ended: %s", a.Name, last.Outcome)

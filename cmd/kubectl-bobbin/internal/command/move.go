@@ -26,7 +26,7 @@ func (p *plugin) move() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "move APPLICATION QUEUE",
 		Short: "Move an application to another queue, with its running containers",
-		Long: "Move an Application to another leaf queue. If the operator cannot move it yet, this says why and exits with 1.\n" +
+		Long: "Move an application to another leaf queue. If the operator cannot move it yet, this says why and exits with 1.\n" +
 			"The request then stands until it can be met, or until the application is moved back.",
 		Example:           "  kubectl bobbin move etl root.eng.batch",
 		Args:              cobra.ExactArgs(2),
@@ -47,11 +47,17 @@ func (o *moveCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	switch {
 	case err != nil:
 		return err
-	case a.Adopted:
-		return fmt.Errorf("application %s is adopted, and an adopted pod's queue is fixed when it is created: "+
-			"submit it again with the label %s=%s", a.Name, v1alpha1.LabelQueue, queue)
 	case a.Outcome != "":
 		return fmt.Errorf("application %s has already ended: %s", a.Name, a.Outcome)
+	}
+	o.warnIfDown(ctx, c, a)
+	if a.Lone != nil {
+		o.notef("A pod by itself gets its Application once it is a minute old. Waiting for that.")
+	}
+	ctx, cancel := within(ctx, o.timeout)
+	defer cancel()
+	if a, err = c.AwaitRecord(ctx, a); err != nil {
+		return fmt.Errorf("wait for the Application of %s: %w", a.Name, err)
 	}
 	asked, err := c.Amend(ctx, a, v1alpha1.ApplicationSpec{Queue: queue})
 	if err != nil {
@@ -61,10 +67,7 @@ func (o *moveCommand) execute(ctx context.Context, c *cluster.Client, args []str
 		o.sayf("application %s asked to move to %s", a.Name, queue)
 		return nil
 	}
-	o.warnIfDown(ctx, c, a)
-	ctx, cancel := within(ctx, o.timeout)
-	defer cancel()
-	if err := c.FollowDeclared(ctx, a, func(now *v1alpha1.Application) (bool, error) { return moved(now, asked) }); err != nil {
+	if err := c.FollowApplication(ctx, a, func(now *v1alpha1.Application) (bool, error) { return moved(now, asked) }); err != nil {
 		return fmt.Errorf("application %s has not moved to %s: %w", a.Name, queue, err)
 	}
 	o.sayf("application %s moved to %s", a.Name, queue)

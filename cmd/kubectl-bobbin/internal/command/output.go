@@ -82,7 +82,7 @@ func (p *plugin) confirm(ctx context.Context) error {
 		return context.Cause(ctx)
 	case ok := <-answered:
 		if !ok {
-			return errors.New("there was no answer, so nothing was changed; --yes answers for you")
+			return errNoAnswer
 		}
 	}
 	if answer := strings.ToLower(strings.TrimSpace(answers.Text())); answer != "y" && answer != "yes" {
@@ -90,6 +90,8 @@ func (p *plugin) confirm(ctx context.Context) error {
 	}
 	return nil
 }
+
+var errNoAnswer = errors.New("there was no answer, so nothing was changed; --yes answers for you")
 
 func number(n int32) terminal.Cell { return terminal.Text(strconv.Itoa(int(n))) }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -43,11 +42,6 @@ func (o *waitCommand) execute(ctx context.Context, c *cluster.Client, args []str
 	if err != nil {
 		return err
 	}
-	for _, a := range applications {
-		if err := checkVerdictIsKnown(ctx, c, a); err != nil {
-			return err
-		}
-	}
 	o.warnIfDown(ctx, c, applications...)
 	ctx, cancel := within(ctx, o.timeout)
 	defer cancel()
@@ -83,24 +77,6 @@ func findAll(ctx context.Context, c *cluster.Client, args []string) ([]*view.App
 		applications = append(applications, a)
 	}
 	return applications, nil
-}
-
-// checkVerdictIsKnown refuses an adopted application whose pods may all have ended only because
-// their controller has not made the next one yet.
-func checkVerdictIsKnown(ctx context.Context, c *cluster.Client, a *view.Application) error {
-	if !a.Adopted {
-		return nil
-	}
-	pods, err := c.Containers(ctx, a)
-	if err != nil || slices.ContainsFunc(pods, func(p *view.Pod) bool { return p.Role == v1alpha1.RoleMaster }) {
-		return err
-	}
-	for _, p := range pods {
-		if p.Owner != nil {
-			return fmt.Errorf("application %s has no master, so only %s %s knows its verdict: use kubectl wait on that", a.Name, p.Owner.Kind, p.Owner.Name)
-		}
-	}
-	return nil
 }
 
 // within bounds a wait. Zero is no bound.

@@ -152,8 +152,15 @@ func (e *explanation) sheet(width int) terminal.Sheet {
 }
 
 func describeHistory(s terminal.Sheet, a *view.Application) {
-	if a.Adopted {
+	if w := a.Workload; w != nil {
+		s.Fieldf("Workload", "%s %s, recorded in bapp/%s", a.Kind, a.Name, a.Object)
 		s.Field("Workers", counts(a.Containers), terminal.Plain)
+		if gang := w.Gang; gang != nil {
+			s.Fieldf("Gang", "it needs %d members; %d exist and %d run", gang.MinCount, gang.Created, gang.Running)
+		}
+		for _, event := range w.Timeline {
+			s.Fieldf(view.Age(event.Time.Time)+" ago", "%s%s", event.Type, aside(view.Cause{Reason: string(event.Reason), Message: event.Message}))
+		}
 	}
 	s.Field("Room held", strings.Join(a.HeldNodes, ", "), terminal.Plain)
 	for _, attempt := range a.Attempts {

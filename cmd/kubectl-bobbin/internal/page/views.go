@@ -137,10 +137,11 @@ type applicationView struct {
 
 func (s *site) application(w http.ResponseWriter, r *http.Request) {
 	snapshot := s.source.Snapshot()
-	namespace, name, id := r.PathValue("namespace"), r.PathValue("name"), r.URL.Query().Get("id")
-	i := slices.IndexFunc(snapshot.Applications, func(a *view.Application) bool {
-		return a.Namespace == namespace && (a.ID == id || id == "" && !a.Adopted && a.Name == name)
-	})
+	namespace, name := r.PathValue("namespace"), r.PathValue("name")
+	i := slices.IndexFunc(snapshot.Applications, func(a *view.Application) bool { return a.Namespace == namespace && a.Object == name })
+	if i < 0 { // A workload's name leads to its latest run.
+		i = slices.IndexFunc(snapshot.Applications, func(a *view.Application) bool { return a.Namespace == namespace && a.Name == name })
+	}
 	if i < 0 {
 		s.missing(w, snapshot, "There is no application "+name+" in namespace "+namespace+". It may have been deleted.")
 		return
@@ -151,7 +152,7 @@ func (s *site) application(w http.ResponseWriter, r *http.Request) {
 		frame: s.frame(snapshot, "applications", a.Name), Application: a,
 		Allocations:     allocations[:min(len(allocations), fewAllocations)],
 		MoreAllocations: max(0, len(allocations)-fewAllocations),
-		Pods:            paginate(view.ContainersOf(a.ID, snapshot.Pods), r),
+		Pods:            paginate(view.ContainersOf(a, snapshot.Pods), r),
 	}
 	v.Gaps = slices.Concat(v.Gaps, gaps)
 	render(w, http.StatusOK, "application.html", v)
@@ -194,13 +195,9 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"link":    link,
 }).ParseFS(files, "templates/*.html"))
 
-// link is an application's address. Adopted ones need their ID, since their names may repeat.
+// link is an application's address.
 func link(a *view.Application) string {
-	address := "/applications/" + url.PathEscape(a.Namespace) + "/" + url.PathEscape(a.Name)
-	if a.Adopted {
-		address += "?id=" + url.QueryEscape(a.ID)
-	}
-	return address
+	return "/applications/" + url.PathEscape(a.Namespace) + "/" + url.PathEscape(a.Object)
 }
 
 // frame is what surrounds every view.

@@ -63,6 +63,8 @@ func (s *scenario) add(object *unstructured.Unstructured, skipped sets.Set[strin
 		return decode(object, s.addQueue)
 	case v1alpha1.GroupVersion.WithKind("Application"):
 		return decode(object, func(app *v1alpha1.Application) error { return s.addApplication(app, object) })
+	case corev1.SchemeGroupVersion.WithKind("PodTemplate"):
+		return decode(object, s.addPodTemplate)
 	case v1alpha1.GroupVersion.WithKind("ContainerAllocation"):
 		return decode(object, s.addAllocation)
 	case corev1.SchemeGroupVersion.WithKind("Node"):
@@ -112,6 +114,9 @@ func (s *scenario) addQueue(q *v1alpha1.Queue) error {
 }
 
 func (s *scenario) addApplication(app *v1alpha1.Application, written *unstructured.Unstructured) error {
+	if app.Spec.Workload != nil { // Bobbin writes it again for its pods.
+		return nil
+	}
 	fresh(&app.ObjectMeta, len(s.applications))
 	app.Status = v1alpha1.ApplicationStatus{}
 	if app.Spec.Master == nil && len(app.Spec.Requests) == 0 {
@@ -144,6 +149,13 @@ func (s *scenario) addApplication(app *v1alpha1.Application, written *unstructur
 	}
 	s.applications.put(app, false)
 	return errors.Join(append(errs, checkTimes(annotationsOf(app.Spec.MasterTemplate())))...)
+}
+
+// addPodTemplate adds a clean-up that adopted pods may name.
+func (s *scenario) addPodTemplate(template *corev1.PodTemplate) error {
+	fresh(&template.ObjectMeta, len(s.podTemplates))
+	s.podTemplates.put(template, false)
+	return checkTimes(template.Template.Annotations)
 }
 
 func checkCount(count int32) error {

@@ -69,6 +69,10 @@ func replay(ctx context.Context, s *scenario, duration span, horizon time.Durati
 func (p *player) follow() {
 	p.Applications.Watch(func(change simulation.Change[*v1alpha1.Application]) {
 		app := change.After
+		// A workload is over with its pods, unless a clean-up follows. It is a problem only if Bobbin kills it.
+		if app.Spec.Workload != nil && app.Spec.Cleanup == nil && !lifecycle.KilledByBobbin(&app.Status) {
+			return
+		}
 		if !app.Status.State.Final() && !change.Gone {
 			p.unfinished.Insert(app.UID)
 			return
@@ -99,6 +103,9 @@ func (p *player) load() {
 	for _, e := range p.nodes.inOrder() {
 		create(p, p.Nodes, e.object.DeepCopy(), 0)
 	}
+	for key, e := range p.podTemplates {
+		p.PodTemplates[key] = e.object
+	}
 	p.loadClaims()
 	noteCreation(p, p.applications)
 	noteCreation(p, p.pods)
@@ -110,6 +117,9 @@ func (p *player) load() {
 		}
 		if app.Status.StartTime != nil {
 			p.meter.started.Insert(pod.AppID(app.Namespace, app.UID))
+			if app.Spec.Workload != nil {
+				p.meter.started.Insert(pod.GroupIDOf(app))
+			}
 		}
 		create(p, p.Applications, app, arrival(p, e))
 	}

@@ -38,6 +38,7 @@ type scenario struct {
 	applications objects[*v1alpha1.Application]
 	allocations  objects[*v1alpha1.ContainerAllocation]
 	pods         objects[*corev1.Pod]
+	podTemplates objects[*corev1.PodTemplate]
 	claims
 }
 
@@ -67,14 +68,14 @@ func (o objects[P]) inOrder() []entry[P] {
 func newScenario() *scenario {
 	return &scenario{
 		name: "base", start: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
-		queues: objects[*v1alpha1.Queue]{}, nodes: objects[*corev1.Node]{}, pods: objects[*corev1.Pod]{},
+		queues: objects[*v1alpha1.Queue]{}, nodes: objects[*corev1.Node]{}, pods: objects[*corev1.Pod]{}, podTemplates: objects[*corev1.PodTemplate]{},
 		applications: objects[*v1alpha1.Application]{}, allocations: objects[*v1alpha1.ContainerAllocation]{}, claims: claims{}.clone(),
 	}
 }
 
 func (s *scenario) clone(name string) *scenario {
 	return &scenario{
-		name: name, start: s.start, queues: maps.Clone(s.queues), nodes: maps.Clone(s.nodes), pods: maps.Clone(s.pods),
+		name: name, start: s.start, queues: maps.Clone(s.queues), nodes: maps.Clone(s.nodes), pods: maps.Clone(s.pods), podTemplates: maps.Clone(s.podTemplates),
 		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations), claims: s.claims.clone(),
 	}
 }

@@ -10,9 +10,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/pod"
 )
 
 // Cause is a reason and its message, as the operator or a node gave them.
@@ -36,13 +38,20 @@ func causeOf(conditions []metav1.Condition, kind string, status metav1.Condition
 	return nil
 }
 
-// Application is an Application, or a group of adopted pods.
+// Application is what is shown of an Application.
 type Application struct {
-	// ID is the Application's UID, or the group's key.
+	// ID is its UID or, if it is adopted, what its pods have in common. Name is likewise its own or its workload's.
 	ID        string `json:"id"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
 	Adopted   bool   `json:"adopted"`
+	// Object and UID are those of the Application itself. They are empty for adopted pods that have none yet.
+	Object string    `json:"object,omitempty"`
+	UID    types.UID `json:"-"`
+	// Kind is Application, or that of its workload.
+	Kind string `json:"kind"`
+	// Lone is set if it is one pod that has no Application.
+	Lone *Pod `json:"-"`
 
 	Queue     string `json:"queue,omitempty"`
 	Partition string `json:"partition,omitempty"`
@@ -68,6 +77,7 @@ type Application struct {
 	Used       corev1.ResourceList      `json:"used,omitempty"`
 	HeldNodes  []string                 `json:"heldNodes,omitempty"`
 	Cleanup    *v1alpha1.CleanupStatus  `json:"cleanup,omitempty"`
+	Workload   *v1alpha1.WorkloadStatus `json:"workload,omitempty"`
 
 	Created  time.Time `json:"created"`
 	Finished time.Time `json:"finished,omitzero"`
@@ -79,7 +89,11 @@ func ApplicationOf(object *v1alpha1.Application) *Application {
 	a := &Application{
 		ID:         string(object.UID),
 		Namespace:  object.Namespace,
-		Name:       object.Name,
+		Name:       object.DisplayName(),
+		Object:     object.Name,
+		UID:        object.UID,
+		Kind:       "Application",
+		Workload:   status.Workload,
 		Queue:      cmp.Or(status.Queue, object.Spec.Queue),
 		Partition:  status.Partition,
 		User:       status.User,
@@ -96,7 +110,11 @@ func ApplicationOf(object *v1alpha1.Application) *Application {
 		Used:       status.Used,
 		HeldNodes:  status.HeldNodes,
 		Cleanup:    status.Cleanup,
-		Created:    object.CreationTimestamp.Time,
+		Created:    object.SubmitTime().Time,
+	}
+	if workload := object.Spec.Workload; workload != nil {
+		a.ID, a.Adopted, a.Kind, a.Attempt, a.Attempts = string(pod.GroupIDOf(object)), true, workload.Kind, 0, nil
+		a.Priority = cmp.Or(status.Workload, &v1alpha1.WorkloadStatus{}).Priority
 	}
 	if status.Outcome != "" {
 		a.Ending = &Cause{Reason: string(status.Reason), Message: status.Message}
@@ -105,6 +123,57 @@ func ApplicationOf(object *v1alpha1.Application) *Application {
 		a.Finished = status.FinishTime.Time
 	}
 	return a
+}
+
+// Unrecorded describes the application of an adopted pod that has no Application. Only a pod that is alone can tell how it ends.
+func Unrecorded(p *Pod) *Application {
+	a := &Application{
+		ID: p.Application, Namespace: p.Namespace, Name: p.ApplicationName, Adopted: true, Kind: "Pod", Queue: p.Queue,
+		State: v1alpha1.ApplicationRunning, Waiting: p.Waiting, Unanswered: p.Unanswered(), Created: p.Created,
+	}
+	if p.State == PodWaiting || p.State == PodStarting {
+		a.State = v1alpha1.ApplicationAccepted
+	}
+	if !p.Lone {
+		return a
+	}
+	switch a.Lone = p; p.State {
+	case PodSucceeded:
+		a.Outcome = v1alpha1.ApplicationSucceeded
+	case PodFailed:
+		a.Outcome = v1alpha1.ApplicationFailed
+	}
+	a.State, a.Ending, a.Finished = cmp.Or(a.Outcome, a.State), p.Ending, p.Finished
+	return a
+}
+
+// Has reports whether a pod is one of the application's containers. Adopted pods of earlier and later runs may have the same ID.
+func (a *Application) Has(p *Pod) bool {
+	if !p.IsContainer() || !a.Adopted || !p.Adopted {
+		return p.IsContainer() && p.Application == string(a.UID)
+	}
+	return p.Application == a.ID && (a.Object == "" || !p.Created.Before(a.Created) && (a.Finished.IsZero() || !p.Created.After(a.Finished)))
+}
+
+// Sorted sorts applications, and returns them: the unfinished first, and within each part the newest first.
+func Sorted(all []*Application) []*Application {
+	slices.SortFunc(all, func(a, b *Application) int {
+		if order := cmp.Or(falseFirst(a.State.Final(), b.State.Final()), b.Created.Compare(a.Created)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Object, b.Object))
+	})
+	return all
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }
 
 // Cause is why the application waits or, failing that, why it ended.

@@ -8,13 +8,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
-	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
 // PodState is how far a pod has come.
@@ -28,8 +26,6 @@ const (
 	PodStopping  PodState = "Stopping"
 	PodSucceeded PodState = "Succeeded"
 	PodFailed    PodState = "Failed"
-	// PodDeleted is known only to someone who watched the pod go before it had ended.
-	PodDeleted PodState = "Deleted"
 )
 
 // Pod is what is shown of a pod, whoever made it.
@@ -49,10 +45,9 @@ type Pod struct {
 	Request string `json:"request,omitempty"`
 	Index   *int   `json:"index,omitempty"`
 
-	// What an adopted pod says of its application.
-	Queue, AskedQueue, Partition, User string                 `json:"-"`
-	Priority                           *int32                 `json:"-"`
-	Owner                              *metav1.OwnerReference `json:"-"`
+	// Queue is the one that an adopted pod is granted in or asks for, and Lone says that it is an application by itself.
+	Queue string `json:"-"`
+	Lone  bool   `json:"-"`
 
 	Node    string              `json:"node,omitempty"`
 	State   PodState            `json:"state"`
@@ -93,7 +88,10 @@ func PodOf(object *corev1.Pod) *Pod {
 	}
 	if group, adopted := pod.GroupOf(object); adopted {
 		p.Application, p.ApplicationName, p.Adopted, p.Role = string(group.ID), group.Name, true, pod.RoleOf(object)
-		p.readAdoption(object)
+		p.Queue, p.Lone = cmp.Or(object.Annotations[v1alpha1.AnnotationGrantedQueue], object.Labels[v1alpha1.LabelQueue]), group.Lone
+		if p.Attempt = int(group.Attempt); p.Attempt > 0 {
+			p.Application = group.WorkloadID() // It is the UID of its master's application.
+		}
 	} else if uid := object.Labels[v1alpha1.LabelApplicationUID]; uid != "" {
 		p.Application, p.ApplicationName = uid, object.Labels[v1alpha1.LabelApplication]
 		p.Role = v1alpha1.Role(object.Labels[v1alpha1.LabelRole])
@@ -118,17 +116,6 @@ func stateOf(object *corev1.Pod) PodState {
 		return PodRunning
 	}
 	return PodStarting
-}
-
-func (p *Pod) readAdoption(object *corev1.Pod) {
-	p.Queue, p.AskedQueue = object.Annotations[v1alpha1.AnnotationGrantedQueue], object.Labels[v1alpha1.LabelQueue]
-	p.Partition = object.Labels[v1alpha1.LabelPartition]
-	p.User = pod.SubmitterOf(object).User
-	p.Owner = metav1.GetControllerOf(object)
-	p.Priority = facts.PriorityClassOf(&object.Spec).Value
-	if priority, err := strconv.ParseInt(object.Annotations[v1alpha1.AnnotationPriority], 10, 32); err == nil {
-		p.Priority = new(int32(priority))
-	}
 }
 
 func (p *Pod) readEnvironment(environment []corev1.EnvVar) {
@@ -181,7 +168,7 @@ func (p *Pod) IsContainer() bool { return p.Application != "" && p.Role != v1alp
 
 // Ended reports whether the pod has stopped for good.
 func (p *Pod) Ended() bool {
-	return p.State == PodSucceeded || p.State == PodFailed || p.State == PodDeleted
+	return p.State == PodSucceeded || p.State == PodFailed
 }
 
 // Occupies reports whether the pod takes room on a node.
@@ -226,8 +213,8 @@ func SortPods(pods []*Pod) {
 }
 
 // ContainersOf returns the pods that are an application's containers, in order.
-func ContainersOf(application string, pods []*Pod) []*Pod {
-	containers := Where(pods, func(p *Pod) bool { return p.IsContainer() && p.Application == application })
+func ContainersOf(a *Application, pods []*Pod) []*Pod {
+	containers := Where(pods, a.Has)
 	SortPods(containers)
 	return containers
 }

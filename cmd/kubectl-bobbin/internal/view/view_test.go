@@ -8,7 +8,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -80,28 +79,6 @@ func TestAmounts(t *testing.T) {
 	}
 	if got, want := Amounts(list), "2.5 cpu, 1.5Gi memory, 2 a.com/gpu"; got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestStateOfAnAdoptedApplication(t *testing.T) {
-	job := &metav1.OwnerReference{Kind: "Job"}
-	for name, test := range map[string]struct {
-		pods []*Pod // Oldest first.
-		want v1alpha1.ApplicationState
-	}{
-		"nothing has started":            {[]*Pod{{State: PodWaiting}, {State: PodStarting}}, v1alpha1.ApplicationAccepted},
-		"a pod is left":                  {[]*Pod{{State: PodFailed}, {State: PodWaiting}}, v1alpha1.ApplicationRunning},
-		"the master decides":             {[]*Pod{{State: PodSucceeded, Role: v1alpha1.RoleMaster}, {State: PodFailed}}, v1alpha1.ApplicationSucceeded},
-		"the master was deleted":         {[]*Pod{{State: PodDeleted, Role: v1alpha1.RoleMaster}, {State: PodSucceeded}}, v1alpha1.ApplicationKilled},
-		"a controller retried":           {[]*Pod{{State: PodFailed, Owner: job}, {State: PodSucceeded, Owner: job}}, v1alpha1.ApplicationSucceeded},
-		"nothing makes up for a failure": {[]*Pod{{State: PodFailed}, {State: PodSucceeded}}, v1alpha1.ApplicationFailed},
-	} {
-		for i, p := range test.pods {
-			p.Created = time.Unix(int64(i), 0)
-		}
-		if got := Adopt(test.pods).State; got != test.want {
-			t.Errorf("%s: got %s, want %s", name, got, test.want)
-		}
 	}
 }
 
