@@ -4,6 +4,7 @@
 package frameworks_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -23,7 +24,9 @@ import (
 	"github.com/bobbin-dev/bobbin/test/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	harness.Main(m, "--feature-gates=GenericWorkload=true", "--runtime-config=scheduling.k8s.io/v1beta1=true")
+}
 
 // size is how many pods each manifest in testdata has. Each asks for one CPU.
 const size = 4
@@ -34,6 +37,17 @@ type workload struct {
 	framework sandbox.Framework
 	// first is how many pods exist before any has started, if that is not all.
 	first int
+}
+
+// name is that of its application.
+func (k workload) name() string {
+	switch k.framework.Name {
+	case sandbox.LeaderWorkerSet.Name:
+		return "serve-0"
+	case sandbox.KubeRay.Name:
+		return "ray"
+	}
+	return "train"
 }
 
 var workloads = []workload{
@@ -55,7 +69,7 @@ var (
 type world struct{ *harness.World }
 
 // newWorld starts the operator, and only then installs a framework that is not there yet.
-func newWorld(t *testing.T, framework sandbox.Framework) *world {
+func newWorld(t *testing.T, frameworks ...sandbox.Framework) *world {
 	t.Helper()
 	if installation == nil {
 		first := harness.NewStopped(t)
@@ -65,9 +79,12 @@ func newWorld(t *testing.T, framework sandbox.Framework) *world {
 	}
 	t.Setenv("ENABLE_INIT_CONTAINER_INJECTION", "false") // KubeRay's would wait for a head that the nodes only play.
 	w := &world{harness.NewStopped(t, installation.Options().Args...)}
-	if w.restart(); !started[framework.Name] {
-		w.Must(w.StartFramework(w.Ctx, framework))
-		started[framework.Name] = true
+	w.restart()
+	for _, framework := range frameworks {
+		if !started[framework.Name] {
+			w.Must(w.StartFramework(w.Ctx, framework))
+			started[framework.Name] = true
+		}
 	}
 	w.declare("root", "{cluster: {preemptionNoticeSeconds: 0}}")
 	w.declare("root.other", "{capacity: 0%}")
@@ -109,7 +126,13 @@ func (w *world) addNodes(names ...string) {
 }
 
 // await waits until so many of the workload's pods run and so many say why they wait, and returns those that run.
-func (w *world) await(running, waiting int) (pods []corev1.Pod) {
+func (w *world) await(running, waiting int) []corev1.Pod {
+	w.T.Helper()
+	return w.awaitAny(running+waiting, running)
+}
+
+// awaitAny is await for several numbers of running pods among so many.
+func (w *world) awaitAny(total int, running ...int) (pods []corev1.Pod) {
 	w.T.Helper()
 	w.Eventually(func() error {
 		var list corev1.PodList
@@ -122,8 +145,8 @@ func (w *world) await(running, waiting int) (pods []corev1.Pod) {
 			}
 		}
 		pods = slices.DeleteFunc(slices.Clone(live), func(p corev1.Pod) bool { return p.Status.Phase != corev1.PodRunning || p.DeletionTimestamp != nil })
-		if len(pods) != running || explained != waiting || len(live) != running+waiting {
-			return fmt.Errorf("of %d pods %d run and %d wait, and not %d and %d", len(live), len(pods), explained, running, waiting)
+		if !slices.Contains(running, len(pods)) || len(pods)+explained != total || len(live) != total {
+			return fmt.Errorf("of %d pods %d run and %d wait, and not %v of %d", len(live), len(pods), explained, running, total)
 		}
 		return nil
 	})
@@ -167,9 +190,29 @@ func TestGangs(t *testing.T) {
 			t.Log("It is preempted whole, and returns.")
 			w.declare("root.other", "{capacity: 100%}")
 			other := w.AwaitRunning("other", v1alpha1.RoleWorker, 1)
-			w.await(work.first, size-work.first)
+			w.awaitAny(size, work.first, 0) // If the later stage's pods come back first, all wait together.
 			w.Exit(other[0], 0)
 			w.await(size, 0)
+
+			t.Log("One Application tells of it all, under the user who submitted it.")
+			record := w.AwaitRecord(work.name(), "whole again", func(s *v1alpha1.ApplicationStatus) bool {
+				return s.State == v1alpha1.ApplicationRunning && s.Workload.Preempted >= size && *s.Workload.Gang == v1alpha1.GangStatus{MinCount: size, Created: size, Running: size, Started: true}
+			})
+			harness.Equal(w.World, "user", record.Status.User, "admin")
+			harness.Equal(w.World, "Applications", len(w.Records(work.name())), 1)
+
+			t.Log("A kill stops it for good.")
+			w.Edit(record, func() { record.Spec.DesiredState = v1alpha1.ApplicationKilled })
+			w.AwaitRecordIn(work.name(), v1alpha1.ApplicationKilled, v1alpha1.ReasonKilled)
+			w.restart()
+			w.AwaitUsed(v1alpha1.DefaultQueue, "0")
+			if work.framework.Name == sandbox.LeaderWorkerSet.Name { // Nothing can stop one group, so its new pods wait.
+				w.AwaitRecordIn(work.name(), v1alpha1.ApplicationKilled, v1alpha1.ReasonKilled)
+				w.awaitAny(cmp.Or(work.first, size), 0)
+			} else {
+				w.await(0, 0)
+			}
+			harness.Equal(w.World, "Applications", len(w.Records(work.name())), 1)
 		})
 	}
 }
