@@ -34,7 +34,7 @@ type contestant struct {
 
 func (c *contestant) String() string { return c.name }
 
-var contestants = append([]*contestant{bobbin, hookless, stock, floor, twin}, peers...)
+var contestants = append([]*contestant{bobbin, hookless, adopting, stock, floor, twin}, peers...)
 
 // bobbin is the operator with the chart's flags, webhook and policies.
 var bobbin = &contestant{
@@ -53,6 +53,18 @@ var bobbin = &contestant{
 
 // hookless is the operator without its webhook and policies, which shows what they cost.
 var hookless = &contestant{name: "hookless", start: []step{installBobbin, startHookless}, submit: bobbin.submit, submitPod: bobbin.submitPod}
+
+// adopting is the Job controller with Bobbin as its pods' scheduler.
+var adopting = &contestant{
+	name:  "adopting",
+	needs: components{controllers: []string{jobController}},
+	start: bobbin.start,
+	submit: func(ctx context.Context, t *trial, app application) error {
+		job := app.job()
+		job.Spec.Template.Spec.SchedulerName = v1alpha1.SchedulerName
+		return t.Client.Create(ctx, job)
+	},
+}
 
 // stock is the Job controller with kube-scheduler, their rate limits lifted.
 var stock = &contestant{

@@ -17,25 +17,26 @@ type figure struct {
 }
 
 var (
-	podRate         = figure{"pods placed/s", 0}
-	releaseRate     = figure{"pods released/s", 0}
-	finishRate      = figure{"pods run and deleted/s", 0}
-	elapsed         = figure{"s in all", 2}
-	wastedPods      = figure{"pods refused or cut short", 0}
-	needlessVictims = figure{"needless victims", 0}
-	writesPerPod    = figure{"API writes per pod", 2}
-	medianLatency   = figure{"ms to place, median", 1}
-	tailLatency     = figure{"ms to place meanwhile, p99", 0}
-	peakMemory      = figure{"contestant's peak MiB", 0}
-	restartTime     = figure{"s from restart to decision", 2}
-	listTime        = figure{"s for a bare list", 2}
-	restartOverList = figure{"restart / bare list", 2}
-	recoveredMemory = figure{"peak MiB after restart", 0}
-	waitingMemory   = figure{"MiB for a million waiting", 1}
-	idleCPU         = figure{"idle % of a core", 2}
-	idleWrites      = figure{"idle writes", 0}
-	idleMemory      = figure{"idle MiB", 0}
-	cpuFigures      = []figure{{"contestant's CPU s", 1}, {"API server's CPU s", 1}, {"etcd's CPU s", 1}, {"harness's CPU s", 1}}
+	podRate            = figure{"pods placed/s", 0}
+	releaseRate        = figure{"pods released/s", 0}
+	finishRate         = figure{"pods run and deleted/s", 0}
+	elapsed            = figure{"s in all", 2}
+	wastedPods         = figure{"pods refused or cut short", 0}
+	needlessVictims    = figure{"needless victims", 0}
+	writesPerPod       = figure{"API writes per pod", 2}
+	medianLatency      = figure{"ms to place, median", 1}
+	tailLatency        = figure{"ms to place meanwhile, p99", 0}
+	recordWritesPerPod = figure{"writes of Applications per pod", 3}
+	peakMemory         = figure{"contestant's peak MiB", 0}
+	restartTime        = figure{"s from restart to decision", 2}
+	listTime           = figure{"s for a bare list", 2}
+	restartOverList    = figure{"restart / bare list", 2}
+	recoveredMemory    = figure{"peak MiB after restart", 0}
+	waitingMemory      = figure{"MiB for a million waiting", 1}
+	idleCPU            = figure{"idle % of a core", 2}
+	idleWrites         = figure{"idle writes", 0}
+	idleMemory         = figure{"idle MiB", 0}
+	cpuFigures         = []figure{{"contestant's CPU s", 1}, {"API server's CPU s", 1}, {"etcd's CPU s", 1}, {"harness's CPU s", 1}}
 )
 
 func (f figure) format(value float64) string { return strconv.FormatFloat(value, 'f', f.decimals, 64) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -45,6 +46,22 @@ func placeBarePods(ctx context.Context, t *trial) error {
 		return err
 	}
 	return t.await(ctx, mainCohort, t.shape.total())
+}
+
+// countRecordWrites follows timed work. It fails if a Job was left without its Application.
+func countRecordWrites(_ context.Context, t *trial) error {
+	writes := t.result.writes
+	if created := writes["POST applications"]; t.contestant == adopting && created < t.shape.applications {
+		return fmt.Errorf("%d Applications were created for %d Jobs", created, t.shape.applications)
+	}
+	count := 0
+	for kind := range writes {
+		if strings.Contains(kind, " applications") {
+			count += writes[kind]
+		}
+	}
+	t.record(recordWritesPerPod, float64(count)/float64(t.shape.total()))
+	return nil
 }
 
 func placeOneByOne(ctx context.Context, t *trial) error {

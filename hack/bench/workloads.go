@@ -61,6 +61,17 @@ var workloads = []workload{
 		},
 	},
 	{
+		name: "jobs", about: "the burst as Jobs, each of which gets an Application as its record",
+		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16},
+		contestants: []*contestant{adopting, stock},
+		installed:   true,
+		steps:       []step{warmUp, timed(podRate, placeAll), countRecordWrites},
+		targets: []target{
+			{subject: adopting, of: podRate, relativeTo: against(stock)},
+			{subject: adopting, of: recordWritesPerPod, bound: atMost(0.1)},
+		},
+	},
+	{
 		name: "claim", about: "each application's pods mount its bound claim",
 		shape:       shape{applications: 50, pods: 100, nodes: 500, nodeSlots: 16, varyApplication: podsWith(boundClaim)},
 		contestants: []*contestant{bobbin, stock},
