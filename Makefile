@@ -47,7 +47,7 @@ test-ui: ## Test the web page in headless Chromium.
 test-e2e: ## Test the packaged chart on a real kubelet (Linux, as root).
 	hack/e2e.sh
 
-test-spark: ## Run SparkPi on that kubelet (Linux, as root).
+test-spark: ## Run Spark jobs on that kubelet (Linux, as root).
 	hack/e2e.sh spark
 
 chaos: ## Inject faults into a mixed workload and check the invariants. Takes CHAOS_FLAGS.

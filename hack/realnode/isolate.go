@@ -45,7 +45,7 @@ func Isolate(ctx context.Context, program string, args ...string) error {
 	group := filepath.Base(dir)
 	// The script hears of this process's death, by SIGKILL too.
 	cmd := exec.CommandContext(ctx, "setpriv", append([]string{"--pdeathsig=TERM", "bash", script, "outside", program}, args...)...)
-	cmd.Env = append(os.Environ(), envIsolated+"="+group, "NODE_ADDRESS="+nodeIP+"/24", "SERVICE_RANGE="+serviceRange)
+	cmd.Env = append(os.Environ(), envIsolated+"="+group, "NODE_ADDRESS="+NodeIP+"/24", "SERVICE_RANGE="+serviceRange)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // Lets the script clean up.
 	return errors.Join(cmd.Run(), leftovers(group, string(mounts)))

@@ -32,7 +32,8 @@ const (
 	// StaticPodDir is where the kubelet watches for static pods' manifests.
 	StaticPodDir = "/run/node/static-pods"
 
-	nodeIP       = "10.88.0.1"
+	// NodeIP is where pods reach the process that started the cluster.
+	NodeIP       = "10.88.0.1"
 	podRange     = "10.88.0.0/24"
 	serviceRange = "10.0.0.0/16"
 	apiServiceIP = "10.0.0.1"
@@ -74,7 +75,7 @@ func Start(ctx context.Context) (*Cluster, error) {
 	const dir = "/run/node"
 	c := &Cluster{settings: settings{
 		Dir: dir, StaticPodDir: StaticPodDir, CertFile: dir + "/serving.crt", KeyFile: dir + "/serving.key",
-		NodeIP: nodeIP, PodRange: podRange, ServiceRange: serviceRange,
+		NodeIP: NodeIP, PodRange: podRange, ServiceRange: serviceRange,
 		Socket: socket, PauseImage: pauseImage, SpareCPUs: max(0, runtime.NumCPU()-CPUs),
 	}}
 	for _, step := range []func(context.Context) error{c.startControlPlane, c.configure, c.startRuntime, c.startAgents} {
@@ -89,7 +90,7 @@ func Start(ctx context.Context) (*Cluster, error) {
 func (c *Cluster) startControlPlane(ctx context.Context) error {
 	s := c.settings
 	names := []string{"kubernetes.default.svc", "kubernetes.default.svc.cluster.local"}
-	certificate, key, err := cert.GenerateSelfSignedCertKey(nodeIP, []net.IP{net.ParseIP(apiServiceIP)}, names)
+	certificate, key, err := cert.GenerateSelfSignedCertKey(NodeIP, []net.IP{net.ParseIP(apiServiceIP)}, names)
 	if err != nil {
 		return err
 	}
@@ -101,11 +102,11 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 		Scheduler:         true,
 		APIServerArgs: []string{
 			"--bind-address=0.0.0.0", // Of the isolated network.
-			"--advertise-address=" + nodeIP,
+			"--advertise-address=" + NodeIP,
 			"--endpoint-reconciler-type=lease",
 			"--enable-admission-plugins=OwnerReferencesPermissionEnforcement", // As on OpenShift.
 			"--service-cluster-ip-range=" + serviceRange,
-			fmt.Sprintf("--tls-sni-cert-key=%s,%s:%s,%s", s.CertFile, s.KeyFile, nodeIP, strings.Join(names, ",")),
+			fmt.Sprintf("--tls-sni-cert-key=%s,%s:%s,%s", s.CertFile, s.KeyFile, NodeIP, strings.Join(names, ",")),
 			"--kubelet-certificate-authority=" + s.CertFile,
 		},
 		ControllerManagerArgs: []string{"--root-ca-file=" + s.CertFile},
@@ -147,7 +148,7 @@ func (c *Cluster) startRuntime(ctx context.Context) error {
 
 func (c *Cluster) startAgents(ctx context.Context) (err error) {
 	s := c.settings
-	if c.Kubelet, err = c.Run("kubelet", "--config="+s.path("kubelet.yaml"), "--kubeconfig="+s.Kubeconfig, "--node-ip="+nodeIP); err != nil {
+	if c.Kubelet, err = c.Run("kubelet", "--config="+s.path("kubelet.yaml"), "--kubeconfig="+s.Kubeconfig, "--node-ip="+NodeIP); err != nil {
 		return err
 	}
 	if err := c.Kubelet.WaitFor(ctx, func() bool { return c.ready(ctx) }); err != nil {
@@ -158,7 +159,7 @@ func (c *Cluster) startAgents(ctx context.Context) (err error) {
 	if err := errors.Join(proxyErr, dnsErr); err != nil {
 		return err
 	}
-	return errors.Join(proxy.WaitFor(ctx, accepts(apiServiceIP+":443")), dns.WaitFor(ctx, accepts(nodeIP+":53")))
+	return errors.Join(proxy.WaitFor(ctx, accepts(apiServiceIP+":443")), dns.WaitFor(ctx, accepts(NodeIP+":53")))
 }
 
 // ready reports whether the node has registered and lost the taint of a new one.
