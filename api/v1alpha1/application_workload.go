@@ -45,6 +45,15 @@ type WorkloadStatus struct {
 	// rolledBack counts the pods that Bobbin has deleted because their gang was not whole in time.
 	// +optional
 	RolledBack int32 `json:"rolledBack,omitempty"`
+	// killedAfterOutcome is true if it was killed, or outlived its lifetime, while pods ran on after its own outcome.
+	// +optional
+	KilledAfterOutcome bool `json:"killedAfterOutcome,omitempty"`
+	// createdByProgram is true if a program creates its pods, such as a Spark driver or Airflow, and may create more when none is left.
+	// +optional
+	CreatedByProgram bool `json:"createdByProgram,omitempty"`
+	// decidingExit is the exit that gives it its outcome if it has no master and no controller that tells.
+	// +optional
+	DecidingExit *Exit `json:"decidingExit,omitempty"`
 	// timeline has its first events and its latest, oldest first.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=24

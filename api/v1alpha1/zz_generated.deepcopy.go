@@ -1325,6 +1325,11 @@ func (in *WorkloadStatus) DeepCopyInto(out *WorkloadStatus) {
 		*out = new(GangStatus)
 		**out = **in
 	}
+	if in.DecidingExit != nil {
+		in, out := &in.DecidingExit, &out.DecidingExit
+		*out = new(Exit)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Timeline != nil {
 		in, out := &in.Timeline, &out.Timeline
 		*out = make([]TimelineEvent, len(*in))

@@ -24,7 +24,7 @@ var completed = &Ending{Outcome: v1alpha1.ApplicationSucceeded, Reason: v1alpha1
 func (r *Run) ending(now time.Time) (*Ending, time.Time) {
 	declared, lingersUntil := r.controllers.ending(), r.idleSince.Add(Linger)
 	switch m := &r.master; {
-	case m.exit != nil:
+	case m.exit != nil && r.bareMasters == 0:
 		return endingByExit(m.exit, v1alpha1.ReasonMasterFailed, v1alpha1.ReasonMasterLost), time.Time{}
 	case m.controller != nil && m.controller.hasOutcome():
 		return m.controller.ending(), time.Time{}
@@ -38,17 +38,17 @@ func (r *Run) ending(now time.Time) (*Ending, time.Time) {
 	case (r.fromOutside || r.controllers.some((*controller).silent)) && now.Before(lingersUntil):
 		return nil, lingersUntil
 	}
-	if r.worst != nil {
-		declared = gravest(declared, endingByExit(r.worst, v1alpha1.ReasonContainerFailed, v1alpha1.ReasonContainerLost))
+	if worst := r.gravestExit(); worst != nil {
+		declared = gravest(declared, endingByExit(worst, v1alpha1.ReasonContainerFailed, v1alpha1.ReasonContainerLost))
 	}
 	switch {
 	case declared != nil:
 		return declared, time.Time{}
 	case r.last == nil:
 		return &Ending{v1alpha1.ApplicationKilled, v1alpha1.ReasonDeleted, "Its pods were deleted while Bobbin was down, so it has no other outcome."}, time.Time{}
-	case r.fromOutside && r.last.Message == pod.Deleted:
+	case r.fromOutside && outcomeOf(r.last) == v1alpha1.ApplicationKilled:
 		// A Spark driver deletes its executors however the job went. YARN reports a driver outside the cluster in the same way.
-		return &Ending{v1alpha1.ApplicationSucceeded, v1alpha1.ReasonCompleted, "The program that created its pods has deleted them. Only that program knows the result."}, time.Time{}
+		return &Ending{v1alpha1.ApplicationSucceeded, v1alpha1.ReasonCompleted, "It has no pod left. Only the program that created them knows the result."}, time.Time{}
 	}
 	return endingByExit(r.last, v1alpha1.ReasonContainerFailed, v1alpha1.ReasonContainerLost), time.Time{}
 }
@@ -86,6 +86,14 @@ func gravity(outcome v1alpha1.ApplicationState) int {
 // gravest returns the first of two endings unless the second is worse. Either may be nil.
 func gravest(a, b *Ending) *Ending {
 	if a == nil || b != nil && gravity(b.Outcome) > gravity(a.Outcome) {
+		return b
+	}
+	return a
+}
+
+// graver is gravest for exits.
+func graver(a, b *v1alpha1.Exit) *v1alpha1.Exit {
+	if a == nil || b != nil && gravity(outcomeOf(b)) > gravity(outcomeOf(a)) {
 		return b
 	}
 	return a

@@ -4,8 +4,11 @@ package adopted
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/framework"
@@ -16,18 +19,23 @@ import (
 // Run is what has become of one workload's pods. The zero value has had none.
 type Run struct {
 	submitted, started time.Time
-	// live counts the pods that have not stopped, and bare those of them that have no controller.
-	live, bare  int
-	idleSince   time.Time
-	fromOutside bool
+	// live counts the pods that have not stopped, bare those of them that have no controller, and bareMasters the masters among those.
+	live, bare, bareMasters int
+	idleSince               time.Time
+	fromOutside             bool
 
 	controllers controllers
 	master      master
 	// last is the exit of the latest pod to stop, and worst the gravest of any that nothing would replace.
 	last, worst *v1alpha1.Exit
+	// earlierMasters is the gravest exit of those that ended while another ran.
+	earlierMasters *v1alpha1.Exit
+	// failedTasks has the tasks whose latest try has failed.
+	failedTasks map[string]*v1alpha1.Exit
 
 	// ended has what a stored status has counted, and all that has happened since countedUntil.
-	ended                 v1alpha1.ContainerCounts
+	// Times are whole seconds, so the pods that are found stopped after a restart are also counted by themselves, in replayed.
+	ended, replayed       v1alpha1.ContainerCounts
 	countedUntil          time.Time
 	preempted, rolledBack Disruptions
 }
@@ -52,9 +60,12 @@ func Restore(app *v1alpha1.Application, now time.Time) *Run {
 	status := &app.Status
 	stored, counts := cmp.Or(status.Workload, &v1alpha1.WorkloadStatus{}), &status.Containers
 	r := &Run{
-		submitted: app.SubmitTime().Time, idleSince: now,
+		submitted: app.SubmitTime().Time, idleSince: now, fromOutside: stored.CreatedByProgram, last: stored.DecidingExit,
 		ended:     v1alpha1.ContainerCounts{Succeeded: counts.Succeeded, Failed: counts.Failed, Released: counts.Released},
 		preempted: Disruptions{Count: stored.Preempted}, rolledBack: Disruptions{Count: stored.RolledBack},
+	}
+	if len(stored.Controllers) == 0 && !r.fromOutside {
+		r.worst = r.last
 	}
 	if status.StartTime != nil {
 		r.started = status.StartTime.Time
@@ -68,7 +79,7 @@ func Restore(app *v1alpha1.Application, now time.Time) *Run {
 	if len(status.Attempts) > 0 && status.Attempts[0].Pod != "" {
 		r.master = master{pod: status.Attempts[0].Pod, node: status.Attempts[0].Node}
 		if app.Spec.Workload.Kind == "Pod" { // This stands only if the pod does not turn up.
-			r.master.exit = deletion(r.master.pod)
+			r.master.exit = deletion(r.master.pod, now)
 		}
 	}
 	return r
@@ -79,13 +90,19 @@ func (r *Run) Add(o *pod.Observation) (watch framework.Ref) {
 	r.live++
 	c := r.note(o)
 	if c == nil {
-		r.bare++
+		r.countBare(o, 1)
 		return framework.Ref{}
 	}
 	if c.pods++; c.pods > 1 && !c.gone {
 		return framework.Ref{}
 	}
 	return c.ref
+}
+
+func (r *Run) countBare(o *pod.Observation, change int) {
+	if r.bare += change; o.Ownership.Role == v1alpha1.RoleMaster {
+		r.bareMasters += change
+	}
 }
 
 // note takes in what any version of a pod says of the run, and returns its controller or nil.
@@ -119,28 +136,29 @@ func (r *Run) Remove(o *pod.Observation, now time.Time) {
 		r.idleSince = now
 	}
 	if o.Adoption.Controller.Kind == "" {
-		r.bare--
+		r.countBare(o, -1)
 	} else {
 		r.controllers.ensure(o.Namespace, o.Adoption.Controller).pods--
 	}
 	r.Update(o)
-	r.count(o, r.noteExit(o), now)
+	r.count(o, r.noteExit(o, now), now)
 }
 
 // Replay takes in a pod that had stopped before this leader began. It reports whether the stored status has yet to count it.
 func (r *Run) Replay(o *pod.Observation, now time.Time) (uncounted bool) {
 	r.note(o)
-	exit := r.noteExit(o)
+	exit := r.noteExit(o, now)
 	if r.idleSince, uncounted = now, exit.Time.After(r.countedUntil); uncounted {
 		r.count(o, exit, exit.Time.Time)
 	}
+	countExit(&r.replayed, o, exit)
 	return uncounted
 }
 
-func (r *Run) noteExit(o *pod.Observation) *v1alpha1.Exit {
+func (r *Run) noteExit(o *pod.Observation, now time.Time) *v1alpha1.Exit {
 	exit := o.Exit
 	if exit == nil {
-		exit = deletion(o.Name)
+		exit = deletion(o.Name, now)
 	}
 	if o.Ownership.Disrupted != facts.NotDisrupted && exit.Cause != v1alpha1.ExitSucceeded && exit.Cause != v1alpha1.ExitFailed {
 		exit = &v1alpha1.Exit{Cause: v1alpha1.ExitPreempted, Pod: o.Name, Message: o.Adoption.Disruption, Time: exit.Time}
@@ -148,17 +166,37 @@ func (r *Run) noteExit(o *pod.Observation) *v1alpha1.Exit {
 	if r.last = exit; o.Adoption.Controller.Kind != "" {
 		return exit
 	}
-	if o.Name == r.master.pod {
-		r.master.exit = exit
+	// The label bobbin.dev/application can give a run several masters. It goes on until the last has ended.
+	switch isMaster := o.Ownership.Role == v1alpha1.RoleMaster; {
+	case isMaster && r.bareMasters == 0 && r.master.controller == nil:
+		r.master = master{pod: o.Name, node: cmp.Or(o.Node, r.master.node), exit: graver(exit, r.earlierMasters)}
+	case isMaster:
+		r.earlierMasters = graver(r.earlierMasters, exit)
 	}
-	if !o.Adoption.FromOutside && (r.worst == nil || gravity(outcomeOf(exit)) > gravity(outcomeOf(r.worst))) {
-		r.worst = exit
+	switch task := o.Adoption.Task; {
+	case !o.Adoption.FromOutside:
+		r.worst = graver(r.worst, exit)
+	case task != "" && exit.Cause == v1alpha1.ExitFailed:
+		if r.failedTasks == nil {
+			r.failedTasks = map[string]*v1alpha1.Exit{}
+		}
+		r.failedTasks[task] = exit
+	default:
+		delete(r.failedTasks, task)
 	}
 	return exit
 }
 
-func deletion(name string) *v1alpha1.Exit {
-	return &v1alpha1.Exit{Cause: v1alpha1.ExitLost, Pod: name, Message: pod.Deleted}
+// gravestExit returns the worst exit of a pod that nothing has replaced, or nil.
+func (r *Run) gravestExit() *v1alpha1.Exit {
+	if len(r.failedTasks) > 0 {
+		return r.failedTasks[slices.Min(slices.Collect(maps.Keys(r.failedTasks)))]
+	}
+	return r.worst
+}
+
+func deletion(name string, at time.Time) *v1alpha1.Exit {
+	return &v1alpha1.Exit{Cause: v1alpha1.ExitLost, Pod: name, Message: pod.Deleted, Time: metav1.NewTime(at).Rfc3339Copy()}
 }
 
 func (r *Run) count(o *pod.Observation, exit *v1alpha1.Exit, at time.Time) {
@@ -169,14 +207,18 @@ func (r *Run) count(o *pod.Observation, exit *v1alpha1.Exit, at time.Time) {
 		}
 		*tally = Disruptions{Count: tally.Count + 1, Time: at, Message: exit.Message}
 	}
+	countExit(&r.ended, o, exit)
+}
+
+func countExit(counts *v1alpha1.ContainerCounts, o *pod.Observation, exit *v1alpha1.Exit) {
 	switch {
 	case o.Ownership.Role == v1alpha1.RoleMaster:
 	case exit.Cause == v1alpha1.ExitSucceeded:
-		r.ended.Succeeded++
+		counts.Succeeded++
 	case exit.Cause == v1alpha1.ExitFailed:
-		r.ended.Failed++
+		counts.Failed++
 	default:
-		r.ended.Released++
+		counts.Released++
 	}
 }
 
@@ -199,7 +241,7 @@ func (r *Run) Watched() (refs []framework.Ref) {
 // Unstopped returns the objects that may still create pods for the run.
 func (r *Run) Unstopped() (owners []*framework.Owner) {
 	for _, c := range r.controllers.all {
-		if c.runs() {
+		if c.status() != nil && !c.hasOutcome() && !c.gone {
 			owners = append(owners, c.owner)
 		}
 	}
@@ -214,7 +256,7 @@ func (r *Run) Live() int { return r.live }
 
 // Master returns the pod and the node of the latest master, as far as they are known, and whether it has ended for good.
 func (r *Run) Master() (name, node string, ended bool) {
-	return r.master.pod, r.master.node, r.master.exit != nil
+	return r.master.pod, r.master.node, r.master.exit != nil && r.bareMasters == 0
 }
 
 // Summary is what a status shows of a run, apart from its live pods.
@@ -229,6 +271,10 @@ type Summary struct {
 	Ended                 v1alpha1.ContainerCounts
 	Preempted, RolledBack Disruptions
 
+	// FromOutside and DecidingExit are what a new leader needs to end it alike.
+	FromOutside  bool
+	DecidingExit *v1alpha1.Exit
+
 	// Ending is nil while the run goes on. EndsAt, unless zero, is when it will end if no pod comes.
 	Ending *Ending
 	EndsAt time.Time
@@ -239,6 +285,10 @@ func (r *Run) Summary(now time.Time) Summary {
 	s := Summary{
 		Started: r.started, MasterPod: r.master.pod, MasterNode: r.master.node, Controllers: r.controllers.list(),
 		Ended: r.ended, Preempted: r.preempted, RolledBack: r.rolledBack,
+	}
+	s.Ended.Succeeded, s.Ended.Failed = max(s.Ended.Succeeded, r.replayed.Succeeded), max(s.Ended.Failed, r.replayed.Failed)
+	if s.FromOutside = r.fromOutside; r.master.pod == "" && !r.controllers.some(func(c *controller) bool { return c.ref.Kind != nil }) {
+		s.DecidingExit = cmp.Or(r.gravestExit(), r.last)
 	}
 	all := r.controllers.all
 	if i := slices.IndexFunc(all, func(c *controller) bool { return c.runs() && c.owner.Status.Suspended }); i >= 0 {

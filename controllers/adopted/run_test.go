@@ -116,6 +116,23 @@ func TestHowARunEnds(t *testing.T) {
 			s.now = s.now.Add(adopted.Linger)
 			s.expect("Succeeded Completed")
 		},
+		"a DAG run fails by a task's last try, also across a restart": func(s *story) {
+			const task = "labels: {dag_id: d, run_id: r, task_id: %s}"
+			s.exit(s.start("a1", fmt.Sprintf(task, "a")), 1)
+			s.exit(s.start("a2", fmt.Sprintf(task, "a")), 0)
+			s.now = s.now.Add(adopted.Linger)
+			s.expect("Succeeded Completed")
+			s.exit(s.start("b1", fmt.Sprintf(task, "b")), 1)
+			s.exit(s.start("c1", fmt.Sprintf(task, "c")), 0)
+			before := s.run.Summary(s.now)
+			s.run = *adopted.Restore(&v1alpha1.Application{
+				Spec:   v1alpha1.ApplicationSpec{Workload: &v1alpha1.Workload{Kind: "Pod"}},
+				Status: v1alpha1.ApplicationStatus{Workload: &v1alpha1.WorkloadStatus{CreatedByProgram: before.FromOutside, DecidingExit: before.DecidingExit}},
+			}, s.now)
+			s.expect("goes on")
+			s.now = s.now.Add(adopted.Linger)
+			s.expect("Failed ContainerFailed")
+		},
 		"the worst of some bare pods decides": func(s *story) {
 			first, second := s.start("first", ""), s.start("second", "")
 			s.exit(first, 2)

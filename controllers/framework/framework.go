@@ -53,6 +53,8 @@ type Member struct {
 	Unique bool
 	// FromOutside says that a program creates the pods, and may create more when none is left.
 	FromOutside bool
+	// Task, if set, is equal for a pod and its retries.
+	Task string
 	// Controller is the object that stands for the run, if that is not the pod's own controller.
 	Controller *v1alpha1.WorkloadController
 
@@ -183,15 +185,14 @@ func airflowMember(pod *corev1.Pod) *Member {
 	if m == nil || run == "" {
 		return nil
 	}
-	m.Run, m.FromOutside = m.Run+"/"+run, true
+	m.Run, m.Task, m.FromOutside, m.Unique = m.Run+"/"+run, pod.Labels["task_id"]+"/"+pod.Labels["map_index"], true, true
 	return m.splitByQueue(pod)
 }
 
-// deploymentMember joins the ReplicaSets of a Deployment that asks to be a gang. The few
-// pods that a rolling update begins with could never be a gang by themselves.
+// deploymentMember joins the ReplicaSets of a Deployment, so that a rolling update goes on in the same application and gang.
 func deploymentMember(pod *corev1.Pod) *Member {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil || owner.Kind != "ReplicaSet" || !metav1.HasAnnotation(pod.ObjectMeta, v1alpha1.AnnotationMinCount) {
+	if owner == nil || owner.Kind != "ReplicaSet" {
 		return nil
 	}
 	if name, hashed := strings.CutSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]); hashed && name != "" {

@@ -39,7 +39,7 @@ func TestPodsSayWhichRunTheyBelongTo(t *testing.T) {
 		{ownedBy("example.com/v1", "PyTorchJob", "p"), ""},
 		{ownedBy("ray.io/v1", "RayCluster", "r") + "labels: {ray.io/node-type: head, ray.io/group: headgroup}", "ray/r/u master, the master of RayCluster r"},
 		{ownedBy("batch/v1", "Job", "r-redis-cleanup") + "labels: {ray.io/cluster: r, ray.io/node-type: redis-cleanup}", ""},
-		{ownedBy("apps/v1", "ReplicaSet", "web-5d9") + "labels: {pod-template-hash: 5d9}", ""},
+		{ownedBy("apps/v1", "ReplicaSet", "web-5d9") + "labels: {pod-template-hash: 5d9}", "deployment/web//"},
 		{ownedBy("apps/v1", "ReplicaSet", "web-5d9") + "labels: {pod-template-hash: 5d9}, annotations: {bobbin.dev/min-count: '2'}", "deployment/web//"},
 	} {
 		var got string

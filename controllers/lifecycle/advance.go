@@ -117,7 +117,7 @@ func (p *pass) finalize() {
 	if p.Application.Spec.Cleanup != nil && p.Status.Cleanup == nil && p.mayHaveRun() {
 		p.Status.Cleanup = &v1alpha1.CleanupStatus{State: v1alpha1.CleanupOwed}
 	}
-	if p.Status.Cleanup != nil {
+	if p.killRemainingPods(); p.Status.Cleanup != nil {
 		p.runCleanup()
 	}
 	if p.Report.Live == 0 && !p.awaitsStop(&p.Status) && (p.Status.Cleanup == nil || CleanupTable.Ended(p.Status.Cleanup.State)) {

@@ -38,9 +38,9 @@ type ObservedWorkload struct {
 	KeepsPodsWaiting bool
 }
 
-// KilledByBobbin reports whether the stored verdict is a kill on request or for a lifetime. Any other is a workload's own.
+// KilledByBobbin reports whether a status records a kill on request or for a lifetime. Any other verdict is a workload's own.
 func KilledByBobbin(status *v1alpha1.ApplicationStatus) bool {
-	return status.Outcome == v1alpha1.ApplicationKilled && (status.Reason == v1alpha1.ReasonKilled || status.Reason == v1alpha1.ReasonDeadlineExceeded)
+	return status.Workload != nil && status.Workload.KilledAfterOutcome || status.Outcome == v1alpha1.ApplicationKilled && (status.Reason == v1alpha1.ReasonKilled || status.Reason == v1alpha1.ReasonDeadlineExceeded)
 }
 
 // awaitsStop reports whether a workload's controllers have yet to hear that it was killed.
@@ -87,6 +87,13 @@ func (p *pass) followWorkload(attempt *v1alpha1.Attempt) *ending {
 	return end
 }
 
+// killRemainingPods applies a kill or a lifetime to the pods that a controller leaves running after its outcome, as KubeRay does.
+func (p *pass) killRemainingPods() {
+	if p.Status.Workload != nil && p.Adopted.AnyRuns && !KilledByBobbin(&p.Status) && p.Application.DeletionTimestamp == nil && p.kill() != nil {
+		p.Status.Workload.KilledAfterOutcome, p.Urgent = true, true
+	}
+}
+
 // adoptedWait returns why the application's adopted pods wait, or why it has none.
 func (p *pass) adoptedWait() *reports.Wait {
 	if name := p.Workload.Suspended; name != "" {
@@ -102,6 +109,7 @@ func (p *pass) describeWorkload(wait *reports.Wait) {
 	p.Status.Workload = &v1alpha1.WorkloadStatus{
 		Controllers: w.Controllers, Priority: w.Priority, Gang: w.Gang,
 		Preempted: w.Preempted.Count, RolledBack: w.RolledBack.Count, Timeline: before.Timeline,
+		KilledAfterOutcome: before.KilledAfterOutcome, CreatedByProgram: w.FromOutside, DecidingExit: w.DecidingExit,
 	}
 	if stored.StartTime == nil && p.Status.StartTime != nil {
 		p.note(v1alpha1.TimelineStarted, p.Status.StartTime.Time, "", "")

@@ -91,15 +91,18 @@ func (p *member) killedRun() *application {
 
 // belongsTo tells a pod of a run that has its verdict from one of a later run with the same ID.
 func (p *member) belongsTo(app *v1alpha1.Application) bool {
-	own, status := p.Adoption.Controller, &app.Status
+	own, status, w := p.Adoption.Controller, &app.Status, p.group.workload
+	decided := lifecycle.CurrentAttempt(status).FinishTime
+	// An ID that should be unique may be used again, as Apache's Spark operator does. A new driver then begins another run.
+	anotherRun := own.Kind == "" && p.Ownership.Role == v1alpha1.RoleMaster || w != nil && (w.stored == nil || w.stored.UID != app.UID)
+	unique := p.Adoption.Unique && !anotherRun
 	if own.Kind == "" || status.Workload == nil {
-		decided := lifecycle.CurrentAttempt(status).FinishTime
-		return p.Adoption.Unique || decided != nil && !p.CreatedAt.After(decided.Time)
+		return unique || decided != nil && !p.CreatedAt.After(decided.Time)
 	}
 	if owner := p.group.model.owners.objects[framework.RefTo(p.Namespace, own)]; owner != nil {
 		own.UID = cmp.Or(own.UID, owner.UID)
 	}
-	return p.Adoption.Unique || slices.ContainsFunc(status.Workload.Controllers, func(c v1alpha1.WorkloadController) bool {
+	return unique || slices.ContainsFunc(status.Workload.Controllers, func(c v1alpha1.WorkloadController) bool {
 		return c.Kind == own.Kind && c.Name == own.Name && (own.UID == "" || c.UID == own.UID)
 	})
 }

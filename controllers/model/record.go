@@ -24,6 +24,9 @@ const (
 	statusInterval = 15 * time.Second
 )
 
+// giveUpAfter is how long Bobbin tries to create the Application of a workload that has no pod left.
+const giveUpAfter = 10 * time.Minute
+
 // NewRecord is the Application that a workload lacks.
 type NewRecord struct {
 	// Application is nil if none is to be created now. RetryAt is then when to ask again, or zero.
@@ -97,8 +100,9 @@ func (m *Model) RecordFailed(key types.NamespacedName, cause error) {
 		return
 	}
 	w.createdAt, w.createFault = time.Time{}, reports.Waitf(v1alpha1.ReasonPodRefused, "the pod starts once an Application records its clean-up, and Bobbin cannot %v", cause)
-	// Nothing has run that a clean-up would follow, and nobody waits for one.
-	if w.run.Live() == 0 && w.head.Adoption.Cleanup != "" {
+	// If it has a clean-up, nothing has run that this would follow.
+	w.refusedSince = cmp.Or(w.refusedSince, m.now)
+	if w.run.Live() == 0 && (w.head.Adoption.Cleanup != "" || m.now.Sub(w.refusedSince) >= giveUpAfter) {
 		w.end()
 		w.group.dropIfOver()
 	}
@@ -119,7 +123,7 @@ func (a *application) syncRecord() {
 	} else if a.workload != nil || a.attach() {
 		w := a.workload
 		before := cmp.Or(w.stored, app)
-		if w.stored = app; app.Spec.Cleanup != nil || app.Status.Outcome != before.Status.Outcome || before.UID != app.UID {
+		if w.stored = app; app.Spec.Cleanup != nil || app.Status.Outcome != before.Status.Outcome || lifecycle.KilledByBobbin(&app.Status) || before.UID != app.UID {
 			w.group.sync()
 		} else {
 			w.group.syncApplications()
@@ -144,7 +148,7 @@ func (a *application) attach() bool {
 			g.watch(ref)
 		}
 	}
-	a.workload = g.workload
+	a.workload, g.workload.refusedSince = g.workload, time.Time{}
 	a.workload.record, a.workload.lone, a.workload.createdAt, a.workload.createFault = a, false, time.Time{}, nil
 	return true
 }

@@ -27,6 +27,8 @@ type workload struct {
 	newest *pod.Observation
 	// grantedIn is the queue that its pods record having been granted in.
 	grantedIn, partition string
+	// relabelledTo is the queue that its pods have come to name instead of the first ones'.
+	relabelledTo string
 	// lone says that it is one pod which has not needed an Application yet.
 	lone bool
 
@@ -36,7 +38,9 @@ type workload struct {
 	// createdAt is when the latest create of a record was sent, and createFault why none can be.
 	createdAt   time.Time
 	createFault *reports.Wait
-	quietUntil  time.Time
+	// refusedSince is when creates began to fail.
+	refusedSince time.Time
+	quietUntil   time.Time
 
 	stop stopState
 	// holdAsk keeps the room of a master that has gone for the clean-up, or is empty.
@@ -93,7 +97,11 @@ func (w *workload) follow(p *member, isNew bool) {
 	case p.inRun:
 		w.run.Update(o)
 	case w.stored == nil || w.stored.Status.Outcome == "" || p.belongsTo(w.stored):
-		changed, p.inRun = changed || w.run.Live() == 0, true
+		if w.run.Live() == 0 {
+			w.followLabel(o)
+			changed = true
+		}
+		p.inRun = true
 		g.watch(w.run.Add(o))
 	}
 	if w.head == nil {
@@ -118,6 +126,13 @@ func (w *workload) follow(p *member, isNew bool) {
 	}
 	if changed {
 		g.syncApplications()
+	}
+}
+
+// followLabel moves a workload whose pods have all been replaced by ones that name another queue, as after a change of its template.
+func (w *workload) followLabel(first *pod.Observation) {
+	if named := first.Adoption.Labels[v1alpha1.LabelQueue]; w.head != nil && named != "" && named != w.head.Adoption.Labels[v1alpha1.LabelQueue] {
+		w.head, w.relabelledTo = first, named
 	}
 }
 
@@ -202,7 +217,7 @@ func (w *workload) fact() facts.Application {
 		fact.Name, fact.Labels = app.DisplayName(), app.Labels
 		fact.Priority = cmp.Or(app.Status.Workload, &v1alpha1.WorkloadStatus{}).Priority
 	}
-	fact.Queue, fact.Priority = cmp.Or(app.Spec.Queue, app.Status.Queue, fact.Queue), cmp.Or(app.Spec.Priority, fact.Priority)
+	fact.Queue, fact.Priority = cmp.Or(app.Spec.Queue, w.relabelledTo, app.Status.Queue, fact.Queue), cmp.Or(app.Spec.Priority, fact.Priority)
 	fact.PlacedIn, fact.PlacedOn, fact.Usage = cmp.Or(app.Status.Queue, fact.PlacedIn), app.Status.Partition, lifecycle.StoredUsage(&app.Status)
 	if app.Spec.Cleanup != nil {
 		fact.Idle, fact.Started = false, app.Status.StartTime != nil
@@ -215,8 +230,8 @@ func (w *workload) ends(p *member) bool {
 	if !p.inRun || w.record == nil || w.stored.Status.Outcome == "" {
 		return false
 	}
-	_, _, masterEnded := w.run.Master()
-	return lifecycle.KilledByBobbin(&w.stored.Status) || masterEnded && (p.Adoption.OwnedByPod || p.Adoption.FromOutside)
+	master, _, masterEnded := w.run.Master()
+	return lifecycle.KilledByBobbin(&w.stored.Status) || masterEnded && (p.Adoption.OwnerPod == master || p.Adoption.FromOutside && p.Adoption.Unique)
 }
 
 // cleanupObstacle says why a pod that asks for a clean-up may not start yet. It is nil if it may.

@@ -71,7 +71,12 @@ func groupOf(pod *corev1.Pod, member *framework.Member) Group {
 	case member != nil:
 		return Group{ID: facts.AppID(scope + member.Run), Name: member.Name, OneQueue: member.OneQueue, Unique: member.Unique}
 	case owner != nil:
-		return Group{ID: facts.AppID(scope + "owner/" + string(owner.UID)), Name: owner.Name, OneQueue: owner.Kind == "Job" || owner.Kind == "ReplicaSet", Unique: owner.Kind != "Pod"}
+		id, oneQueue := scope+"owner/"+string(owner.UID), owner.Kind == "Job" || owner.Kind == "ReplicaSet"
+		// The steps of a workflow, or the revisions of a StatefulSet, may each name a queue.
+		if queue := pod.Labels[v1alpha1.LabelQueue]; queue != "" && !oneQueue && owner.Kind != "Pod" {
+			id += "/" + queue
+		}
+		return Group{ID: facts.AppID(id), Name: owner.Name, OneQueue: oneQueue, Unique: owner.Kind != "Pod"}
 	}
 	return Group{ID: facts.AppID(scope + "pod/" + string(pod.UID)), Name: pod.Name, OneQueue: true, Unique: true, Lone: true}
 }
@@ -94,8 +99,11 @@ type Adoption struct {
 	Gang *GangMember
 	// Controller is the object that stands for its run, and is zero if nothing would create the pod again.
 	Controller v1alpha1.WorkloadController
-	// OwnedByPod says that another pod is its controller, and FromOutside that a program creates it, as a Spark driver does.
-	OwnedByPod, FromOutside bool
+	// OwnerPod names the pod that is its controller, if one is.
+	OwnerPod string
+	// FromOutside and Task are those of its framework.Member.
+	FromOutside bool
+	Task        string
 	// Cleanup names the PodTemplate of its application's clean-up, if it asks for one.
 	Cleanup string
 	// Disruption says why Bobbin is deleting it, if it is.
@@ -155,15 +163,17 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 		Submitter:    SubmitterOf(pod),
 		Labels:       pod.Labels,
 		Controller:   framework.WorkloadOf(pod, member),
-		OwnedByPod:   owner != nil && owner.Kind == "Pod",
 		Cleanup:      pod.Annotations[v1alpha1.AnnotationCleanup],
 		GrantedQueue: pod.Annotations[v1alpha1.AnnotationGrantedQueue],
 		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod), Class: facts.PriorityClassOf(&pod.Spec)},
 	}
 	a.Priority = a.number(pod, v1alpha1.AnnotationPriority, -1_000_000, 1_000_000)
 	a.Gang = gangOf(pod, member, ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, framework.MaxMembers), 0))
+	if owner != nil && owner.Kind == "Pod" {
+		a.OwnerPod = owner.Name
+	}
 	if member != nil {
-		a.Fault, a.FromOutside = cmp.Or(a.Fault, member.Fault), member.FromOutside
+		a.Fault, a.FromOutside, a.Task = cmp.Or(a.Fault, member.Fault), member.FromOutside, member.Task
 	}
 	if a.Cleanup != "" && group.Attempt > 0 {
 		a.Fault = "The pod belongs to application " + group.Name + ", whose own spec gives its clean-up. Remove the annotation " + v1alpha1.AnnotationCleanup + "."

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -99,8 +100,9 @@ func (r *review) checkWorkload(object *metav1.ObjectMeta, submitter pod.Submitte
 		if adoption.Fault != "" {
 			return refuse("%s", adoption.Fault)
 		}
-		// A pod with the label of an application may be about to inherit its queue.
-		if namesQueue(made) || i == 0 && !slices.ContainsFunc(pods, namesQueue) && made.Labels[v1alpha1.LabelApplication] == "" {
+		// A pod with the label of an application may be about to inherit its queue, and Spark's operators take labels from several places.
+		mayGetQueue := made.Labels[v1alpha1.LabelApplication] != "" || strings.HasSuffix(r.Kind.Kind, "SparkApplication")
+		if namesQueue(made) || i == 0 && !slices.ContainsFunc(pods, namesQueue) && !mayGetQueue {
 			name := cmp.Or(made.Labels[v1alpha1.LabelApplication], object.Name, object.GenerateName)
 			submission := queue.Submission{Caller: r.as(submitter), Name: name, Labels: made.Labels, Queue: made.Labels[v1alpha1.LabelQueue]}
 			if err := r.checkSubmission(submission, adoption.Priority); err != nil {

@@ -9,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -195,4 +196,52 @@ func TestAKillStopsNoJobOfAnotherUser(t *testing.T) {
 	w.AwaitRecordIn("decoy", killed, v1alpha1.ReasonKilled)
 	w.Must(w.Client.Get(w.Ctx, w.Key("etl"), job))
 	harness.Equal(w.World, "the Job's deadline", job.Spec.ActiveDeadlineSeconds, nil)
+}
+
+func TestAWorkloadFollowsTheQueueOfItsNewTemplate(t *testing.T) {
+	w := newWorld(t)
+	w.Node("a", "8")
+	w.declare("root.a", "{}")
+	w.declare("root.b", "{}")
+	inA := func(name string) *corev1.Pod {
+		return adopted(name, spec("1", forever), v1alpha1.LabelQueue, "root.a", "run", name)
+	}
+	job, set := harness.Job(inA("job"), 1), &appsv1.StatefulSet{ObjectMeta: metav1.ObjectMeta{Name: "set"}}
+	set.Spec.Selector, set.Spec.Template = templateOf(inA("set"))
+	set.Spec.Selector.MatchLabels = map[string]string{"run": "set"}
+	w.Create(job, set)
+	w.AwaitUsed("root.a", "2")
+	w.AwaitRecordIn("job", running, "")
+
+	w.Edit(job, func() { job.Spec.Suspend = new(true) })
+	w.AwaitRecordIn("job", accepted, v1alpha1.ReasonSuspended)
+	w.Eventually(func() error { // The Job controller must first have stored the suspension.
+		return w.patch(w.Client, job, `{"spec":{"suspend":false,"template":{"metadata":{"labels":{"bobbin.dev/queue":"root.b"}}}}}`)
+	})
+	w.Edit(set, func() { set.Spec.Template.Labels[v1alpha1.LabelQueue] = "root.b" })
+	w.AwaitUsed("root.b", "2")
+	w.AwaitRecord("job", "moved", func(s *v1alpha1.ApplicationStatus) bool { return s.Queue == "root.b" })
+	w.restart()
+	w.AwaitUsed("root.a", "0")
+}
+
+func TestAKillEndsThePodsThatOutlastAnOutcome(t *testing.T) {
+	w := newWorld(t)
+	w.Node("a", "8")
+	job := operatorKind{"kubeflow.org", "TFJob", "{tfReplicaSpecs: {PS: {replicas: 1, template: {spec: {schedulerName: SCHEDULER}}}}}"}
+	job.install(w)
+	w.Must(w.Apply(job.manifest("train", v1alpha1.SchedulerName, "")))
+	uid, err := w.Kubectl(w.Ctx, "get", job.resource(), "train", "--namespace", w.Namespace, "--output", "jsonpath={.metadata.uid}")
+	w.Must(err)
+	server := adopted("train-ps-0", spec("1", forever), "training.kubeflow.org/replica-type", "ps")
+	server.OwnerReferences = []metav1.OwnerReference{{APIVersion: "kubeflow.org/v1", Kind: job.kind, Name: "train", UID: types.UID(uid), Controller: new(true)}}
+	w.Create(server)
+	w.AwaitRecordIn("train", running, "")
+
+	_, err = w.Kubectl(w.Ctx, "patch", job.resource(), "train", "--namespace", w.Namespace, "--type=merge", `--patch={"status":{"conditions":[{"type":"Succeeded","status":"True"}]}}`)
+	w.Must(err)
+	record := w.AwaitRecord("train", "decided", func(s *v1alpha1.ApplicationStatus) bool { return s.Outcome == succeeded })
+	w.Must(w.patch(w.Client, record, kill))
+	w.AwaitGone(server)
+	w.AwaitRecordIn("train", succeeded, v1alpha1.ReasonCompleted)
 }

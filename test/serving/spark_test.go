@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -42,7 +43,7 @@ func TestACleanupFollowsASparkJobInItsDriversRoom(t *testing.T) {
 	}
 	template := spec("2", forever)
 	template.RestartPolicy = ""
-	w.Create(&corev1.PodTemplate{ObjectMeta: metav1.ObjectMeta{Name: "tidy"}, Template: corev1.PodTemplateSpec{Spec: template}})
+	w.Must(w.tenant("alice").Create(w.Ctx, w.in(&corev1.PodTemplate{ObjectMeta: metav1.ObjectMeta{Name: "tidy"}, Template: corev1.PodTemplateSpec{Spec: template}})))
 	driver := w.awaitPod("pi-driver", "Running")
 	w.Create(ownedBy(driver, sparkPod("pi", "executor", "1")))
 	executor, record := w.awaitPod("pi-executor", "Running"), w.AwaitRecordIn("pi", running, "")
@@ -168,4 +169,37 @@ func TestExecutorsInADriversStatefulSetAreItsOwn(t *testing.T) {
 	w.awaitUsers("root.etl", "alice=3")
 	w.Exit(*driver, 0)
 	w.AwaitRecordIn("pi", succeeded, v1alpha1.ReasonCompleted)
+}
+
+func TestADriverMayReuseTheIDOfAKilledJob(t *testing.T) {
+	w := newWorld(t)
+	w.Node("a", "8")
+	w.Create(sparkPod("pi", "driver", "1"))
+	driver, record := w.awaitPod("pi-driver", "Running"), w.AwaitRecordIn("pi", running, "")
+	w.Must(w.patch(w.Client, record, kill))
+	record = w.AwaitRecordIn("pi", killed, v1alpha1.ReasonKilled)
+	w.AwaitGone(driver)
+
+	time.Sleep(time.Until(record.Status.FinishTime.Add(time.Second))) // Times are whole seconds.
+	w.Create(sparkPod("pi", "driver", "1"))
+	w.Create(ownedBy(w.awaitPod("pi-driver", "Running"), sparkPod("pi", "executor", "1")))
+	w.awaitPod("pi-executor", "Running")
+	w.restart()
+	w.AwaitRecord("pi", "running again", func(s *v1alpha1.ApplicationStatus) bool { return s.State == running && s.Containers.Running == 1 })
+}
+
+func TestADriversEndLeavesOthersWithItsLabelAlone(t *testing.T) {
+	w := newWorld(t)
+	w.Node("a", "8")
+	w.declare("root.default", "{maxMasterShare: 100%}")
+	drivers := map[string]*corev1.Pod{}
+	for _, name := range []string{"early", "late"} {
+		w.Create(sparkPod(name, "driver", "1", v1alpha1.LabelApplication, "etl"))
+		drivers[name] = w.awaitPod(name+"-driver", "Running")
+	}
+	w.Exit(*drivers["late"], 1)
+	w.Create(ownedBy(drivers["early"], sparkPod("early", "executor", "1", v1alpha1.LabelApplication, "etl")))
+	w.AwaitRecord("etl", "going on", func(s *v1alpha1.ApplicationStatus) bool { return s.State == running && s.Containers.Running == 1 })
+	w.Exit(*drivers["early"], 0)
+	w.AwaitRecordIn("etl", failed, v1alpha1.ReasonMasterFailed)
 }

@@ -706,6 +706,46 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: atomic
+                  createdByProgram:
+                    description: createdByProgram is true if a program creates its
+                      pods, such as a Spark driver or Airflow, and may create more
+                      when none is left.
+                    type: boolean
+                  decidingExit:
+                    description: decidingExit is the exit that gives it its outcome
+                      if it has no master and no controller that tells.
+                    properties:
+                      cause:
+                        description: cause is Succeeded, Failed, Refused, Lost, Preempted
+                          or Released. Only Failed counts against the container.
+                        type: string
+                      code:
+                        description: code is the process's exit code, if it got that
+                          far.
+                        format: int32
+                        type: integer
+                      index:
+                        description: index is the container's index.
+                        format: int32
+                        type: integer
+                      message:
+                        description: message is what the node or Bobbin said of it.
+                        type: string
+                      node:
+                        description: node is where it was.
+                        type: string
+                      pod:
+                        description: pod is the container's pod.
+                        type: string
+                      time:
+                        description: time is when it ended.
+                        format: date-time
+                        type: string
+                    required:
+                    - cause
+                    - index
+                    - time
+                    type: object
                   gang:
                     description: gang is how far its gangs have come, if it has any.
                     properties:
@@ -729,6 +769,10 @@ spec:
                     required:
                     - minCount
                     type: object
+                  killedAfterOutcome:
+                    description: killedAfterOutcome is true if it was killed, or outlived
+                      its lifetime, while pods ran on after its own outcome.
+                    type: boolean
                   preempted:
                     description: preempted counts the pods that Bobbin has preempted.
                     format: int32

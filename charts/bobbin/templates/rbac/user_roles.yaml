@@ -19,6 +19,10 @@ rules:
 - apiGroups: [bobbin.dev]
   resources: [containerallocations/scale]
   verbs: [get, update, patch]
+# A Job or a Spark job names its clean-up by a PodTemplate, which Kubernetes' own roles leave out.
+- apiGroups: [""]
+  resources: [podtemplates]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 - apiGroups: [bobbin.dev]
   resources: [queues]
   verbs: [get, list, watch]
