@@ -32,12 +32,17 @@ func credentials(certFile, keyFile string) rest.TLSClientConfig {
 	}
 }
 
-func issued() rest.TLSClientConfig {
-	return credentials(filepath.Join(installation.CertDir(), "tls.crt"), filepath.Join(installation.CertDir(), "tls.key"))
+// issued takes the credentials from the Secret, since an operator that starts is still writing their files.
+func (w *world) issued() rest.TLSClientConfig {
+	var secret corev1.Secret
+	w.Must(w.Client.Get(w.Ctx, certificateSecret, &secret))
+	return rest.TLSClientConfig{
+		ServerName: serving.ExtenderHost, CAData: secret.Data["ca.crt"], CertData: secret.Data[corev1.TLSCertKey], KeyData: secret.Data[corev1.TLSPrivateKeyKey],
+	}
 }
 
 func (w *world) callExtender(verb, body string) (string, error) {
-	return post(installation.ExtenderAddress, issued(), verb, body)
+	return post(installation.ExtenderAddress, w.issued(), verb, body)
 }
 
 // post makes one call on a connection of its own, with the files as they are now.
@@ -188,14 +193,14 @@ func TestTheExtendersServiceFollowsTheLeader(t *testing.T) {
 	w.Must(err)
 	t.Cleanup(standby.Kill)
 	w.Eventually(func() error {
-		answer, err := post(webhookAddress, issued(), "submit-pod", `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview",
+		answer, err := post(webhookAddress, w.issued(), "submit-pod", `{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview",
 			"request":{"uid":"u","userInfo":{"username":"alice"},"object":{"spec":{"schedulerName":"bobbin"}}}}`)
 		if err == nil && !strings.Contains(answer, `"allowed":true`) {
 			err = fmt.Errorf("the standby's webhook answers %s", answer)
 		}
 		return err
 	})
-	_, err = post(extenderAddress, issued(), "filter", fitsNothing)
+	_, err = post(extenderAddress, w.issued(), "filter", fitsNothing)
 	w.refused(err, "connection refused")
 
 	w.Must(w.Operator.Stop(w.Ctx))
@@ -205,5 +210,5 @@ func TestTheExtendersServiceFollowsTheLeader(t *testing.T) {
 	}
 	harness.Equal(w.World, "ports", strings.Join(targets, " "), "https="+extenderAddress+" webhook="+webhookAddress)
 	w.Must(sandbox.WaitRecovered(w.Ctx, standby))
-	w.Eventually(func() error { _, err := post(extenderAddress, issued(), "filter", fitsNothing); return err })
+	w.Eventually(func() error { _, err := post(extenderAddress, w.issued(), "filter", fitsNothing); return err })
 }
