@@ -10,7 +10,7 @@ GOLANGCI_LINT ?= golangci-lint
 CLUSTER_TESTS = ./test/... ./hack/sandbox/... ./hack/cmd/dist ./hack/cmd/sandbox
 UNIT_TESTS    = $(filter-out $(shell go list $(CLUSTER_TESTS)),$(shell go list ./...))
 
-.PHONY: help build demo sandbox test test-unit test-cluster test-frameworks test-race test-ui test-e2e test-spark chaos bench bench-core generate verify lint dist
+.PHONY: help build demo sandbox test test-unit test-cluster test-frameworks test-race test-ui test-e2e test-spark chaos bench bench-core bench-traces generate verify lint dist
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -58,6 +58,15 @@ bench: ## Time Bobbin against Job with kube-scheduler, and the floor. Takes BENC
 
 bench-core: ## Time the scheduling core alone.
 	go test -run='^$$' -bench=. ./scheduler
+
+bench-traces: ## Print the waits on TRACES, which are files in the Standard Workload Format.
+	$(if $(TRACES),,$(error Name the files, as in: make bench-traces TRACES="kth.swf.gz lublin.swf"))
+	go build -o bin/ ./cmd/kubectl-bobbin
+	@for trace in $(TRACES); do \
+		for flags in "" --ignore-limits "-f examples/queues/shortest-first.yaml"; do \
+			echo; echo "$$trace $$flags"; bin/kubectl-bobbin simulate --trace "$$trace" $$flags || exit; \
+		done; \
+	done
 
 generate: ## Regenerate deep copies, CRDs, RBAC, the chart's copies of them, and the generated docs.
 	$(TOOL) controller-gen object crd:allowDangerousTypes=true rbac:roleName=bobbin \

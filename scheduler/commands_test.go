@@ -61,6 +61,7 @@ var commands = map[string]func(command){
 	"set":          command.set,
 	"why":          command.why,
 	"show":         command.show,
+	"when":         command.when,
 }
 
 func (w *world) run(text string) {
@@ -102,6 +103,10 @@ func (c command) number(key string, otherwise int32) int32 {
 		return otherwise
 	}
 	return int32(must(strconv.Atoi(c.args[key])))
+}
+
+func (c command) duration(key string) time.Duration {
+	return must(time.ParseDuration(cmp.Or(c.args[key], "0")))
 }
 
 func (c command) size() resource.Vector {
@@ -219,7 +224,7 @@ func (c command) ask() facts.Ask {
 	return a
 }
 
-// shape takes sizes, zone, tolerates, port, never-preempts, delegated, gated, and what addClaims and addRules take. It is one CPU unless it says otherwise.
+// shape takes sizes, zone, tolerates, port, never-preempts, expect, deadline, delegated, gated, and what addClaims and addRules take. It is one CPU unless it says otherwise.
 func (c command) shape() *facts.Shape {
 	size, spec := c.size(), corev1.PodSpec{NodeSelector: c.labels()}
 	if !c.has("cpu") {
@@ -232,7 +237,7 @@ func (c command) shape() *facts.Shape {
 		spec.Containers = []corev1.Container{{Ports: []corev1.ContainerPort{{HostPort: c.number("port", 0)}}}}
 	}
 	shape, plain := shapeOf(size, spec), spec.DeepCopy()
-	shape.Class.NeverPreempts = c.has("never-preempts")
+	shape.Class.NeverPreempts, shape.Declared = c.has("never-preempts"), facts.DeclaredTimes{Expected: c.duration("expect"), Deadline: c.duration("deadline")}
 	c.addClaims(&spec)
 	c.addRules(&spec)
 	if c.has("gated") {

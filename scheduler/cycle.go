@@ -10,13 +10,9 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 )
 
-const (
-	// cycleEvery is the least time between two cycles of a partition, unless a notice may be up. A cycle looks at every queue that
-	// waits, which is too much work for each freed slot, and nothing that it decides is urgent.
-	cycleEvery = time.Second
-	// stepsPerSecond is the steps that preemption may take on average, so a costly cycle puts the next off.
-	stepsPerSecond = 50_000
-)
+// cycleEvery is the least time between two cycles of a partition, unless a notice may be up. A cycle looks at every queue that
+// waits, which is too much work for each freed slot, and nothing that it decides is urgent. A costly one puts the next off for longer.
+const cycleEvery = time.Second
 
 // nextCycle returns when the partition needs a cycle, or zero.
 func (p *partition) nextCycle() time.Time {
@@ -35,7 +31,7 @@ func (p *partition) preempt(leaves []*quota.QueueUsage, budgets *preemption.Budg
 	// The leaves that had notices out go first, so that running out of steps withdraws none.
 	first := p.reservations.CancelUnfinishedPreemptions()
 	cycle := preemption.NewCycle(preemption.Inputs{
-		Partition: p.quota, Workloads: p.workloads, Pending: p.pending, Reservations: p.reservations, Placer: p.placer, Budgets: budgets,
+		Clock: p.clock, Partition: p.quota, Workloads: p.workloads, Pending: p.pending, Reservations: p.reservations, Placer: p.placer, Budgets: budgets,
 	})
 	preemptFor := func(leaf *quota.QueueUsage) {
 		for proposal := range cycle.Proposals(leaf) {
@@ -53,7 +49,13 @@ func (p *partition) preempt(leaves []*quota.QueueUsage, budgets *preemption.Budg
 		p.leavesDone = 0
 	}
 	p.workloads.WithdrawNotices(p.quota)
-	p.cycleAt = p.clock.Now().Add(max(cycleEvery, time.Duration(cycle.StepsUsed())*time.Second/stepsPerSecond))
+	p.cycleAt = p.clock.Now().Add(max(cycleEvery, time.Duration(cycle.StepsUsed())*time.Second/clock.StepsPerSecond))
+	p.reservations.SetSpared(cycle.Spared())
+	var soonest time.Time
+	for _, until := range cycle.Spared() {
+		soonest = clock.Earlier(cmp.Or(soonest, until), until)
+	}
+	p.clock.Start(&p.protectionEnds, soonest, func() { p.changed = true })
 	return done < len(leaves) && p.leavesDone < len(leaves)
 }
 

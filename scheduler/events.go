@@ -39,6 +39,8 @@ func (p *partition) requeue(event pending.Event) {
 	if p != nil {
 		p.changed = true
 		p.pending.Requeue(event)
+		p.backfill.Wake()
+		p.timetable.Outdate()
 	}
 }
 
@@ -95,7 +97,10 @@ func (e events) PartitionRemoved(divided *quota.Partition) {
 }
 
 func (e events) UsageChanged(account *quota.Account, change quota.Change) {
-	e.s.partitionFor(account).requeue(pending.UsageChanged{Account: account, Change: change})
+	p := e.s.partitionFor(account)
+	if p.requeue(pending.UsageChanged{Account: account, Change: change}); p != nil && change.Freed {
+		p.reservations.QuotaFreed()
+	}
 }
 
 func (e events) LimitsChanged(q *quota.QueueUsage) {
@@ -139,7 +144,7 @@ func (e events) AskSynced(a *workload.Ask, change workload.AskChange) {
 func (e events) AskWithdrawn(a *workload.Ask) {
 	if p := e.s.partitionFor(a.Application().Account()); p != nil {
 		p.reservations.Trim(a, 0)
-		p.reservations.ForgetExpiries(a)
+		p.reservations.Forget(a)
 		p.dequeue(a)
 		p.autoscale.AskWithdrawn(a)
 	}

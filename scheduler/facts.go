@@ -76,3 +76,6 @@ func (s *Scheduler) RemovePod(uid types.UID) {
 	s.cluster.RemoveForeignPod(uid)
 	s.workloads.RemovePod(uid)
 }
+
+// Recall takes in how long an application's containers ran under an earlier leader. Give it the oldest first.
+func (s *Scheduler) Recall(run facts.PastRun) { s.workloads.Recall(run) }

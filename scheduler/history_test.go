@@ -112,9 +112,10 @@ func (h *history) changeQueue() {
 		return
 	}
 	settings := []string{
-		h.maybe(3, "weight: 3,"), h.maybe(4, "maxCapacity: 60%,"), h.maybe(3, "ordering: Fair,"), h.maybe(4, "minUserShare: 30%,"),
+		h.maybe(3, "weight: 3,"), h.maybe(4, "maxCapacity: 60%,"), h.maybe(2, oneOf(h, "ordering: Fair,", "ordering: ShortestFirst, maxOvertakenSeconds: 60,")), h.maybe(4, "minUserShare: 30%,"),
 		h.maybe(8, "userLimitFactor: 1.5,"), h.maybe(8, "maxRunningApplications: 2,"), h.maybe(8, "maxRunningApplicationsPerUser: 1,"),
 		h.maybe(3, "maxMasterShare: 60%,"), h.maybe(20, "state: Stopped,"), h.maybe(10, "preemptible: false,"),
+		h.maybe(5, "preemptFor: FairShare,"), h.maybe(8, "minRunSeconds: 30,"), h.maybe(8, "preemptionNoticeSeconds: 5,"),
 		h.maybe(3, "preemptWithin: "+oneOf(h, "Priority", "UserShare", "PriorityAndUserShare")+","),
 	}
 	switch name {
@@ -141,6 +142,7 @@ func (h *history) shape() string {
 		extras = h.maybe(2, oneOf(h, "claim=zonal", "claim=single", "claim=late", "claim=missing", "ephemeral", "ephemeral=immediate", "devices=1", "devices=2", "shared=pair", "served=1")) + " " +
 			h.maybe(2, oneOf(h, "spread=zone", "soft-spread=node", "apart=node", "apart=zone", "together=zone", fmt.Sprint("apart=node of=a", h.names-1)))
 	}
+	extras += " " + h.maybe(2, oneOf(h, "expect=5s", "expect=2m", "expect=9h", "deadline=1h", "deadline=9h"))
 	return fmt.Sprintf("cpu=%d %s %s %s %s", oneOf(h, 1, 1, 1, 2, 4), extras, h.maybe(10, "zone=a"), h.maybe(20, "port=80"),
 		h.maybe(3, oneOf(h, "tolerates=x", "tolerates=")))
 }

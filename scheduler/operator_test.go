@@ -115,7 +115,9 @@ func (w *world) store(appID facts.AppID, askID facts.AskID) {
 			app.PlacedIn, app.PlacedOn = report.Queue, report.Partition
 		}
 		app.Started, app.Usage = app.Started || report.Ran || report.Started && app.ExternalMaster, report.Usage
-		w.setApp(app)
+		if w.setApp(app); report.RunTimes != (v1alpha1.RunTimes{}) {
+			w.runs[appID] = facts.PastRun{Namespace: app.Namespace, Name: app.Name, User: app.User, RunTimes: report.RunTimes}
+		}
 	}
 	a, exists := w.asks[askID]
 	if !exists || a.Adopted {

@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/autoscale"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/backfill"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/placement"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/reservation"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/timetable"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 )
 
@@ -24,17 +26,23 @@ type partition struct {
 	quota        *quota.Partition
 	pending      *pending.Queue
 	reservations *reservation.Set
+	backfill     *backfill.Planner
+	timetable    *timetable.Timetable
 	autoscale    *autoscale.Planner
 
 	changed    bool      // There has been an event since the last cycle.
 	cycleAt    time.Time // The earliest time for the next cycle.
 	leavesDone int       // The next cycle starts after so many leaves, so that each gets a turn.
+	// protectionEnds runs until a container that a preemption needed has run for long enough to be a victim.
+	protectionEnds clock.Timer
 }
 
 func (s *Scheduler) newPartition(divided *quota.Partition) *partition {
 	p := &partition{clock: s.clock, cluster: s.cluster, workloads: s.workloads, placer: s.placer, quota: divided}
 	p.pending = pending.New(s.clock, s.cluster, divided)
-	p.reservations = reservation.NewSet(s.clock, s.cluster, s.quotas, p.pending, s.placer, func() { p.changed, p.cycleAt = true, s.clock.Now() })
+	in := reservation.Inputs{Clock: s.clock, Cluster: s.cluster, Quotas: s.quotas, Workloads: s.workloads, Pending: p.pending, Placer: s.placer}
+	p.reservations = reservation.NewSet(in, func() { p.changed, p.cycleAt = true, s.clock.Now() })
+	p.backfill, p.timetable = backfill.New(in, p.reservations), timetable.New(in, p.reservations)
 	p.autoscale = autoscale.New(s.clock, &s.options, s.workloads, p.pending, p.reservations)
 	return p
 }
@@ -42,18 +50,22 @@ func (s *Scheduler) newPartition(divided *quota.Partition) *partition {
 // scheduleOne grants the next unit, or else marks it so that it is not tried again until an event.
 // It reports whether there was anything to do.
 func (p *partition) scheduleOne() bool {
-	// 1. Reservations whose resources have come free go ahead of everything.
-	p.pending.Reopen()
-	for r := range p.reservations.Due() {
-		if p.grantReserved(r) {
+	// 1. Reservations whose resources have come free go ahead of everything. The others move to the nodes that are now best for them.
+	if p.grantDue() {
+		return true
+	}
+	if p.reservations.Review() {
+		p.backfill.Wake()
+		if p.grantDue() {
 			return true
 		}
 	}
 
-	// 2. Take the next ask in order.
+	// 2. Take the next ask in order. If there is none, lend what is held to work that will end in time.
+	p.pending.Reopen()
 	a := p.pending.Next()
 	if a == nil {
-		return p.pending.HasFreedNodes()
+		return p.pending.HasFreedNodes() || p.grantBackfill(p.backfill.Next())
 	}
 	a.DropUnusableCleanupHold()
 
@@ -80,9 +92,27 @@ func (p *partition) scheduleOne() bool {
 		return true
 	}
 
-	// 6. Grant it. In a namespace whose writes are slow it lets others pass, unless it would lose what is held for it.
-	if own := p.reservations.Newest(a); own != nil || a.HasCleanupHold() || !p.workloads.DeferIfThrottled(a) {
+	// 6. Grant it, unless a waiter is ahead of it and something shorter fits too.
+	switch own := p.reservations.Newest(a); {
+	case own != nil || a.HasCleanupHold():
 		p.grant(a, own, result.Assignments)
+	case p.grantBackfill(p.backfill.Instead(a)):
+	case !p.workloads.DeferIfThrottled(a): // In a namespace whose writes are slow it lets others pass.
+		p.grant(a, nil, result.Assignments)
+	}
+	return true
+}
+
+// grantBackfill grants a choice, which may be nil, once what it would overtake has had the chance of a reservation. It reports whether there was one.
+func (p *partition) grantBackfill(choice *backfill.Choice) bool {
+	if choice == nil {
+		return false
+	}
+	if first := p.pending.FirstUnreserved(); first != nil && p.pending.Precedes(first, choice.Ask) {
+		p.reserve(first)
+	} else if !p.workloads.DeferIfThrottled(choice.Ask) {
+		p.grant(choice.Ask, nil, choice.Assignments)
+		p.reservations.Outdate()
 	}
 	return true
 }
@@ -101,6 +131,7 @@ func (p *partition) withinLimits(unit *workload.Unit) bool {
 	if v.Kind == quota.QueueLimit && at.KeptFor() == "" && (p.cluster.CouldHold(a.Request()) || !p.quota.Config().Ceiling.IsUnlimited()) &&
 		request.CouldPass(at, a.Sizing().Quota.Sub(a.Request().Size).Times(int64(unit.Count))) {
 		at.Keep(&request)
+		p.backfill.Wake()
 	}
 	return false
 }
@@ -135,18 +166,28 @@ func (p *partition) reserve(a *workload.Ask) {
 		return
 	}
 	// An ask that only waits for nearer nodes will soon take any.
-	expiredOn, may := p.reservations.MayReserve(a)
-	if due := p.pending.AllowOvertaking(a); !due || !may || a.Locality().Waiting() {
+	if due := p.pending.AllowOvertaking(a); !due || a.Locality().Waiting() || !p.reservations.MakeWayFor(&unit) {
 		return
 	}
-	assignments := p.placer.NodesToReserve(&unit, p.reservations.Reserved, expiredOn)
+	switch {
+	case p.reservations.Reserve(&unit):
+		p.backfill.EndRound()
+		p.backfill.Wake()
 	// A gang that an autoscaler is adding nodes for reserves only its quota. Small containers would take that as fast as the nodes arrive.
-	awaitsNodes := unit.IsGang() && p.autoscale.Shows(a) && !p.quota.Config().Ceiling.IsUnlimited() && !unit.Amount.All.FitsIn(p.quota.Available())
-	if assignments != nil || awaitsNodes {
-		p.reservations.Reserve(&unit, assignments)
-	} else {
+	case unit.IsGang() && p.autoscale.Shows(a) && !p.quota.Config().Ceiling.IsUnlimited() && !unit.Amount.All.FitsIn(p.quota.Available()):
+		p.reservations.ReserveQuota(&unit)
+	default:
 		p.pending.DelayReserving(p.pending.KeyOf(a))
 	}
+}
+
+func (p *partition) grantDue() bool {
+	for r := range p.reservations.Due() {
+		if p.grantReserved(r) {
+			return true
+		}
+	}
+	return false
 }
 
 // grantReserved grants the unit of a reservation if its resources have come free, and reports whether it did.
@@ -157,9 +198,12 @@ func (p *partition) grantReserved(r *reservation.Reservation) bool {
 	}
 	var assignments []placement.Assignment
 	unit, viable := a.Unit(), true
-	switch v := p.reservations.Check(&unit); {
+	v := p.reservations.Check(&unit)
+	p.reservations.HeldUpByLimit(r, v.Blocks())
+	switch {
 	case v.Blocks():
-		viable = r.Reason() != reservation.Starvation && v.Kind == quota.QueueLimit // Its victims have yet to stop.
+		// Its victims, or the work that its quota was lent to, have yet to stop.
+		viable = v.Kind == quota.QueueLimit && (r.Reason() != reservation.Starvation || p.reservations.LimitsWillAllow(&unit))
 	case unit.IsGang():
 		assignments = p.place(&unit).Assignments
 	default:
@@ -175,8 +219,13 @@ func (p *partition) grantReserved(r *reservation.Reservation) bool {
 
 // grant grants the unit of an ask on the nodes that were found for it, in place of a reservation, which may be nil.
 func (p *partition) grant(lead *workload.Ask, own *reservation.Reservation, assignments []placement.Assignment) {
+	if own != nil {
+		if p.backfill.EndRound(); own.Reason() == reservation.Starvation {
+			new(lead.Unit()).StartsInHeldRoom()
+		}
+	}
 	p.reservations.Cancel(own)
-	p.reservations.ForgetExpiries(lead)
+	p.reservations.Forget(lead)
 	unprepared := slices.ContainsFunc(assignments, placement.Assignment.Unprepared)
 	for _, assignment := range assignments {
 		assignment.Ask.Grant(assignment.Index, assignment.Node, unprepared)

@@ -23,6 +23,15 @@ func (s *Scheduler) ReportApplication(id facts.AppID) (reports.Application, bool
 	return report, exists
 }
 
+// ExpectedStart returns when an application that has no running worker is expected to be granted what it waits for.
+func (s *Scheduler) ExpectedStart(id facts.AppID) reports.Start {
+	app := s.workloads.Application(id)
+	if app == nil || !app.Eligible() {
+		return reports.Start{}
+	}
+	return s.partitionFor(app.Account()).timetable.Start(app)
+}
+
 // Lifetime returns how long an application that asks for none may last in its queue. Zero is no limit, or no queue.
 func (s *Scheduler) Lifetime(id facts.AppID) time.Duration {
 	if app := s.workloads.Application(id); app != nil && app.InQueue() {

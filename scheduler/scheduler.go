@@ -8,7 +8,7 @@
 //     every hold. A queue is charged the sum of its applications, and a parent of its children.
 //   - No grant takes a node past its size, a queue or a user past a limit, or another's hold.
 //   - Whatever waits is either eligible, or is made eligible by an event when its cause goes.
-//   - All but reservations and back-offs can be rebuilt from pods and stored progress.
+//   - All but reservations and back-offs can be rebuilt from pods, stored progress and stored run times.
 package scheduler
 
 import (
@@ -94,7 +94,7 @@ func (s *Scheduler) Schedule(maxGrants int) plans.Plan {
 	// 2. Work out what follows from the new facts: queues, limits, and what each ask wants.
 	s.sync()
 
-	// 3. Grant in order, and reserve nodes for large units that would otherwise starve.
+	// 3. Grant in order, reserve nodes for large units that would otherwise starve, and backfill those.
 	s.grant(maxGrants)
 
 	// 4. If a cycle is due, preempt for what has a right to resources, and show autoscalers the rest.
@@ -139,6 +139,9 @@ func (s *Scheduler) grant(maxGrants int) {
 			s.workloads.Sync()
 			idle = -1
 		}
+	}
+	for _, p := range s.partitions {
+		p.backfill.EndRound()
 	}
 }
 

@@ -37,6 +37,14 @@ func (c command) why() {
 	}
 }
 
+func (c command) when() {
+	if start := c.scheduler.ExpectedStart(facts.AppID(c.subject)); start.At.IsZero() {
+		c.logf("not known")
+	} else {
+		c.logf("in %s, by %s", start.At.Sub(c.now), start.Basis)
+	}
+}
+
 // show prints the fields that are set in the report of an ask, an application, a queue or a node.
 func (c command) show() {
 	var fields []string

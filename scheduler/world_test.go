@@ -40,6 +40,7 @@ type world struct {
 	pods     map[types.UID]*facts.Pod
 	serial   int
 	minimums map[facts.AppID]facts.Minimum
+	runs     map[facts.AppID]facts.PastRun
 
 	// objects holds those of storage and DRA. Only pods with claims, rules about other pods or a gate have templates and API objects.
 	objects   map[string]plans.Object
@@ -95,6 +96,7 @@ func newWorld(t testing.TB) *world {
 		nodes: map[string]*corev1.Node{}, queues: map[string]*v1alpha1.Queue{}, apps: map[facts.AppID]facts.Application{},
 		asks: map[facts.AskID]facts.Ask{}, minimums: map[facts.AppID]facts.Minimum{}, pods: map[types.UID]*facts.Pod{}, kubelets: map[string]kubelet{}, setAsideSince: map[string]time.Time{},
 		objects: map[string]plans.Object{}, templates: map[facts.AskID]*corev1.Pod{}, admitted: map[types.UID]*corev1.Pod{},
+		runs: map[facts.AppID]facts.PastRun{},
 	}
 	w.options.MaxSurfaced = 0
 	w.restart(false)
@@ -128,6 +130,9 @@ func (w *world) calls() (calls []func(*Scheduler)) {
 	}
 	for _, object := range sorted(w.objects) {
 		calls = append(calls, func(l *Scheduler) { l.SetObject(object) })
+	}
+	for _, run := range sorted(w.runs) {
+		calls = append(calls, func(l *Scheduler) { l.Recall(run) })
 	}
 	for _, app := range sorted(w.apps) {
 		calls = append(calls, func(l *Scheduler) { l.SetApplication(app) })

@@ -238,12 +238,14 @@ func (c podClient) Patch(ctx context.Context, ref facts.PodRef, patch engine.Pod
 	})
 }
 
-func (c podClient) Delete(ctx context.Context, ref facts.PodRef) error {
+func (c podClient) Delete(ctx context.Context, ref facts.PodRef, version string) error {
+	only := refOf(ref)
+	only.Version = version
 	return request(ctx, func() error {
-		if p, err := c.Pods.find(refOf(ref)); err == nil && c.config.Deleting != nil {
+		if p, err := c.Pods.find(only); err == nil && c.config.Deleting != nil {
 			c.config.Deleting(p, taskOf(ctx).release)
 		}
-		return c.Pods.Delete(refOf(ref))
+		return c.Pods.Delete(only)
 	})
 }
 

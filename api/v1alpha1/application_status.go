@@ -89,6 +89,14 @@ type ApplicationStatus struct {
 	// started by then. It is stored before the worker's pod is made, and the clean-up is owed from then on.
 	// +optional
 	LaunchTime *metav1.Time `json:"launchTime,omitempty"`
+	// expectedStartTime is when an application that has no running worker is expected to be granted what it waits for.
+	// It is an estimate, and is written again only once it has moved by a quarter of the time that is left.
+	// +optional
+	ExpectedStartTime *metav1.Time `json:"expectedStartTime,omitempty"`
+	// expectedStartBasis is the least certain thing that the estimate rests on: a Preemption that is under way,
+	// the DeclaredTimes of the work ahead, its PastRuns, or AssumedTimes where nothing is known of it.
+	// +optional
+	ExpectedStartBasis StartBasis `json:"expectedStartBasis,omitempty"`
 	// startTime is when the application first ran a container.
 	// +optional
 	StartTime *metav1.Time `json:"startTime,omitempty"`
@@ -98,6 +106,9 @@ type ApplicationStatus struct {
 	// usage is what its containers have consumed. It is exact once the application is done.
 	// +optional
 	Usage *Usage `json:"usage,omitempty"`
+	// runTimes is how long its containers have run. Bobbin expects later ones to be alike.
+	// +optional
+	RunTimes RunTimes `json:"runTimes,omitzero"`
 
 	// conditions holds Waiting, Done and Succeeded, and when they apply Moved, ContainersLost and Stalled.
 	// +listType=map

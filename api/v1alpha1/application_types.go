@@ -22,6 +22,7 @@ import (
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name=Workload,type=string,JSONPath=`.spec.workload.kind`,priority=1
 // +kubebuilder:printcolumn:name=User,type=string,JSONPath=`.status.user`,priority=1
+// +kubebuilder:printcolumn:name=Expected Start,type=string,JSONPath=`.status.expectedStartTime`,priority=1
 // +kubebuilder:printcolumn:name=Message,type=string,JSONPath=`.status.message`,priority=1
 // +kubebuilder:selectablefield:JSONPath=`.spec.workload.id`
 // +kubebuilder:selectablefield:JSONPath=`.spec.workload.name`

@@ -43,7 +43,7 @@ type ClusterPolicy struct {
 	TrustedSubmitters *Subjects `json:"trustedSubmitters,omitempty"`
 
 	// preemptionNoticeSeconds is the time from telling a container that it will be preempted
-	// to deleting its pod. When unset it is 15.
+	// to deleting its pod, in queues that set none of their own. When unset it is 15.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=86400
 	// +optional

@@ -48,6 +48,8 @@ const (
 	AnnotationPriority = Prefix + "priority"
 	// AnnotationCleanup names the PodTemplate of the application's clean-up.
 	AnnotationCleanup = Prefix + "cleanup"
+	// AnnotationExpectedDuration says how long the pod is expected to run, such as 90m. An Application and its templates may have it too.
+	AnnotationExpectedDuration = Prefix + "expected-duration"
 )
 
 // Labels and annotations that only Bobbin writes.

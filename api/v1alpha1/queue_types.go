@@ -83,10 +83,18 @@ type QueuePolicy struct {
 	// +optional
 	DefaultPartition string `json:"defaultPartition,omitempty"`
 
-	// ordering says which application is served next, after priority: FIFO takes the oldest, Fair
-	// the one with the smallest dominant share. When unset it is the parent's, and at root FIFO.
+	// ordering says which application is served next, after priority: FIFO takes the oldest, Fair the one with
+	// the smallest dominant share, and ShortestFirst the one that asks for the least resources multiplied by their
+	// expected time. When unset it is the parent's, and at root FIFO.
 	// +optional
 	Ordering Ordering `json:"ordering,omitempty"`
+
+	// maxOvertakenSeconds bounds a wait under ShortestFirst: an application that has waited this long goes
+	// ahead of all that have not. When unset it is the parent's, and at root two days.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000000
+	// +optional
+	MaxOvertakenSeconds *int32 `json:"maxOvertakenSeconds,omitempty"`
 
 	// maxContainer is the largest container that the queue accepts; a larger one is refused,
 	// never shrunk. Every ancestor's binds too. When unset only the nodes bound a container.
@@ -178,8 +186,23 @@ type QueuePolicy struct {
 	// +optional
 	Preemptible *bool `json:"preemptible,omitempty"`
 
-	// preemptFor says when this queue may take room from other queues: to get its Guarantee back, or
-	// Never, in which case it waits for their containers to end. When unset it is the parent's, and at root Guarantee.
+	// minRunSeconds is how long a container of this queue runs before it can be preempted, for any reason.
+	// When unset it is the parent's, and at root 0.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000000000
+	// +optional
+	MinRunSeconds *int32 `json:"minRunSeconds,omitempty"`
+
+	// preemptionNoticeSeconds is the time from telling a container of this queue that it will be preempted to
+	// deleting its pod. When unset it is the parent's, and at root cluster.preemptionNoticeSeconds.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=86400
+	// +optional
+	PreemptionNoticeSeconds *int32 `json:"preemptionNoticeSeconds,omitempty"`
+
+	// preemptFor says when this queue may take room from other queues: to get its Guarantee back, or a parent's; beyond that
+	// for its FairShare of what is borrowed; or Never, in which case it waits for their containers to end.
+	// When unset it is the parent's, and at root Guarantee.
 	// +optional
 	PreemptFor PreemptFor `json:"preemptFor,omitempty"`
 
@@ -281,22 +304,24 @@ type Subjects struct {
 }
 
 // Ordering is the order in which a queue serves its applications.
-// +kubebuilder:validation:Enum=FIFO;Fair
+// +kubebuilder:validation:Enum=FIFO;Fair;ShortestFirst
 type Ordering string
 
 // The orderings.
 const (
-	OrderingFIFO Ordering = "FIFO"
-	OrderingFair Ordering = "Fair"
+	OrderingFIFO          Ordering = "FIFO"
+	OrderingFair          Ordering = "Fair"
+	OrderingShortestFirst Ordering = "ShortestFirst"
 )
 
 // PreemptFor says when a queue preempts other queues.
-// +kubebuilder:validation:Enum=Guarantee;Never
+// +kubebuilder:validation:Enum=Guarantee;FairShare;Never
 type PreemptFor string
 
 // The grounds for preemption between queues.
 const (
 	PreemptForGuarantee PreemptFor = "Guarantee"
+	PreemptForFairShare PreemptFor = "FairShare"
 	PreemptForNever     PreemptFor = "Never"
 )
 

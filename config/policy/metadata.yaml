@@ -37,7 +37,7 @@ spec:
   - name: annotations
     expression: >-
       variables.both.map(o, o.metadata.?annotations.orValue({}).transformMap(k, v,
-        k.startsWith('bobbin.dev/') && k != 'bobbin.dev/priority', v))
+        k.startsWith('bobbin.dev/') && !(k in ['bobbin.dev/priority', 'bobbin.dev/expected-duration']), v))
   - name: finalizers
     expression: variables.both.map(o, o.metadata.?finalizers.orValue([]).filter(f, f.startsWith('bobbin.dev/')))
   - name: gates

@@ -24,7 +24,8 @@ type PodClient interface {
 	// Bind puts a pod on a node, and adds the annotations in the same write.
 	Bind(ctx context.Context, ref facts.PodRef, node string, annotations map[string]string) error
 	Patch(context.Context, facts.PodRef, PodPatch) (*corev1.Pod, error)
-	Delete(context.Context, facts.PodRef) error
+	// Delete deletes a pod gracefully, and unless the version is empty only if it has that.
+	Delete(ctx context.Context, ref facts.PodRef, version string) error
 	// Get reads the pod of that name from the API server.
 	Get(context.Context, facts.PodRef) (*corev1.Pod, error)
 	// Cached returns the watch's latest observation of the pod with that name and UID, or nil.

@@ -38,7 +38,12 @@ func (e *Engine) Release(ctx context.Context, r Release) error {
 	if err := e.markDisrupted(ctx, r.Release); err != nil && (!apierr.ByPolicy(err) || e.Clock.Since(r.DecidedAt) < maxMarkDelay) {
 		return err
 	}
-	if err := e.Pods.Delete(ctx, r.Pod); apierr.IgnoreConflictOrNotFound(err) != nil {
+	// If the deletion of a waiting pod landed late, the next leader might have bound and started it.
+	var version string
+	if seen := e.Pods.Cached(r.Pod); seen != nil && seen.Node == "" && r.Reason == plans.ReleaseUnwanted {
+		version = seen.ResourceVersion
+	}
+	if err := e.Pods.Delete(ctx, r.Pod, version); apierr.IgnoreConflictOrNotFound(err) != nil || version != "" && apierrors.IsConflict(err) {
 		return fmt.Errorf("delete pod %s/%s: %w", r.Pod.Namespace, r.Pod.Name, err)
 	}
 	return nil

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -37,6 +39,7 @@ func (p *pass) describe() {
 	}
 	wait := p.wait()
 	c.waiting(wait)
+	p.describeStart(wait)
 	if status.Outcome == "" {
 		status.Reason, status.Message = "", ""
 		if wait != nil {
@@ -53,6 +56,20 @@ func (p *pass) describe() {
 	}
 	if status.State.Final() {
 		c.done(status.State == v1alpha1.ApplicationSucceeded, status.Reason, status.Message)
+	}
+}
+
+// waitsForTime lists the reasons for a wait that ends when other work does. Of any other the scheduler cannot tell the end.
+var waitsForTime = []v1alpha1.Reason{v1alpha1.ReasonNoRoom, v1alpha1.ReasonQueueLimit, v1alpha1.ReasonPreempting, v1alpha1.ReasonBackOff}
+
+// describeStart leaves the stored estimate as it is unless the new one is far from it, or the scheduler has none just now.
+func (p *pass) describeStart(wait *reports.Wait) {
+	status, start := &p.Status, p.Start
+	switch shown := cmp.Or(status.ExpectedStartTime, &metav1.Time{}).Time; {
+	case wait == nil || !slices.Contains(waitsForTime, wait.Reason) || status.Containers.Starting+status.Containers.Running > 0:
+		status.ExpectedStartTime, status.ExpectedStartBasis = nil, ""
+	case !start.At.IsZero() && reports.Moved(shown, start.At, p.now):
+		status.ExpectedStartTime, status.ExpectedStartBasis = stamp(start.At), start.Basis
 	}
 }
 
@@ -99,7 +116,10 @@ func (p *pass) workerCounts(current bool) v1alpha1.ContainerCounts {
 }
 
 func (p *pass) recordUsage() {
-	usage := p.Report.Usage
+	usage, ran, stored := p.Report.Usage, p.Report.RunTimes, &p.Status.RunTimes
+	// A new leader has not seen the containers that ended before it.
+	stored.MasterSeconds, stored.WorkerSeconds = cmp.Or(ran.MasterSeconds, stored.MasterSeconds), cmp.Or(ran.WorkerSeconds, stored.WorkerSeconds)
+	stored.GangSize, stored.ExpectedSeconds = cmp.Or(ran.GangSize, stored.GangSize), cmp.Or(ran.ExpectedSeconds, stored.ExpectedSeconds)
 	// For a workload the time also says which exits the counts include.
 	if len(usage.ResourceSeconds) == 0 && p.Application.Spec.Workload == nil {
 		return

@@ -26,6 +26,7 @@ type Observed struct {
 	Application *v1alpha1.Application
 	User        string
 	Report      reports.Application
+	Start       reports.Start
 	// Master and Cleanup report on the current attempt's master and the current try's clean-up.
 	Master  reports.Ask
 	Cleanup reports.Ask

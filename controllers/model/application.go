@@ -203,6 +203,8 @@ func (a *application) fact() facts.Application {
 		Purge: app.Status.State.Final() && app.DeletionTimestamp != nil,
 		Usage: lifecycle.StoredUsage(&app.Status),
 	}
+	fact.Declared.Deadline = time.Duration(app.Spec.ActiveDeadlineSeconds) * time.Second
+	fact.Declared.Expected, _ = pod.ExpectedDuration(app.Annotations) // templateRefusal reports a fault.
 	// A spec that was never edited asks for no move, even if the placement rule that overrode its queue no longer applies.
 	if app.Generation == 1 && fact.Queue != "" && fact.PlacedIn != "" {
 		fact.Queue = fact.PlacedIn
@@ -299,6 +301,7 @@ func (m *Model) View(key types.NamespacedName) View {
 	view.User = m.identity(app.Namespace, pod.SubmitterOf(app)).User
 	view.NamespaceUID, view.NamespaceTerminating = m.namespace(app.Namespace).uid, m.namespace(app.Namespace).terminating
 	view.Report, _ = m.Scheduler.ReportApplication(a.schedulerID())
+	view.Start = m.Scheduler.ExpectedStart(a.schedulerID())
 	a.observeAdopted(&view)
 	view.Refusal, view.Oversize = a.templateRefusal(), a.oversize
 	view.Launching = !a.launchBlockedAt.IsZero()

@@ -66,7 +66,7 @@ func (m *Model) StartDryRun(d *DryRun, now time.Time) (options DryRunOptions, ne
 func (m *Model) FinishDryRun(d *DryRun, p *pod.DryRunPod, admitted *pod.Admitted, err error) (retry bool) {
 	if err == nil {
 		d.unshared = p.Unshared
-		d.admit(pod.AdmittedTemplate{Template: p.Template, Admitted: admitted.For(p.Application)})
+		d.admit(pod.AdmittedTemplate{Template: p.Template, Admitted: admitted.For(p)})
 		return false
 	}
 	owner := m.byID[pod.AppID(p.Application.Namespace, p.Application.UID)]
@@ -222,6 +222,10 @@ func (a *application) template(role v1alpha1.Role, request string) *DryRun {
 // templateRefusal returns the gravest refusal of any of the application's templates, or nil.
 func (a *application) templateRefusal() *reports.Wait {
 	var gravest *reports.Wait
+	if _, err := pod.ExpectedDuration(a.object.Annotations); err != nil && a.object.Status.StartTime == nil {
+		gravest = reports.Waitf(v1alpha1.ReasonInvalidTemplate, "the annotation %v", err)
+		gravest.Final = true
+	}
 	for _, t := range a.templates {
 		if t.refusal != nil && (gravest == nil || (t.refusal.Final && !gravest.Final)) {
 			gravest = t.refusal

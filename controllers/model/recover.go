@@ -20,6 +20,7 @@ const unrecordedFor = time.Hour
 func (m *Model) Recover() {
 	pods := slices.SortedFunc(maps.Values(m.early), compareRank)
 	m.early = nil
+	m.recallRunTimes()
 	var stored, blank []*application
 	for _, a := range m.byID {
 		switch {
@@ -55,6 +56,23 @@ func (m *Model) Recover() {
 			g.stale()
 			g.dropIfOver()
 		}
+	}
+}
+
+// recallRunTimes tells the scheduler how long the containers of the Applications that are stored have run, the oldest first.
+func (m *Model) recallRunTimes() {
+	var ran []*application
+	for _, a := range m.byID {
+		if a.object.Status.RunTimes != (v1alpha1.RunTimes{}) {
+			ran = append(ran, a)
+		}
+	}
+	slices.SortFunc(ran, func(a, b *application) int {
+		return cmp.Or(compareFinish(a, b), cmp.Compare(a.key.Namespace, b.key.Namespace))
+	})
+	for _, a := range ran {
+		app := a.object
+		m.Scheduler.Recall(facts.PastRun{Namespace: app.Namespace, Name: app.DisplayName(), User: app.Status.User, RunTimes: app.Status.RunTimes})
 	}
 }
 

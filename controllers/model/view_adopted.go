@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -86,6 +87,7 @@ func first(a, b *member) *member {
 func addReport(sum, other *reports.Application) {
 	sum.Live, sum.LiveMasters, sum.Used = sum.Live+other.Live, sum.LiveMasters+other.LiveMasters, sum.Used.Add(other.Used)
 	sum.Ran, sum.HeldNodes, sum.LostOn = sum.Ran || other.Ran, append(sum.HeldNodes, other.HeldNodes...), append(sum.LostOn, other.LostOn...)
+	sum.RunTimes.WorkerSeconds = cmp.Or(sum.RunTimes.WorkerSeconds, other.RunTimes.WorkerSeconds)
 	if sum.Move == nil {
 		sum.Move = other.Move
 	}

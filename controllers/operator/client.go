@@ -68,8 +68,12 @@ func (c *podClient) Patch(ctx context.Context, ref facts.PodRef, patch engine.Po
 }
 
 // Delete never forces a deletion: only the node can say that the pod has stopped.
-func (c *podClient) Delete(ctx context.Context, ref facts.PodRef) error {
-	return c.request(http.MethodDelete, ref).Body(&metav1.DeleteOptions{Preconditions: metav1.NewUIDPreconditions(string(ref.UID))}).Do(ctx).Error()
+func (c *podClient) Delete(ctx context.Context, ref facts.PodRef, version string) error {
+	only := metav1.NewUIDPreconditions(string(ref.UID))
+	if version != "" {
+		only.ResourceVersion = &version
+	}
+	return c.request(http.MethodDelete, ref).Body(&metav1.DeleteOptions{Preconditions: only}).Do(ctx).Error()
 }
 
 func (c *podClient) Get(ctx context.Context, ref facts.PodRef) (*corev1.Pod, error) {

@@ -167,6 +167,10 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 		GrantedQueue: pod.Annotations[v1alpha1.AnnotationGrantedQueue],
 		Shape:        &facts.Shape{Size: size, Constraints: node.ConstraintsOf(pod), Class: facts.PriorityClassOf(&pod.Spec)},
 	}
+	expected, err := ExpectedDuration(pod.Annotations)
+	if a.Shape.Declared = (facts.DeclaredTimes{Expected: expected, Deadline: deadlineOf(&pod.Spec)}); err != nil {
+		a.Fault = "The annotation " + err.Error() + "."
+	}
 	a.Priority = a.number(pod, v1alpha1.AnnotationPriority, -1_000_000, 1_000_000)
 	a.Gang = gangOf(pod, member, ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, framework.MaxMembers), 0))
 	if owner != nil && owner.Kind == "Pod" {

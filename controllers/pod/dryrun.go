@@ -65,9 +65,10 @@ func (d *DryRunPod) requestName() string {
 }
 
 // Fingerprint is equal for pods that differ only in the name and UID of their application, their
-// commands, and the values of their variables. Admission seldom tells those apart, so they may share a dry run.
+// commands, their expected durations, and the values of their variables. Admission seldom tells those apart, so they may share a dry run.
 func (d *DryRunPod) Fingerprint() [sha256.Size]byte {
 	plain := d.Template.typed.DeepCopy()
+	delete(plain.Annotations, v1alpha1.AnnotationExpectedDuration)
 	for i := range plain.Spec.Containers {
 		container := &plain.Spec.Containers[i]
 		container.Command, container.Args = nil, nil
@@ -124,7 +125,10 @@ func (t *Template) Admitted(stored *corev1.Pod) (*Admitted, error) {
 	steadySize, _ := resource.OfPod(&steady) // No larger than size, so it is in range.
 
 	admitted := &Admitted{
-		Shape:     &facts.Shape{Size: size, Constraints: needs, Quota: facts.QuotaSubjectOf(stored), Class: facts.PriorityClassOf(&stored.Spec)},
+		Shape: &facts.Shape{
+			Size: size, Constraints: needs, Quota: facts.QuotaSubjectOf(stored), Class: facts.PriorityClassOf(&stored.Spec),
+			Declared: facts.DeclaredTimes{Deadline: deadlineOf(&stored.Spec)},
+		},
 		whole:     stored.Spec.Resources,
 		slack:     size.Sub(steadySize).List(),
 		evictable: evictableInJob(stored),
@@ -137,9 +141,10 @@ func (t *Template) Admitted(stored *corev1.Pod) (*Admitted, error) {
 	return admitted, nil
 }
 
-// For returns a copy that has an application's own labels, since the dry run may have been another's.
-func (a *Admitted) For(app *v1alpha1.Application) *Admitted {
-	own, shape := *a, *a.Shape
+// For returns a copy that has a pod's own labels and expected duration, since the dry run may have been another's.
+func (a *Admitted) For(p *DryRunPod) *Admitted {
+	own, shape, app := *a, *a.Shape, p.Application
+	shape.Declared.Expected, _ = ExpectedDuration(p.Template.typed.Annotations) // Parse has checked it.
 	labels := map[string]string{v1alpha1.LabelApplication: app.Name, v1alpha1.LabelApplicationUID: string(app.UID)}
 	if _, inGang := shape.Constraints.Footprint().Labels[v1alpha1.LabelGang]; inGang {
 		labels[v1alpha1.LabelGang] = string(app.UID)

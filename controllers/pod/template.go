@@ -103,10 +103,11 @@ func (t *Template) check() error {
 	case strings.HasPrefix(spec.PriorityClassName, "system-"):
 		return fmt.Errorf("spec.priorityClassName: %s is for the cluster's own components", spec.PriorityClassName)
 	}
-	if key := ReservedKey(&t.typed.ObjectMeta, spec); key != "" {
+	if key := ReservedKey(&t.typed.ObjectMeta, spec, v1alpha1.AnnotationExpectedDuration); key != "" {
 		return fmt.Errorf("%s: names under %s are Bobbin's to set; use the Application's own fields", key, v1alpha1.Prefix)
 	}
-	return nil
+	_, err := ExpectedDuration(t.typed.Annotations)
+	return err
 }
 
 // ReservedKey returns the first label, annotation, finalizer or scheduling gate whose name

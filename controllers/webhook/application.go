@@ -27,6 +27,9 @@ func (w *webhook) submitApplication(ctx context.Context, r *review) error {
 	if err != nil {
 		return err
 	}
+	if _, err := pod.ExpectedDuration(app.Annotations); err != nil {
+		return refusal{err}
+	}
 	submitter := r.caller()
 	if named := app.Spec.User; named != "" && named != submitter.User {
 		if submitter, err = r.onBehalfOf(named, app); err != nil {

@@ -23,7 +23,7 @@ var quotaGate = corev1.PodSchedulingGate{Name: v1alpha1.GateQuota}
 // for users, and those that submitPod writes afresh. It sees its own work when it is reinvoked.
 var openKeys = []string{
 	v1alpha1.LabelApplication, v1alpha1.LabelRole, v1alpha1.LabelQueue, v1alpha1.LabelPartition,
-	v1alpha1.AnnotationMinCount, v1alpha1.AnnotationPriority, v1alpha1.AnnotationCleanup,
+	v1alpha1.AnnotationMinCount, v1alpha1.AnnotationPriority, v1alpha1.AnnotationCleanup, v1alpha1.AnnotationExpectedDuration,
 	v1alpha1.AnnotationUser, v1alpha1.AnnotationGroups, v1alpha1.AnnotationMaster, v1alpha1.AnnotationSubmitter, v1alpha1.AnnotationRerouted, v1alpha1.GateQuota,
 }
 

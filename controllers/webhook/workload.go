@@ -63,8 +63,9 @@ func (r *review) podsOf(object *framework.Submitted) (pods []*corev1.Pod) {
 }
 
 func askAlike(a, b *corev1.Pod) bool {
-	return maps.Equal(a.Labels, b.Labels) && a.Annotations[v1alpha1.AnnotationPriority] == b.Annotations[v1alpha1.AnnotationPriority] &&
-		a.Annotations[v1alpha1.AnnotationMinCount] == b.Annotations[v1alpha1.AnnotationMinCount]
+	return maps.Equal(a.Labels, b.Labels) && !slices.ContainsFunc(
+		[]string{v1alpha1.AnnotationPriority, v1alpha1.AnnotationMinCount, v1alpha1.AnnotationExpectedDuration},
+		func(key string) bool { return a.Annotations[key] != b.Annotations[key] })
 }
 
 // admitWorkload returns the submitter of an object that has none yet.

@@ -61,6 +61,8 @@ type Application struct {
 	Secondary bool
 	// Workers are the shapes that its master may ask for, so that masters leave room for them.
 	Workers []*Shape
+	// Declared is for all its containers. Its Deadline is the application's own, which counts from its submission.
+	Declared DeclaredTimes
 
 	// Finished takes it out of its queue's counts. Its finished pods stay, up to the bound.
 	Finished bool
@@ -83,8 +85,24 @@ type Shape struct {
 	Size        resource.Vector
 	Constraints *node.Constraints
 	// Quota is set at least for a member of a gang that has yet to be granted.
-	Quota *QuotaSubject
-	Class PriorityClass
+	Quota    *QuotaSubject
+	Class    PriorityClass
+	Declared DeclaredTimes
+}
+
+// LongestTime bounds a declared time, so that sums of them stay far from overflowing.
+const LongestTime = 10 * 365 * 24 * time.Hour
+
+// DeclaredTimes is what users have said of how long work runs. Zero is not stated.
+type DeclaredTimes struct {
+	// Expected is from the annotation bobbin.dev/expected-duration, and Deadline from activeDeadlineSeconds.
+	Expected, Deadline time.Duration
+}
+
+// PastRun is the run times that were stored for an application.
+type PastRun struct {
+	Namespace, Name, User string
+	v1alpha1.RunTimes
 }
 
 // PriorityClass is what admission has copied from a pod's PriorityClass. The zero value is none.

@@ -14,20 +14,20 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
-const defaultPreemptionNoticeSeconds = 15
+const defaultPreemptionNotice = 15 * time.Second
 
 // Cluster is root's settings for the cluster as a whole, with defaults applied.
 type Cluster struct {
 	// Partitions are in the order written, and always include the default one.
-	Partitions       []Partition
-	Rounding         resource.Rounding
-	NodeChoice       v1alpha1.NodeChoice
-	PreemptionNotice time.Duration
+	Partitions []Partition
+	Rounding   resource.Rounding
+	NodeChoice v1alpha1.NodeChoice
 	// DeviceClasses holds the resources that DRA device classes count as, in place of their own.
 	DeviceClasses map[string]corev1.ResourceName
 	// Affinity is the node affinity of a pod that may run in any partition. It is empty if every node may be used.
 	Affinity []corev1.NodeSelectorTerm
 
+	notice       time.Duration
 	nodeSelector labels.Selector
 	rules        []rule
 	trusted      *v1alpha1.Subjects
@@ -80,15 +80,14 @@ func clusterOf(root *v1alpha1.QueueSpec, found *faults) Cluster {
 	}
 	c := Cluster{
 		NodeChoice:   v1alpha1.NodeChoicePack,
+		notice:       defaultPreemptionNotice,
 		nodeSelector: labels.Everything(),
 		rules:        rulesOf(written.PlacementRules, found),
 		trusted:      written.TrustedSubmitters,
 	}
 	c.DeviceClasses = written.DeviceClasses
 	setChoice(&c.NodeChoice, written.NodeChoice, "cluster.nodeChoice", found, v1alpha1.NodeChoicePack, v1alpha1.NodeChoiceSpread)
-	notice := int32(defaultPreemptionNoticeSeconds)
-	setCount(&notice, written.PreemptionNoticeSeconds, "cluster.preemptionNoticeSeconds", found)
-	c.PreemptionNotice = time.Duration(notice) * time.Second
+	setSeconds(&c.notice, written.PreemptionNoticeSeconds, "cluster.preemptionNoticeSeconds", found)
 
 	if written.NodeSelector != nil {
 		var err error

@@ -109,7 +109,9 @@ func (d *division) divideAmong(parent *Queue) {
 	left := own.guaranteed
 	left -= d.serveAmounts(parent, left)
 	left -= d.servePercentages(parent, left)
-	d.serveWeights(parent, left)
+	if !d.serveWeights(parent, left) {
+		d.serveRemainder(parent, left)
+	}
 }
 
 // claiming returns the children that ask for something in the given form.
@@ -157,8 +159,8 @@ func (d *division) servePercentages(parent *Queue, available int64) (served int6
 	return served
 }
 
-// serveWeights passes what a limit cuts from one queue on to its siblings.
-func (d *division) serveWeights(parent *Queue, available int64) {
+// serveWeights passes what a limit cuts from one queue on to its siblings. It reports whether any has a weight.
+func (d *division) serveWeights(parent *Queue, available int64) bool {
 	claims := d.claiming(parent, byWeight)
 	var weights int64
 	for _, c := range claims {
@@ -174,6 +176,18 @@ func (d *division) serveWeights(parent *Queue, available int64) {
 		if c.guaranteed == c.bound {
 			available, weights = available-c.bound, weights-c.guarantee.value
 		}
+	}
+	return len(claims) > 0
+}
+
+// serveRemainder gives nothing that only the rounding of each sibling's percentage has left.
+func (d *division) serveRemainder(parent *Queue, available int64) {
+	var percent int64
+	for _, c := range d.claiming(parent, byPercent) {
+		percent += c.guarantee.value
+	}
+	for _, c := range d.claiming(parent, byRemainder) {
+		d.grant(c, min(available, resource.MulDiv(d.claims[parent.Index].guaranteed, max(resource.Whole-percent, 0), resource.Whole)))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -21,6 +22,7 @@ const NoLimit = math.MaxInt32
 type Policy struct {
 	DefaultPartition string
 	Ordering         v1alpha1.Ordering
+	MaxOvertaken     time.Duration
 	// MaxContainer takes in every ancestor's.
 	MaxContainer   resource.Limit
 	MaxMasterShare resource.Ratio
@@ -39,6 +41,8 @@ type Policy struct {
 	DefaultLifetimeSeconds int32
 	MaxLifetimeSeconds     int32
 	Preemptible            bool
+	MinRun                 time.Duration
+	PreemptionNotice       time.Duration
 	PreemptFor             v1alpha1.PreemptFor
 	PreemptWithin          v1alpha1.PreemptWithin
 
@@ -49,6 +53,7 @@ type Policy struct {
 var rootPolicy = Policy{
 	DefaultPartition: v1alpha1.DefaultPartition,
 	Ordering:         v1alpha1.OrderingFIFO,
+	MaxOvertaken:     48 * time.Hour,
 	MaxMasterShare:   resource.Ratio{Num: resource.Whole / 4, Den: resource.Whole},
 	MinUserShare:     hundredPercent,
 	MaxPriority:      NoLimit,
@@ -102,8 +107,8 @@ func (p *Policy) apply(written *v1alpha1.QueuePolicy, cluster *Cluster, found *f
 		found.invalid("defaultPartition", cluster.checkPartition(name))
 		p.DefaultPartition = name
 	}
-	setChoice(&p.Ordering, written.Ordering, "ordering", found, v1alpha1.OrderingFIFO, v1alpha1.OrderingFair)
-	setChoice(&p.PreemptFor, written.PreemptFor, "preemptFor", found, v1alpha1.PreemptForGuarantee, v1alpha1.PreemptForNever)
+	setChoice(&p.Ordering, written.Ordering, "ordering", found, v1alpha1.OrderingFIFO, v1alpha1.OrderingFair, v1alpha1.OrderingShortestFirst)
+	setChoice(&p.PreemptFor, written.PreemptFor, "preemptFor", found, v1alpha1.PreemptForGuarantee, v1alpha1.PreemptForFairShare, v1alpha1.PreemptForNever)
 	setChoice(&p.PreemptWithin, written.PreemptWithin, "preemptWithin", found,
 		v1alpha1.PreemptNever, v1alpha1.PreemptPriority, v1alpha1.PreemptUserShare, v1alpha1.PreemptPriorityAndUserShare)
 	if len(written.MaxContainer) > 0 {
@@ -121,6 +126,9 @@ func (p *Policy) apply(written *v1alpha1.QueuePolicy, cluster *Cluster, found *f
 	setCount(&p.MaxWaitingApplicationsPerUser, written.MaxWaitingApplicationsPerUser, "maxWaitingApplicationsPerUser", found)
 	setCount(&p.DefaultLifetimeSeconds, written.DefaultLifetimeSeconds, "defaultLifetimeSeconds", found)
 	setCount(&p.MaxLifetimeSeconds, written.MaxLifetimeSeconds, "maxLifetimeSeconds", found)
+	setSeconds(&p.MaxOvertaken, written.MaxOvertakenSeconds, "maxOvertakenSeconds", found)
+	setSeconds(&p.MinRun, written.MinRunSeconds, "minRunSeconds", found)
+	setSeconds(&p.PreemptionNotice, written.PreemptionNoticeSeconds, "preemptionNoticeSeconds", found)
 	p.DefaultPriority = ptr.Deref(written.DefaultPriority, p.DefaultPriority)
 	p.MaxPriority = ptr.Deref(written.MaxPriority, p.MaxPriority)
 	p.Preemptible = ptr.Deref(written.Preemptible, p.Preemptible)
@@ -177,6 +185,12 @@ func setCount(setting, written *int32, field string, found *faults) {
 	default:
 		*setting = *written
 	}
+}
+
+func setSeconds(setting *time.Duration, written *int32, field string, found *faults) {
+	seconds := int32(*setting / time.Second)
+	setCount(&seconds, written, field, found)
+	*setting = time.Duration(seconds) * time.Second
 }
 
 func setChoice[T ~string](setting *T, written T, field string, found *faults, choices ...T) {

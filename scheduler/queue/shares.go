@@ -18,6 +18,8 @@ const (
 	byAmount
 	byPercent
 	byWeight
+	// byRemainder is what all siblings leave. Only root.default has it, while it is not declared.
+	byRemainder
 )
 
 // portion is a guarantee or a limit as written. Its value is an amount, or the numerator of a
@@ -71,7 +73,10 @@ type shares struct {
 	partitions map[string]*shareSet
 }
 
-var noGuarantee = shares{everywhere: shareSet{general: share{guarantee: portion{byWeight, 0}}}}
+var (
+	noGuarantee = shares{everywhere: shareSet{general: share{guarantee: portion{byWeight, 0}}}}
+	remainder   = shares{everywhere: shareSet{general: share{guarantee: portion{byRemainder, 1}}}}
+)
 
 // of returns the share that applies: what is said of the partition comes before what is said of the resource.
 func (s *shares) of(partition string, name resource.Name) share {

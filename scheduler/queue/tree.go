@@ -136,9 +136,9 @@ func Build(source Source) *Tree {
 	t.Root = t.Queues[0]
 	t.Root.Faults = append(t.Root.Faults, clusterFaults...)
 
-	// Whoever declares queues means them to have the whole cluster.
+	// Whoever declares queues means them to have the whole cluster, unless their capacities say otherwise.
 	if q := t.byName[v1alpha1.DefaultQueue]; q.Origin == Implicit && slices.ContainsFunc(t.Root.Children, isDeclared) {
-		q.shares = noGuarantee
+		q.shares = remainder
 	}
 	return t
 }
@@ -189,7 +189,7 @@ func (s *Source) specOf(name string, origin Origin, parent *Queue) (Origin, *v1a
 
 func (t *Tree) resolve(name string, parent *Queue, origin Origin, spec *v1alpha1.QueueSpec) *Queue {
 	q := &Queue{Name: name, Origin: origin, Parent: parent, Policy: rootPolicy, shares: noGuarantee, isParent: parent == nil}
-	if parent != nil {
+	if q.PreemptionNotice = t.notice; parent != nil {
 		q.Policy, q.Stopped, q.gone = parent.inheritable(), parent.Stopped, parent.gone
 	}
 	if origin == Retained || origin == Missing {

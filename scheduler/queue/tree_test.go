@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -56,6 +57,8 @@ func TestInheritance(t *testing.T) {
 	if diff := cmp.Diff(queue.Policy{
 		DefaultPartition:              v1alpha1.DefaultPartition,
 		Ordering:                      v1alpha1.OrderingFair,
+		MaxOvertaken:                  48 * time.Hour,
+		PreemptionNotice:              15 * time.Second,
 		MaxContainer:                  resource.Limit{}.With(resource.CPU, 8000).With(resource.Memory, 1<<30),
 		MaxMasterShare:                resource.Ratio{Num: 1, Den: 4},
 		MinUserShare:                  resource.Ratio{Num: 1, Den: 2},
@@ -93,7 +96,7 @@ func TestEachMistakeIsOneFaultOnItsQueue(t *testing.T) {
 		`root.a: {resources: {cpu: {capacity: 1E}}}`:           `root.a InvalidSetting: resources["cpu"].capacity: 1E is too large to guarantee`,
 		`root.a: {partitions: {spot: {}}}`:                     `root.a InvalidSetting: partitions["spot"]: root declares no partition "spot"`,
 		`{root.a: {defaultPartition: spot}, root.a.x: {}}`:     `root.a InvalidSetting: defaultPartition: root declares no partition "spot"`,
-		`root.a: {ordering: Random}`:                           `root.a InvalidSetting: ordering: "Random" is not one of [FIFO Fair]`,
+		`root.a: {ordering: Random}`:                           `root.a InvalidSetting: ordering: "Random" is not one of [FIFO Fair ShortestFirst]`,
 		`root.a: {userLimitFactor: 0}`:                         "root.a InvalidSetting: userLimitFactor: it must be above 0",
 		`root.a: {maxRunningApplications: -1}`:                 "root.a InvalidSetting: maxRunningApplications: -1 is negative",
 		`root.a: {maxContainer: {cpu: lots}}`:                  `root.a InvalidSetting: maxContainer: "lots" is not an amount of cpu`,

@@ -18,7 +18,7 @@ import (
 // refusals and the CLI all show this one value.
 type Wait struct {
 	Reason v1alpha1.Reason
-	// Message is a few sentences, without times: the limit that binds, with its numbers, and
+	// Message is a few sentences that do not change as time passes: the limit that binds, with its numbers, and
 	// where they apply who holds the room, the place in line, and what would unblock it.
 	Message string
 	// Final means that it is refused and will never be granted.
@@ -99,6 +99,19 @@ type Application struct {
 	CleanupHoldLost bool
 	HeldNodes       []string
 	Usage           facts.Usage
+	RunTimes        v1alpha1.RunTimes
+}
+
+// Start is when work is expected to start. The zero value is no estimate.
+type Start struct {
+	At    time.Time
+	Basis v1alpha1.StartBasis
+}
+
+// Moved reports whether an expected time differs enough from the one that was shown to show it instead:
+// by a minute, and by a quarter of the time that was left. Each change costs a write.
+func Moved(shown, expected, now time.Time) bool {
+	return shown.IsZero() || expected.Sub(shown).Abs() > max(shown.Sub(now)/4, time.Minute)
 }
 
 // Ask is what the scheduler knows of an ask. It shares nothing with the scheduler.

@@ -243,6 +243,17 @@ func (v Vector) DominantShare(whole Vector) float64 {
 	return share
 }
 
+// Dominant names the resource of which v is the largest fraction of whole, leaving out pods.
+func (v Vector) Dominant(whole Vector) (dominant Name) {
+	var most float64
+	for name, amount := range v.All() {
+		if share := float64(amount) / float64(max(whole.Get(name), 1)); share > most && name != Pods {
+			dominant, most = name, share
+		}
+	}
+	return dominant
+}
+
 // combine applies op to each resource. op(0, 0) must be 0.
 func (v Vector) combine(w Vector, op func(a, b int64) int64) Vector {
 	for slot := range v.standard {

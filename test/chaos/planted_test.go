@@ -83,6 +83,7 @@ func TestCheckerCatchesPlantedFaults(t *testing.T) {
 		{11, "and the nodes have", restate(client.ObjectKey{Name: v1alpha1.RootQueue}, queue, func() {
 			queue.Status.Used = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1000")}
 		})},
+		{13, "are held for", restate(r.Key("apart"), app, func() { app.Status.HeldNodes = []string{"any"} })},
 		{7, "took root.capped", again("service", v1alpha1.RoleWorker, "8")},
 		{7, "had no room", again("service", v1alpha1.RoleWorker, "16")},
 		{8, "holds 2 of a gang", remove(r.Pods("band", v1alpha1.RoleWorker)[0].Name, &corev1.Pod{})},

@@ -32,6 +32,7 @@ const (
 	EverythingEnds
 	ChargedPodsCanRun
 	FailuresAreOwn
+	NothingIdlesInVain
 )
 
 // Labels with which a workload may tell the checker more than a spec does.

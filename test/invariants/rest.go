@@ -46,7 +46,7 @@ func (c *Checker) CheckAtRest(s Snapshot) {
 		}
 	}
 	for _, app := range s.Applications {
-		if app.Spec.Workload != nil {
+		if c.checkHeldNodes(app); app.Spec.Workload != nil {
 			c.checkWorkloadAtRest(s, app)
 			continue
 		}
@@ -98,6 +98,15 @@ func (s Snapshot) mayGoOn(app *v1alpha1.Application) bool {
 func saysWhy(conditions []metav1.Condition) bool {
 	waiting := meta.FindStatusCondition(conditions, v1alpha1.ConditionWaiting)
 	return waiting != nil && waiting.Status == metav1.ConditionTrue && waiting.Message != ""
+}
+
+// checkHeldNodes wants nodes to be held only for an application that waits and could start, or that owes a clean-up.
+func (c *Checker) checkHeldNodes(app *v1alpha1.Application) {
+	status := &app.Status
+	waits := saysWhy(status.Conditions) && status.Reason != v1alpha1.ReasonNeverFits && status.Outcome == ""
+	if len(status.HeldNodes) > 0 && (status.State.Final() || !waits && app.Spec.Cleanup == nil) {
+		c.fail(NothingIdlesInVain, "%v are held for %s, which is %s: %s %s", status.HeldNodes, app.Name, status.State, status.Reason, status.Message)
+	}
 }
 
 func (c *Checker) checkApplicationAtRest(s Snapshot, app *v1alpha1.Application, running int32) {

@@ -51,6 +51,10 @@ spec:
       name: User
       priority: 1
       type: string
+    - jsonPath: .status.expectedStartTime
+      name: Expected Start
+      priority: 1
+      type: string
     - jsonPath: .status.message
       name: Message
       priority: 1
@@ -598,6 +602,17 @@ spec:
                     format: int32
                     type: integer
                 type: object
+              expectedStartBasis:
+                description: |-
+                  expectedStartBasis is the least certain thing that the estimate rests on: a Preemption that is under way,
+                  the DeclaredTimes of the work ahead, its PastRuns, or AssumedTimes where nothing is known of it.
+                type: string
+              expectedStartTime:
+                description: |-
+                  expectedStartTime is when an application that has no running worker is expected to be granted what it waits for.
+                  It is an estimate, and is written again only once it has moved by a quarter of the time that is left.
+                format: date-time
+                type: string
               finishTime:
                 description: finishTime is when it reached its final state.
                 format: date-time
@@ -633,6 +648,29 @@ spec:
                 description: reason is the cause of the outcome or, until there is
                   one, of any wait.
                 type: string
+              runTimes:
+                description: runTimes is how long its containers have run. Bobbin
+                  expects later ones to be alike.
+                properties:
+                  expectedSeconds:
+                    description: expectedSeconds is the time that its workers' annotation
+                      gave, or else its masters'.
+                    format: int32
+                    type: integer
+                  gangSize:
+                    description: gangSize is how many of them had to run together,
+                      if more than one.
+                    format: int32
+                    type: integer
+                  masterSeconds:
+                    description: masterSeconds is the typical time of its masters.
+                    format: int32
+                    type: integer
+                  workerSeconds:
+                    description: workerSeconds is the typical time of its workers.
+                    format: int32
+                    type: integer
+                type: object
               startTime:
                 description: startTime is when the application first ran a container.
                 format: date-time

@@ -105,7 +105,7 @@ func (c *Charge) count(op func(a, b resource.Vector) resource.Vector) {
 		return
 	}
 	n.charged[c.Kind] = op(n.charged[c.Kind], c.Size)
-	if c.Leaving {
+	if n.outdateRoom(); c.Leaving {
 		n.leaving = op(n.leaving, c.Size)
 		n.listLeaving(!n.leaving.IsZero())
 	}

@@ -31,8 +31,10 @@ type Node struct {
 	pause    clock.Backoff // Runs after the node has refused a pod, and while it is set aside.
 	setAside bool
 
-	charged [kinds]resource.Vector
-	counted nodeTotals // What it adds to its partition.
+	charged   [kinds]resource.Vector
+	counted   nodeTotals // What it adds to its partition.
+	room      Room
+	recharged bool
 }
 
 // Name returns the node's name, or "" for nil.
@@ -94,12 +96,17 @@ func (n *Node) FitsEmpty(request node.Request) bool {
 func (n *Node) refresh() {
 	c := n.cluster
 	n.listLeaving(false)
-	n.info, n.partition = nil, nil
+	n.outdateRoom()
+	before := n.partition
+	if n.info, n.partition = nil, nil; before != nil {
+		before.Room() // This takes the node's part off.
+	}
 	if info := c.index.Node(n.name); info != nil && info.Present() {
 		n.info, n.partition, n.taints = info, c.partitions[info.Partition()], info.LastingTaints().Key
 	}
 	n.listLeaving(!n.leaving.IsZero())
 	n.recount()
+	n.outdateRoom()
 	if draining := n.Present() && n.info.Draining(); draining != n.draining {
 		n.draining = draining
 		c.changed.Add(n)

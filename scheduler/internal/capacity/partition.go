@@ -16,6 +16,9 @@ type Partition struct {
 	tainted map[node.TaintKey]TaintGroup
 	version uint64
 	leaving ordered.Set[*Node]
+
+	room      Room
+	recharged []*Node // Their parts of room are out of date.
 }
 
 // Size is the resources of some usable nodes.

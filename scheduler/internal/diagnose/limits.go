@@ -57,6 +57,9 @@ func (p *Partition) describeLimit(unit *workload.Unit, v *quota.Violation) *repo
 		return Entry(v, user)
 	case quota.UnboundPods:
 		return reports.Waitf(v1alpha1.ReasonPodPending, "%d of the application's pods are with a kube-scheduler already, which is the most at once", v.Taken)
+	case quota.RepeatedPreemption:
+		return reports.Waitf(v1alpha1.ReasonBackOff, "the gang has been preempted %d times, and backs off until %s so as not to lose more work. "+
+			"To let it finish, give queue %s a minRunSeconds that is as long as it runs or, against other queues, a guarantee that covers it", v.Taken, clockTime(unit.Lead.BackingOffUntil()), f.queue)
 	case quota.UncountedDevices:
 		return reports.Waitf(v1alpha1.ReasonUncountedDevices, "queue %s limits devices, and the claim on device class %q cannot be counted. Give it an exact count, and map the class to a resource in root's deviceClasses",
 			f.queue, unit.UncountedClass())

@@ -3,10 +3,12 @@ package diagnose
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
@@ -33,13 +35,70 @@ func (p *Partition) nodeWait(unit *workload.Unit) *reports.Wait {
 		return p.ruleWait(a)
 	}
 
+	wait := p.roomWait(unit)
+	if wait.Reason == v1alpha1.ReasonNoRoom {
+		wait.Message += p.heldForOthers(unit) + whyNoPreemption(unit)
+		if until := p.Reservations.SparedUntil(a); !until.IsZero() {
+			wait.Message += " What it could preempt has only just started, and is spared until " + clockTime(until) + "."
+		}
+	}
+	return wait
+}
+
+// roomWait says how far the nodes are from having room.
+func (p *Partition) roomWait(unit *workload.Unit) *reports.Wait {
+	a, request := unit.Lead, unit.Lead.Request()
 	var tx capacity.Txn
 	defer tx.Rollback()
 	if tx.Remove(p.Reservations.Oldest(a).Holds()...); unit.Count > 1 {
 		return p.gangWait(unit)
 	}
+	if r, _ := p.Reservations.InTheWay(a); r != nil {
+		return reports.Waitf(v1alpha1.ReasonNoRoom, "only held nodes have room for a container of %s%s%s", withoutPods(request.Size), p.held(a), p.position(a))
+	}
 	return reports.Waitf(v1alpha1.ReasonNoRoom, "no node has room for a container of %s: %s%s%s"+untilRoom,
 		withoutPods(request.Size), p.Cluster.Explain(request), p.held(a), p.position(a))
+}
+
+// heldForOthers says whose hold keeps an ask off nodes that have room for it, and until when. It names no application of another namespace.
+func (p *Partition) heldForOthers(unit *workload.Unit) string {
+	r, nodes := p.Reservations.InTheWay(unit.Lead)
+	if r == nil {
+		return ""
+	}
+	holder := r.Ask().Application()
+	whose := fmt.Sprintf("an application of user %q", holder.Fact().User)
+	if holder.Fact().Namespace == unit.Lead.Application().Fact().Namespace {
+		whose = "application " + holder.Fact().Name
+	}
+	text := fmt.Sprintf(" Free room on %s is held for %s in queue %s", reports.Plural(nodes, "node"), whose, holder.Leaf().Queue().Name())
+	if r.Shown().IsZero() {
+		return text + "."
+	}
+	if text += ", until about " + clockTime(r.Shown()) + "."; unit.Lead.Route() == plans.Delegated {
+		return text
+	}
+	return text + " Work may use it if it is expected to end by then: the annotation " + v1alpha1.AnnotationExpectedDuration + " says how long it runs."
+}
+
+// whyNoPreemption names the resource that keeps a queue from taking back devices that it is guaranteed.
+func whyNoPreemption(unit *workload.Unit) string {
+	view, leaf, devices := unit.Lead.View(), unit.Lead.Application().Leaf(), unit.Amount.All.Extended()
+	if devices.IsZero() || leaf.Policy().PreemptFor == v1alpha1.PreemptForNever {
+		return ""
+	}
+	left := withoutPods(resource.Vector{}.Sub(view.Borrowed(leaf)))
+	short, fits := withoutPods(unit.Amount.All).Fits(left)
+	if fits || !devices.FitsIn(left) {
+		return ""
+	}
+	return fmt.Sprintf(" Nothing is preempted for it: queue %s is guaranteed the %s, but it needs %s %s and has only %s of that guarantee left. Raise the queue's capacity of %s.",
+		leaf.Queue().Name(), devices, resource.Format(short, unit.Amount.All.Get(short)), short, resource.Format(short, max(left.Get(short), 0)), short)
+}
+
+// clockTime writes a time to the minute, rounded up.
+func clockTime(t time.Time) string {
+	return t.Add(time.Minute - 1).UTC().Format("2006-01-02 15:04 MST")
 }
 
 // ruleWait says which rule keeps a container off the nodes that have room for it.

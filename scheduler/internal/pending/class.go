@@ -12,6 +12,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/order"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // Key names an equivalence class. It has all that decides whether nodes and queues take an ask's unit, apart from whose it is.
@@ -44,7 +45,7 @@ func keyOf(a *workload.Ask, isolated bool) Key {
 	case v1alpha1.RoleCleanup:
 		key.urgent, key.starts = true, false
 	}
-	if isolated || key.urgent || key.mixed || a.PodsDiffer() {
+	if isolated || key.urgent || key.mixed || a.PodsDiffer() || !a.BackingOffUntil().IsZero() {
 		key.ask = a
 	}
 	if app.HitUnboundLimit() && key.route == plans.Delegated {
@@ -222,6 +223,20 @@ func (q *Queue) Constraints(yield func(*node.Constraints) bool) {
 			return
 		}
 	}
+}
+
+// AnyFits reports whether some room may be enough for a waiting unit. It says yes if there are many classes.
+func (q *Queue) AnyFits(room resource.Vector) bool {
+	const maxCompared = 64
+	if len(q.byKey) > maxCompared {
+		return true
+	}
+	for _, k := range q.byKey {
+		if new(k.lanes.Oldest().first().Unit()).FitsIn(room) {
+			return true
+		}
+	}
+	return false
 }
 
 // Isolate gives an ask a class of its own, or returns it to the shared one, and reports whether it has moved.

@@ -18,7 +18,11 @@ type AskArrived struct{ Ask *workload.Ask }
 
 func (e AskArrived) apply(q *Queue) {
 	entry := q.asks.Get(&e.Ask.Slot)
-	q.rankApplication(entry.app, entry.lane)
+	if entry.weigh() {
+		q.rankInAllLanes(entry.app)
+	} else {
+		q.rankApplication(entry.app, entry.lane)
+	}
 	for above := entry.lane.user.leaf; above != nil; above = above.parent {
 		above.retry()
 	}

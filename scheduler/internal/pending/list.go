@@ -7,6 +7,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
+	"github.com/bobbin-dev/bobbin/scheduler/order"
 )
 
 // Leaves returns the leaves that have asks, the least served first.
@@ -54,6 +55,36 @@ func (q *Queue) Lanes(leaf *quota.QueueUsage) iter.Seq[*Lane] {
 			}
 		}
 	}
+}
+
+// Waiting is an ask and its place in its leaf.
+type Waiting struct {
+	Ask  *workload.Ask
+	Rank order.Rank
+}
+
+// List returns a leaf's asks, lane by lane, until it has looked at so many. It passes over the lanes whose first ask fails a test.
+func (q *Queue) List(leaf *quota.QueueUsage, most int, test func(*workload.Ask) bool) (list []Waiting, steps int) {
+	for lane := range q.Lanes(leaf) {
+		if steps++; steps > most {
+			break
+		}
+		if !test(lane.first()) {
+			continue
+		}
+		for a := range lane.Asks {
+			if steps++; steps > most {
+				break
+			}
+			list = append(list, Waiting{a, q.RankOf(a)})
+		}
+	}
+	return list, steps
+}
+
+// Sort puts the asks of one leaf in the order of their ranks.
+func Sort(list []Waiting) {
+	slices.SortFunc(list, func(a, b Waiting) int { return a.Rank.Compare(&b.Rank) })
 }
 
 // Asks yields the lane's asks in order.

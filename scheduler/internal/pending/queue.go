@@ -74,6 +74,7 @@ type appEntry struct {
 	// asks holds the application's asks in each lane. They change their place together, however many they are.
 	asks     map[*Lane]*order.Line[*workload.Ask]
 	waitList waitList // For the limit on unbound pods.
+	work     work     // The sum of its asks'.
 }
 
 type askEntry struct {
@@ -83,6 +84,7 @@ type askEntry struct {
 	// isolated says that it found no node for a reason of its own, so it cannot stand for other asks.
 	isolated bool
 	hasPods  bool
+	work     work
 }
 
 // New returns an empty queue.
@@ -103,6 +105,11 @@ func (q *Queue) Partition() *quota.Partition { return q.partition }
 
 // HasPods reports whether any ask in the queue has its pods before their grants, because they are adopted or gated.
 func (q *Queue) HasPods() bool { return q.withPods > 0 }
+
+// HasApplication reports whether an application has an ask in the queue.
+func (q *Queue) HasApplication(app *workload.Application) bool {
+	return q.apps.Get(&app.Account().Slot) != nil
+}
 
 // HasUser reports whether a user has an ask in the queue.
 func (q *Queue) HasUser(u *quota.UserUsage) bool { return q.users.Get(&u.Slot) != nil }
@@ -183,6 +190,7 @@ func (q *Queue) Remove(a *workload.Ask) bool {
 	}
 	app, l := e.app, e.lane
 	e.line.Leave()
+	e.setWork(work{})
 	if e.hasPods {
 		q.withPods--
 	}
@@ -253,6 +261,14 @@ func (q *Queue) Next() *workload.Ask {
 func (q *Queue) Overtaken(next *workload.Ask) *workload.Ask {
 	if first := q.top.First(q.open.With(q.unreserved)).Value.first(); first != next {
 		return first
+	}
+	return nil
+}
+
+// FirstUnreserved returns the first ask that fits on no node and has no reservation yet, or nil.
+func (q *Queue) FirstUnreserved() *workload.Ask {
+	if first := q.top.First(q.unreserved); first != nil {
+		return first.Value.first()
 	}
 	return nil
 }

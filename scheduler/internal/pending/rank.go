@@ -29,14 +29,65 @@ func userTurn(u *quota.UserUsage) float64 {
 	return max(u.Used().DominantShare(u.Leaf().Partition().Available())/u.Weight().Float(), math.SmallestNonzeroFloat64)
 }
 
+// work is what ShortestFirst ranks by. It is zero under the other orderings.
+type work struct {
+	amount  float64
+	overdue int
+}
+
+func (e *askEntry) setWork(now work) {
+	sum := &e.app.work
+	sum.amount, sum.overdue = max(sum.amount+now.amount-e.work.amount, 0), sum.overdue+now.overdue-e.work.overdue
+	e.work = now
+}
+
+// weigh works out an ask's work afresh, and reports whether that has changed.
+func (e *askEntry) weigh() bool {
+	before, now := e.work, work{}
+	if a := e.line.Value; a.Application().Leaf().Policy().Ordering == v1alpha1.OrderingShortestFirst {
+		if now.amount = a.Work(); a.Overdue() {
+			now.overdue = 1
+		}
+	}
+	e.setWork(now)
+	return now != before
+}
+
 // applicationRank orders by priority, then by the leaf's ordering, then by age.
-func applicationRank(app *workload.Application) order.Rank {
-	submitted, arrival := app.Age()
-	rank := order.Rank{Priority: -int64(app.Priority()), Age: submitted.UnixMicro(), Name: arrival}
-	if leaf := app.Leaf(); leaf.Policy().Ordering == v1alpha1.OrderingFair {
-		rank.Share = app.Account().Used().DominantShare(leaf.Partition().Available())
+func applicationRank(e *appEntry) order.Rank {
+	submitted, arrival := e.app.Age()
+	rank := order.Rank{Priority: -int64(e.app.Priority()), Age: submitted.UnixMicro(), Name: arrival}
+	switch leaf := e.app.Leaf(); leaf.Policy().Ordering {
+	case v1alpha1.OrderingFair:
+		rank.Share = e.app.Account().Used().DominantShare(leaf.Partition().Available())
+	case v1alpha1.OrderingShortestFirst:
+		if rank.Share = e.work.amount; e.work.overdue > 0 {
+			rank.Share = -1
+		}
+	case v1alpha1.OrderingFIFO:
 	}
 	return rank
+}
+
+// RankOf returns the place of an ask in its leaf. The ask must be in the queue.
+func (q *Queue) RankOf(a *workload.Ask) order.Rank {
+	e := q.asks.Get(&a.Slot)
+	rank := e.app.asks[e.lane].Rank()
+	rank.Turn, rank.Part = e.lane.user.turn, a.Arrival()
+	return rank
+}
+
+// Precedes reports whether one ask in the queue is served before another.
+func (q *Queue) Precedes(a, b *workload.Ask) bool {
+	if first, second := a.Application().Leaf(), b.Application().Leaf(); first != second {
+		return q.KeyOf(a).urgent || CompareLeaves(first, second) < 0
+	}
+	return a != b && (q.KeyOf(a).urgent || new(q.RankOf(a)).Compare(new(q.RankOf(b))) < 0)
+}
+
+// CompareLeaves returns a negative number if one leaf is served before another, and a positive one if after.
+func CompareLeaves(a, b *quota.QueueUsage) int {
+	return new(queueRank(a.Below(b))).Compare(new(queueRank(b.Below(a))))
 }
 
 // ranksByUsage reports whether a leaf's applications must be ranked again when their usage changes.
@@ -99,7 +150,7 @@ func (q *Queue) rankLane(l *Lane) {
 }
 
 func (q *Queue) rankApplication(e *appEntry, l *Lane) {
-	rank := applicationRank(e.app)
+	rank := applicationRank(e)
 	rank.Part = e.asks[l].Head().Rank().Part
 	e.asks[l].Join(&l.apps, rank)
 	q.rankLane(l)

@@ -85,6 +85,8 @@ func (q *Queue) MarkOverLimit(a *workload.Ask, v *quota.Violation) {
 		// This limit depends on the leaf's settings, so it does not hold for the class in other leaves.
 		l.wait(&at.waitList, &leaf.lanes)
 		leaf.waitList.hidden.Add(&leaf.lanes)
+	case quota.RepeatedPreemption:
+		l.wait(&at.waitList, nil)
 	case quota.UserLimit:
 		l.wait(&l.user.waitList, nil)
 	default:

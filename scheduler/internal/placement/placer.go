@@ -95,15 +95,27 @@ type LocalityWait struct {
 // Place finds nodes for all of a unit or for none of it. It may use the holds that are its own.
 func (p *Placer) Place(unit *workload.Unit, own []capacity.Charge) (result Result) {
 	dependent := p.DependsOnPods(unit)
-	if unit.IsGang() || dependent {
+	switch {
+	case unit.IsGang() && !dependent && exceedsRoom(unit, len(own) > 0):
+		result.Failure = ForClass
+	case unit.IsGang() || dependent:
 		result = p.placeTentatively(unit, own, dependent)
-	} else {
+	default:
 		p.placeOne(unit.Lead, &result)
 	}
 	if result.Failure != None && p.Constrained(unit.Lead) {
 		result.Obstacles.Constrained = true
 	}
 	return result
+}
+
+// exceedsRoom reports whether a unit needs more than all of its partition's nodes have free, with or without what is held.
+func exceedsRoom(unit *workload.Unit, withHeld bool) bool {
+	room := unit.Lead.Application().Leaf().Partition().Nodes().Room()
+	if withHeld {
+		return !unit.FitsIn(room.Unused)
+	}
+	return !unit.FitsIn(room.Free)
 }
 
 // placeTentatively places a unit that needs a transaction: to set its own holds aside, or for its members to see one another.

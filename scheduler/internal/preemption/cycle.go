@@ -3,8 +3,8 @@
 // A cycle plans afresh every preemption whose victims have not been deleted yet, and prefers victims that have
 // notice already. So a notice stands exactly while something needs it, and when it is up the need has just been checked.
 //
-// A queue preempts only up to its guarantee, and a user only up to their share. Victims come only from queues and users
-// that have more than that, so the pods that a preemption starts cannot be preempted in turn by the same rule.
+// Two leaves are judged by the sibling queues that they are in or below. One of those preempts only up to its guarantee or its
+// fair share, and a user only up to their share. Victims come only from queues and users that have more than that, so the pods that a preemption starts cannot be preempted in turn by the same rule.
 // Evicting a large container or a gang can leave its queue below its guarantee. That queue still cannot preempt to
 // restart it, because running it would take the queue past its guarantee.
 package preemption
@@ -12,11 +12,14 @@ package preemption
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/placement"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
@@ -45,6 +48,7 @@ type Proposal struct {
 
 // Inputs is what a cycle reads.
 type Inputs struct {
+	Clock        *clock.Clock
 	Partition    *quota.Partition
 	Workloads    *workload.Store
 	Pending      *pending.Queue
@@ -60,12 +64,13 @@ type Cycle struct {
 	gangExtended bool // A gang has been given the steps that it needs.
 
 	borrowers []borrower
-	holders   map[*quota.QueueUsage][]*workload.Application // A leaf's applications, the first to lose first.
-	weights   map[*quota.QueueUsage]float64                 // The sum of a leaf's active users' weights.
+	holders   map[*quota.QueueUsage][]holder // A leaf's applications, the first to lose first.
+	weights   map[*quota.QueueUsage]float64  // The sum of a leaf's active users' weights.
 	freeing   []freeingNode
 	searched  map[string]int // How many of those have no room for a signature.
 	failed    sets.Set[searchKey]
 	disrupted map[*budget]int32
+	spared    map[facts.AskID]time.Time
 }
 
 // freeingNode is a node where resources are coming free.
@@ -78,17 +83,18 @@ type freeingNode struct {
 
 // searchKey is equal for searches that fail together.
 type searchKey struct {
-	class         *pending.Class
-	reason        reservation.Reason
-	scope, parent *quota.QueueUsage
-	user          *quota.UserUsage
+	class        *pending.Class
+	reason       reservation.Reason
+	leaf, parent *quota.QueueUsage
+	within       int
+	user         *quota.UserUsage
 }
 
 // NewCycle begins a cycle.
 func NewCycle(in Inputs) *Cycle {
 	c := &Cycle{
-		in: in, steps: MaxSteps, holders: map[*quota.QueueUsage][]*workload.Application{}, weights: map[*quota.QueueUsage]float64{},
-		searched: map[string]int{}, failed: sets.New[searchKey](), disrupted: map[*budget]int32{},
+		in: in, steps: MaxSteps, holders: map[*quota.QueueUsage][]holder{}, weights: map[*quota.QueueUsage]float64{},
+		searched: map[string]int{}, failed: sets.New[searchKey](), disrupted: map[*budget]int32{}, spared: map[facts.AskID]time.Time{},
 	}
 	c.findBorrowers()
 	for n := range in.Partition.Nodes().NodesWithLeavingPods() {
@@ -105,11 +111,15 @@ func NewCycle(in Inputs) *Cycle {
 // StepsUsed returns how much of MaxSteps the cycle has used.
 func (c *Cycle) StepsUsed() int { return min(max(MaxSteps-c.steps, 0), MaxSteps) }
 
+// Spared returns, for each ask that a container was spared from for being young, the first time at which one no longer will be.
+func (c *Cycle) Spared() map[facts.AskID]time.Time { return c.spared }
+
 // Proposals yields one for each waiting unit of a leaf that has a right to resources and can be given them.
 // The caller must apply each proposal before it takes the next.
 func (c *Cycle) Proposals(leaf *quota.QueueUsage) iter.Seq[Proposal] {
 	return func(yield func(Proposal) bool) {
-		acrossQueues := (len(c.borrowers) > 0 || c.in.Reservations.AnyStarving()) && !leaf.Guaranteed().IsZero()
+		acrossQueues := (len(c.borrowers) > 0 || c.in.Reservations.AnyStarving()) &&
+			(!leaf.Below(c.in.Partition.Root()).Guaranteed().IsZero() || leaf.Policy().PreemptFor == v1alpha1.PreemptForFairShare)
 		if within := leaf.Policy().PreemptWithin; !acrossQueues && (within == v1alpha1.PreemptNever || within == "") {
 			return
 		}
@@ -163,7 +173,7 @@ func (c *Cycle) propose(a *workload.Ask) (Proposal, bool) {
 	if own != nil && own.Reason() == reservation.Starvation {
 		extraQuota = resource.Vector{}
 	}
-	for _, reason := range [...]reservation.Reason{reservation.Guarantee, reservation.Priority, reservation.UserShare} {
+	for _, reason := range [...]reservation.Reason{reservation.Guarantee, reservation.FairShare, reservation.Priority, reservation.UserShare} {
 		if !c.entitled(a, reason, extraQuota) {
 			continue
 		}
@@ -187,26 +197,45 @@ func (c *Cycle) entitled(a *workload.Ask, reason reservation.Reason, extraQuota 
 			return false
 		}
 		holders := c.holdersIn(leaf)
-		return len(holders) > 0 && holders[0].Priority() < app.Priority()
+		return len(holders) > 0 && holders[0].app.Priority() < app.Priority()
 	case reservation.UserShare:
-		return allowed(v1alpha1.PreemptUserShare) && c.withinShare(user, extraQuota) && slices.ContainsFunc(c.holdersIn(leaf), func(other *workload.Application) bool {
+		return allowed(v1alpha1.PreemptUserShare) && c.withinShare(user, extraQuota) && slices.ContainsFunc(c.holdersIn(leaf), func(other holder) bool {
 			c.steps--
-			return other.Account().User() != user && !c.withinShare(other.Account().User(), resource.Vector{})
+			return other.app.Account().User() != user && !c.withinShare(other.app.Account().User(), resource.Vector{})
+		})
+	case reservation.FairShare:
+		return leaf.Policy().PreemptFor == v1alpha1.PreemptForFairShare && slices.ContainsFunc(c.borrowers, func(b borrower) bool {
+			c.steps--
+			return b.leaf != leaf && wouldHave(leaf.Below(b.leaf), extraQuota) < excess(b.leaf.Below(leaf))
 		})
 	}
-	return leaf.Policy().PreemptFor != v1alpha1.PreemptForNever && a.View().WithinGuarantee(leaf, extraQuota) &&
-		(len(c.borrowers) > 0 || c.in.Reservations.AnyStarving())
+	// A queue that never preempts still takes back what is only held.
+	return (len(c.borrowers) > 0 && leaf.Policy().PreemptFor != v1alpha1.PreemptForNever || c.in.Reservations.AnyStarving()) &&
+		len(withinGuarantee(a, extraQuota)) > 0
+}
+
+// withinGuarantee lists the ask's leaf and those of its ancestors below the root that would be within their guarantee with some quota more.
+func withinGuarantee(a *workload.Ask, more resource.Vector) (queues []*quota.QueueUsage) {
+	for q := a.Application().Leaf(); q.Parent() != nil; q = q.Parent() {
+		if a.View().WithinGuarantee(q, more) {
+			queues = append(queues, q)
+		}
+	}
+	return queues
 }
 
 func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extraQuota resource.Vector) (Proposal, bool) {
 	a := unit.Lead
 	leaf, view := a.Application().Leaf(), a.View()
-	key := searchKey{class: c.in.Pending.ClassOf(a), reason: reason, scope: leaf, parent: leaf.Parent()}
-	if reason != reservation.Guarantee {
+	s := search{cycle: c, unit: *unit, reason: reason, view: view, leaf: leaf, extraQuota: extraQuota}
+	key := searchKey{class: c.in.Pending.ClassOf(a), reason: reason, leaf: leaf}
+	if reason == reservation.Guarantee {
+		// Sibling leaves that are both within their guarantee, or both not, have the same victims.
+		if s.within = withinGuarantee(a, extraQuota); leaf.Policy().PreemptFor != v1alpha1.PreemptForNever && !leaf.NearlyServed() {
+			key.leaf, key.parent, key.within = nil, leaf.Parent(), len(s.within)
+		}
+	} else if reason != reservation.FairShare {
 		key.user = a.Application().Account().User()
-	}
-	for reason == reservation.Guarantee && key.scope.Parent() != nil && view.WithinGuarantee(key.scope, extraQuota) {
-		key.scope = key.scope.Parent()
 	}
 	// Victims would die for nothing if the API server, or a kube-scheduler, went on refusing the pod.
 	if c.failed.Has(key) || a.IsExternalMaster() || a.HasCleanupHold() || !unit.MayPreempt() || a.Route() == plans.Delegated && a.NotStarted() != nil && a.NotStarted().WaitingReason != "" {
@@ -220,7 +249,7 @@ func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extra
 	if violation.Blocks() && violation.Kind != quota.QueueLimit {
 		return Proposal{}, false
 	}
-	s := search{cycle: c, unit: *unit, reason: reason, view: view, leaf: leaf, scope: key.scope, own: request.Own.All}
+	s.own = request.Own.All
 	proposal, found := s.run(violation.Blocks())
 	// A queue's limit says nothing about asks of other leaves.
 	if !found && !violation.Blocks() && !c.unlikeItsClass(a) {

@@ -1,9 +1,11 @@
 package preemption
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/reservation"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
@@ -20,19 +22,41 @@ func (s *search) mayEvict(c *workload.Container, lack resource.Vector, chosen []
 	switch {
 	case useful.IsZero():
 		return false
-	case s.reason == reservation.Guarantee:
-		return s.mayEvictFromOtherQueue(c, useful, chosen)
+	case s.reason.AcrossQueues():
+		return s.mayEvictFromOtherQueue(c, useful, chosen) && !s.tooYoung(c)
 	}
-	return s.mayEvictFromOwnQueue(c, chosen)
+	return s.mayEvictFromOwnQueue(c, chosen) && !s.tooYoung(c)
+}
+
+// tooYoung reports whether a container is spared because it has not run for long enough, and has a cycle run when it has.
+func (s *search) tooYoung(c *workload.Container) bool {
+	leaf := leafOf(c)
+	until := c.Since().Add(leaf.Policy().MinRun)
+	if s.reason == reservation.FairShare || s.reason == reservation.Guarantee && s.unit.Count == 1 && s.leaf.Below(leaf).NearlyServed() {
+		until = clock.Later(until, c.SparedUntil())
+	}
+	if s.cycle.in.Clock.Due(until) {
+		return false
+	}
+	waiter := s.unit.Lead.ID()
+	s.cycle.spared[waiter] = clock.Earlier(cmp.Or(s.cycle.spared[waiter], until), until)
+	return true
+}
+
+// mayTakeFrom reports whether the unit may take anything from another leaf.
+func (s *search) mayTakeFrom(leaf *quota.QueueUsage) bool {
+	return leaf != s.leaf && s.leaf.Policy().PreemptFor != v1alpha1.PreemptForNever &&
+		(s.reason == reservation.FairShare || slices.Contains(s.within, s.leaf.Below(leaf)))
 }
 
 func (s *search) mayEvictFromOtherQueue(c *workload.Container, useful resource.Vector, chosen []*workload.Container) bool {
 	leaf := leafOf(c)
-	if leaf == s.leaf || !preemptible(leaf) || !s.scope.Contains(leaf) {
+	if !s.mayTakeFrom(leaf) || !preemptible(leaf) {
 		return false
 	}
 	// A queue counts as within its guarantee whatever its number of pods, so pod slots are taken back only within that number.
-	if s.unit.Amount.All.Get(resource.Pods) > s.leaf.Guaranteed().Sub(s.leaf.Used()).Sub(s.leaf.Usage().Reserved.All).Get(resource.Pods) {
+	ours, theirs := s.leaf.Below(leaf), leaf.Below(s.leaf)
+	if s.unit.Amount.All.Get(resource.Pods) > ours.Guaranteed().Sub(ours.Used()).Sub(ours.Usage().Reserved.All).Get(resource.Pods) {
 		useful = useful.With(resource.Pods, 0)
 	}
 	// Every queue on the victim's side must be borrowing, or it is only using what its siblings lend it.
@@ -41,7 +65,19 @@ func (s *search) mayEvictFromOtherQueue(c *workload.Container, useful resource.V
 			return false
 		}
 	}
-	return true
+	return s.reason == reservation.Guarantee ||
+		wouldHave(ours, s.extraQuota) <= excessWith(theirs, s.leftAfter(c, chosen, theirs.Usage(), func(other *workload.Container) bool { return theirs.Contains(leafOf(other)) }))
+}
+
+// leftAfter returns what stays of a usage once a container has gone in addition to the chosen ones. counts says which are part of that usage.
+func (s *search) leftAfter(c *workload.Container, chosen []*workload.Container, usage quota.Usage, counts func(*workload.Container) bool) resource.Vector {
+	left := usage.Staying()
+	for _, other := range slices.Concat(chosen, s.withOthers(c, chosen)) {
+		if charged, _ := other.Quota(); counts(other) {
+			left = left.Sub(charged)
+		}
+	}
+	return left
 }
 
 // borrowed returns what a queue would use beyond its guarantee without the chosen containers, on the nodes that matter for one more.
@@ -79,12 +115,7 @@ func (s *search) mayEvictFromOwnQueue(c *workload.Container, chosen []*workload.
 		return false
 	}
 	// A user who was pushed below their share would preempt in turn.
-	left := user.Usage().Staying()
-	for _, other := range slices.Concat(chosen, s.withOthers(c, chosen)) {
-		if charged, _ := other.Quota(); other.Ask().Application().Account().User() == user {
-			left = left.Sub(charged)
-		}
-	}
+	left := s.leftAfter(c, chosen, user.Usage(), func(other *workload.Container) bool { return other.Ask().Application().Account().User() == user })
 	return s.cycle.compareWithShare(user, left) >= 0
 }
 

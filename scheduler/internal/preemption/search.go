@@ -24,10 +24,10 @@ type search struct {
 	reason reservation.Reason
 	view   *quota.View
 	leaf   *quota.QueueUsage
-	// scope is the queue that victims must be below: the first, from the leaf
-	// up, that the unit would take past its guarantee, or else the root.
-	scope *quota.QueueUsage
-	own   resource.Vector // The quota of the unit's reservation against starvation.
+	// within lists those of the unit's queues that it leaves within their guarantee, and extraQuota is what it adds to them.
+	within     []*quota.QueueUsage
+	extraQuota resource.Vector
+	own        resource.Vector // The quota of the unit's reservation against starvation.
 
 	// dependent says that pods can be in the unit's way by more than the room that they take.
 	dependent bool

@@ -27,16 +27,17 @@ type candidate struct {
 	victims []*workload.Container
 	// Its cost, the weightiest first.
 	masters, violations, withoutNotice int
+	workLost                           float64
 }
 
 func (c *candidate) cheaper(other *candidate) bool {
 	return cmp.Or(cmp.Compare(c.masters, other.masters), cmp.Compare(c.violations, other.violations),
-		cmp.Compare(c.withoutNotice, other.withoutNotice), cmp.Compare(len(c.victims), len(other.victims))) < 0
+		cmp.Compare(min(c.withoutNotice, 1), min(other.withoutNotice, 1)), cmp.Compare(c.workLost, other.workLost), cmp.Compare(len(c.victims), len(other.victims))) < 0
 }
 
 // roomOn returns the room that a node will have for a preemption once some more victims have gone.
 func (s *search) roomOn(n *capacity.Node, victims ...*workload.Container) resource.Vector {
-	room := n.FreeAfterTermination().Add(s.cycle.in.Reservations.Displaceable(n))
+	room := n.FreeAfterTermination().Add(s.cycle.in.Reservations.Displaceable(n, &s.unit, s.reason))
 	for _, c := range victims {
 		if c.Node() == n {
 			room = room.Add(c.SizeOnNode())
@@ -63,7 +64,8 @@ func (s *search) clearNode(f *placement.Filter) *capacity.Node {
 			if size.FitsIn(room) && f.Suits(next.node) && s.fitsWithout(f, next.node, room, nil) {
 				return next.node
 			}
-			next.atMost, next.known = room, !s.placed // What is only tried out may be rolled back.
+			// What is only tried out may be rolled back, and a hold may yield to one unit and not to another.
+			next.atMost, next.known = room, !s.placed && !c.in.Reservations.Starves(next.node)
 		}
 		c.steps--
 	}
@@ -195,7 +197,9 @@ func (s *search) victimsOn(f *placement.Filter, n *capacity.Node) *candidate {
 	option := &candidate{node: n, victims: victims, violations: s.cycle.violations(victims...)}
 	for _, c := range victims {
 		option.masters += oneIf(isMaster(c))
-		option.withoutNotice += oneIf(!c.HasNotice())
+		if !c.HasNotice() {
+			option.withoutNotice, option.workLost = option.withoutNotice+1, option.workLost+c.WorkLost()
+		}
 	}
 	return option
 }
@@ -263,20 +267,21 @@ func (s *search) distantObstacles(f *placement.Filter) []*workload.Container {
 // evictionOrder returns the containers on a node that could be victims, the first to go first.
 func (s *search) evictionOrder(n *capacity.Node, lack resource.Vector) []*workload.Container {
 	type ranked struct {
-		container    *workload.Container
-		tier         int
-		help, excess float64
+		container          *workload.Container
+		tier               int
+		help, excess, lost float64
 	}
 	var list []ranked
 	for c := range s.cycle.in.Workloads.ContainersOn(n) {
 		if s.cycle.steps--; s.mayEvict(c, lack, nil) {
-			tier := 8*oneIf(isMaster(c)) + 4*oneIf(s.cycle.violations(c) > 0) + 2*oneIf(!c.HasNotice()) + oneIf(c.Ask().Gang() != nil)
-			list = append(list, ranked{c, tier, c.SizeOnNode().Min(lack).DominantShare(lack), excess(leafOf(c))})
+			tier := 16*oneIf(isMaster(c)) + 8*oneIf(s.cycle.violations(c) > 0) + 4*oneIf(!c.HasNotice()) + 2*oneIf(!c.EndsWithinNotice()) + oneIf(c.Ask().Gang() != nil)
+			list = append(list, ranked{c, tier, c.SizeOnNode().Min(lack).DominantShare(lack), excess(leafOf(c)), c.WorkLost()})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b ranked) int {
+		first, second := a.container.Ask().Application(), b.container.Ask().Application()
 		return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(b.help, a.help), cmp.Compare(b.excess, a.excess),
-			losesFirst(a.container.Ask().Application(), b.container.Ask().Application()))
+			cmp.Compare(first.Priority(), second.Priority()), cmp.Compare(a.lost, b.lost), losesFirst(first, second))
 	})
 	containers := make([]*workload.Container, len(list))
 	for i := range list {

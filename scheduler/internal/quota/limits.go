@@ -1,6 +1,8 @@
 package quota
 
 import (
+	"slices"
+
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -9,7 +11,7 @@ import (
 // LimitKind is a limit that can keep a request from being granted.
 type LimitKind uint8
 
-// The limits. Package workload checks the last one.
+// The limits. Package workload checks the last two.
 const (
 	NoLimit LimitKind = iota
 	RunningApplications
@@ -23,6 +25,7 @@ const (
 	QueueLimit
 	UncountedDevices
 	UnboundPods
+	RepeatedPreemption
 )
 
 // Violation is the first limit that a request would pass, with its figures. The zero value is none.
@@ -53,6 +56,8 @@ type Request struct {
 	Own Amount
 	// HasReservation exempts it from the quota that is kept for a request ahead of it.
 	HasReservation bool
+	// MayUseKept lists the queues where it is exempt from that because it will not delay the request ahead.
+	MayUseKept []*QueueUsage
 	// Forecast, which may be nil, is counted as if it had been granted.
 	Forecast *Forecast
 }
@@ -135,7 +140,7 @@ func (r *Request) checkQueues(v *View) Violation {
 		if violation := q.check(QueueLimit, limit, taken, wanted); violation.Blocks() {
 			return violation
 		}
-		if q.kept.ask == "" || q.kept.ask == r.Ask || r.HasReservation || v != q.partition.whole && v != q.partition.ViewFor(q.kept.constraints) {
+		if q.kept.ask == "" || q.kept.ask == r.Ask || r.HasReservation || slices.Contains(r.MayUseKept, q) || v != q.partition.whole && v != q.partition.ViewFor(q.kept.constraints) {
 			continue
 		}
 		if violation := q.check(QueueLimit, limit, taken.Add(q.kept.amount), wanted); violation.Blocks() {

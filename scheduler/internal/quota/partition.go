@@ -27,6 +27,7 @@ type Partition struct {
 	views
 	redivide clock.Timer
 
+	keeping      ordered.Set[*QueueUsage]
 	workerShapes ordered.Set[*WorkerShape]
 	shapesByName map[string]*WorkerShape
 }
@@ -42,6 +43,12 @@ func (p *Partition) Config() *queue.Partition { return &p.config }
 
 // Available returns the resources that the queues divide.
 func (p *Partition) Available() resource.Vector { return p.whole.size.Available }
+
+// Root returns the usage of the root queue.
+func (p *Partition) Root() *QueueUsage { return p.root }
+
+// KeepsQuota reports whether any queue keeps quota for a request that has met its limit.
+func (p *Partition) KeepsQuota() bool { return p.keeping.Len() > 0 }
 
 // Leaves yields the queues that have accounts of their own in the partition, in the tree's order.
 func (p *Partition) Leaves(yield func(*QueueUsage) bool) {

@@ -71,6 +71,15 @@ func (q *QueueUsage) Contains(other *QueueUsage) bool {
 	return other == q
 }
 
+// Below returns the queue, or its ancestor, that is a child of the lowest queue which contains another too.
+// If one contains the other it is the queue itself.
+func (q *QueueUsage) Below(other *QueueUsage) *QueueUsage {
+	for q.parent != nil && !q.parent.Contains(other) {
+		q = q.parent
+	}
+	return q
+}
+
 // MultipleOfGuarantee returns how many times the guarantee an amount is, in its dominant
 // resource. Any amount of a resource of which the queue is guaranteed nothing is more than once.
 func (q *QueueUsage) MultipleOfGuarantee(amount resource.Vector) float64 {
@@ -97,10 +106,36 @@ func (q *QueueUsage) AddPending(size resource.Vector, count int32) {
 func (q *QueueUsage) KeptFor() facts.AskID { return q.kept.ask }
 
 // Keep keeps quota for a request that has met the queue's limit, as it comes free.
-func (q *QueueUsage) Keep(r *Request) { q.kept = keptQuota{r.Ask, r.Amount.All, r.Constraints} }
+func (q *QueueUsage) Keep(r *Request) {
+	q.kept = keptQuota{r.Ask, r.Amount.All, r.Constraints}
+	q.partition.keeping.Add(q)
+}
 
 // StopKeeping undoes Keep.
-func (q *QueueUsage) StopKeeping() { q.kept = keptQuota{} }
+func (q *QueueUsage) StopKeeping() {
+	if q.kept.ask != "" {
+		q.kept = keptQuota{}
+		q.partition.keeping.Remove(q)
+	}
+}
+
+// NearlyServed reports whether the queue uses at least three quarters of its guarantee.
+func (q *QueueUsage) NearlyServed() bool { return q.all.Staying().DominantShare(q.guaranteed) >= 0.75 }
+
+// Leaves yields the queue, or those below it, that have accounts of their own.
+func (q *QueueUsage) Leaves(yield func(*QueueUsage) bool) { q.walkLeaves(yield) }
+
+func (q *QueueUsage) walkLeaves(yield func(*QueueUsage) bool) bool {
+	if len(q.users) > 0 && !yield(q) {
+		return false
+	}
+	for child := range q.queue.children.All() {
+		if child.accounts > 0 && !child.usage[q.partition].walkLeaves(yield) {
+			return false
+		}
+	}
+	return true
+}
 
 // reconfigure follows a change of the queue's settings or of the partition's size.
 func (q *QueueUsage) reconfigure() {

@@ -1,13 +1,16 @@
 // Package reservation owns the reservations of a partition. A reservation is made for one unit that fits on no node yet.
 // It is a hold on a node for each container, the same quota in the unit's queues, and any victims that are to make way.
 //
-// A hold is charged to its node at once, so others can use only what the unit will not need.
+// A hold is charged to its node at once, so granting in order, preemption and the extender all keep out of it. One against
+// starvation promises an amount by a time: it moves whenever other nodes would do better, and is lent to work that will be gone by then.
 package reservation
 
 import (
 	"iter"
 	"slices"
+	"time"
 
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
@@ -28,11 +31,16 @@ const (
 	Starvation Reason = iota
 	// Guarantee takes resources back from other queues, for one that is below its guarantee.
 	Guarantee
+	// FairShare takes them from queues that have borrowed more, for their guarantee, than the unit's would.
+	FairShare
 	// Priority takes them from applications of lower priority in the same leaf.
 	Priority
 	// UserShare takes them from users of the same leaf who have more than their share.
 	UserShare
 )
+
+// AcrossQueues reports whether the victims are in other queues.
+func (r Reason) AcrossQueues() bool { return r == Guarantee || r == FairShare }
 
 // Reservation is resources that are promised to one unit.
 type Reservation struct {
@@ -44,12 +52,17 @@ type Reservation struct {
 	// dependent says that other pods, or its claims, may keep it off its nodes when they have room.
 	dependent bool
 
-	holds   []capacity.Charge
-	holders []*workload.Ask // Whom each hold is for.
-	amount  quota.Amount
-	taints  node.TaintKey                    // Those of its first node, when it was made.
-	victims ordered.Set[*workload.Container] // Until they have stopped.
-	timer   clock.Timer
+	holds    []capacity.Charge
+	holders  []*workload.Ask        // Whom each hold is for.
+	totals   []capacity.Charge      // The sum of its holds on each node.
+	position map[*capacity.Node]int // In totals.
+	amount   quota.Amount
+	taints   node.TaintKey                    // Those of its first node, when it was made.
+	victims  ordered.Set[*workload.Container] // Until they have stopped.
+	timer    clock.Timer
+	// at is when the unit is expected to start, or zero if that is not known.
+	at time.Time
+	promise
 }
 
 // Ask returns the lead of the reservation's unit.
@@ -57,6 +70,9 @@ func (r *Reservation) Ask() *workload.Ask { return r.ask }
 
 // Reason returns why the reservation was made.
 func (r *Reservation) Reason() Reason { return r.reason }
+
+// At returns when the reservation's unit is expected to start, or zero.
+func (r *Reservation) At() time.Time { return r.at }
 
 // Count returns the number of containers that the reservation is for.
 func (r *Reservation) Count() int32 { return r.count }
@@ -69,22 +85,16 @@ func (r *Reservation) Holds() []capacity.Charge {
 	return r.holds
 }
 
-func (r *Reservation) heldOn(n *capacity.Node) (size resource.Vector) {
-	for _, hold := range r.holds {
-		if hold.Node == n {
-			size = size.Add(hold.Size)
-		}
-	}
-	return size
-}
+func (r *Reservation) heldOn(n *capacity.Node) resource.Vector { return r.totals[r.position[n]].Size }
 
 // Set is the reservations of one partition.
 type Set struct {
-	clock   *clock.Clock
-	cluster *capacity.Cluster
-	quotas  *quota.Manager
-	pending *pending.Queue
-	placer  *placement.Placer
+	clock     *clock.Clock
+	cluster   *capacity.Cluster
+	quotas    *quota.Manager
+	workloads *workload.Store
+	pending   *pending.Queue
+	placer    *placement.Placer
 	// noticeEnded is called when a preemption must be looked at again, because its victims' notice may be up.
 	noticeEnded func()
 
@@ -95,14 +105,28 @@ type Set struct {
 	byApp                ordered.Index[*workload.Application, *Reservation]
 	byNode               ordered.Index[*capacity.Node, *Reservation]
 	byVictim             map[*workload.Container]*Reservation
-	expired              map[*workload.Ask]expiries
+
+	waiters map[*workload.Ask]*waiter
+	spared  map[facts.AskID]time.Time
+	stale   ordered.Set[*Reservation] // Those against starvation whose time or nodes may be out of date.
+	budget  clock.Budget
+}
+
+// Inputs is what a set reads and charges.
+type Inputs struct {
+	Clock     *clock.Clock
+	Cluster   *capacity.Cluster
+	Quotas    *quota.Manager
+	Workloads *workload.Store
+	Pending   *pending.Queue
+	Placer    *placement.Placer
 }
 
 // NewSet returns an empty set.
-func NewSet(c *clock.Clock, cluster *capacity.Cluster, quotas *quota.Manager, waiting *pending.Queue, placer *placement.Placer, noticeEnded func()) *Set {
+func NewSet(in Inputs, noticeEnded func()) *Set {
 	return &Set{
-		clock: c, cluster: cluster, quotas: quotas, pending: waiting, placer: placer, noticeEnded: noticeEnded,
-		byVictim: map[*workload.Container]*Reservation{}, expired: map[*workload.Ask]expiries{},
+		clock: in.Clock, cluster: in.Cluster, quotas: in.Quotas, workloads: in.Workloads, pending: in.Pending, placer: in.Placer, noticeEnded: noticeEnded,
+		byVictim: map[*workload.Container]*Reservation{}, waiters: map[*workload.Ask]*waiter{},
 	}
 }
 
@@ -142,10 +166,7 @@ func (s *Set) Check(unit *workload.Unit) quota.Violation {
 func (s *Set) add(unit *workload.Unit, reason Reason, assignments []placement.Assignment) *Reservation {
 	a := unit.Lead
 	r := &Reservation{ask: a, app: a.Application(), reason: reason, class: s.pending.KeyOf(a), count: unit.Count, amount: unit.Amount}
-	for i, assignment := range assignments {
-		r.holds, r.holders = append(r.holds, assignment.Hold()), append(r.holders, assignment.Ask)
-		s.cluster.Replace(&capacity.Charge{}, &r.holds[i])
-		s.byNode.Add(assignment.Node, r)
+	if s.setHolds(r, assignments); len(r.holds) > 0 {
 		r.taints = r.holds[0].Node.Taints()
 	}
 	r.dependent = s.placer.DependsOnPods(unit)
@@ -156,15 +177,49 @@ func (s *Set) add(unit *workload.Unit, reason Reason, assignments []placement.As
 	return r
 }
 
+// setHolds replaces a reservation's holds. Those that stay as they are wake nobody.
+func (s *Set) setHolds(r *Reservation, assignments []placement.Assignment) {
+	before := make(map[*capacity.Node][]capacity.Charge, len(r.holds))
+	for _, hold := range r.holds {
+		before[hold.Node] = append(before[hold.Node], hold)
+	}
+	old := r.holds
+	r.holds, r.holders = make([]capacity.Charge, len(assignments)), make([]*workload.Ask, len(assignments))
+	for i, assignment := range assignments {
+		n, hold := assignment.Node, assignment.Hold()
+		if same := before[n]; len(same) > 0 && same[0].Size.Equal(hold.Size) && same[0].Footprint.Equal(hold.Footprint) {
+			hold, before[n] = same[0], same[1:]
+		} else {
+			s.cluster.Replace(&capacity.Charge{}, &hold)
+		}
+		r.holds[i], r.holders[i] = hold, assignment.Ask
+	}
+	for _, hold := range old {
+		if left := before[hold.Node]; len(left) > 0 {
+			before[hold.Node] = left[1:]
+			s.byNode.Remove(hold.Node, r)
+			s.cluster.Replace(&left[0], &capacity.Charge{})
+		}
+	}
+	r.totals, r.position = nil, make(map[*capacity.Node]int, len(r.holds))
+	for _, hold := range r.holds {
+		if i, listed := r.position[hold.Node]; listed {
+			r.totals[i].Size = r.totals[i].Size.Add(hold.Size)
+		} else {
+			r.position[hold.Node], r.totals = len(r.totals), append(r.totals, hold)
+			s.byNode.Add(hold.Node, r)
+		}
+	}
+}
+
 // Cancel ends a reservation, which may be nil, and reprieves its victims.
 func (s *Set) Cancel(r *Reservation) {
 	if r == nil {
 		return
 	}
-	for i := range r.holds {
-		s.byNode.Remove(r.holds[i].Node, r)
-		s.cluster.Replace(&r.holds[i], &capacity.Charge{})
-	}
+	s.starving.Remove(r)
+	s.stale.Remove(r)
+	s.setHolds(r, nil)
 	for c := range r.victims.Drain() {
 		delete(s.byVictim, c)
 		c.Reprieve()
@@ -177,7 +232,6 @@ func (s *Set) Cancel(r *Reservation) {
 	s.dependent.Remove(r)
 	s.preempting.Remove(r)
 	if r.reason == Starvation {
-		s.starving.Remove(r)
 		s.pending.SetReserved(r.class, false)
 		r.ask.ReportChanged()
 	}
@@ -206,8 +260,20 @@ func (s *Set) NodeChanged(n *capacity.Node) {
 	}
 }
 
-// NodeFreed makes the reservations on a node due.
-func (s *Set) NodeFreed(n *capacity.Node) { s.markDue(s.byNode.Get(n)) }
+// NodeFreed makes the reservations on a node due, and has those against starvation planned again.
+func (s *Set) NodeFreed(n *capacity.Node) {
+	s.markDue(s.byNode.Get(n))
+	s.Outdate()
+}
+
+// QuotaFreed makes the reservations due that a limit has held up.
+func (s *Set) QuotaFreed() {
+	for r := range s.starving.All() {
+		if r.overLimit {
+			s.due.Add(r)
+		}
+	}
+}
 
 // AnyDependent reports whether a reservation may wait for something else than room on its own nodes.
 func (s *Set) AnyDependent() bool { return s.dependent.Len() > 0 }
@@ -219,8 +285,10 @@ func (s *Set) RecheckDependent() { s.markDue(&s.dependent) }
 func (s *Set) AskArrived(a *workload.Ask) {
 	s.markDue(s.byAsk.Get(a))
 	for r := range s.starving.All() {
-		if outranks(a, r) && s.obstructs(r, a) {
+		if s.outranks(a, r) && (s.competes(a, r) || r.suits(a) && s.cluster.Best(a.Request(), nil) == nil) {
 			s.Cancel(r) // Its ask reserves again when it is next overtaken.
+		} else if a.Application().Delegates() && slices.Contains(r.masters, a.Application().ID()) {
+			s.stale.Add(r)
 		}
 	}
 }

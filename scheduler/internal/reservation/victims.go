@@ -2,9 +2,11 @@ package reservation
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/placement"
@@ -29,6 +31,19 @@ func (s *Set) PreemptingFor(a *workload.Ask) int {
 	return 0
 }
 
+// SetSpared records, for the asks whose victims are too young, when the first of those can be preempted.
+func (s *Set) SetSpared(until map[facts.AskID]time.Time) {
+	for _, id := range slices.Sorted(maps.Keys(until)) {
+		if !until[id].Equal(s.spared[id]) {
+			s.workloads.Ask(id).ReportChanged()
+		}
+	}
+	s.spared = until
+}
+
+// SparedUntil returns that time for an ask, or zero.
+func (s *Set) SparedUntil(a *workload.Ask) time.Time { return s.spared[a.ID()] }
+
 // Preempt reserves nodes for a unit, and gives notice to the victims that are to make way. If they all have had
 // their notice already, it has them deleted. It replaces the unit's reservation against starvation, and those on its nodes.
 func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placement.Assignment, victims []*workload.Container) {
@@ -37,7 +52,9 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 	}
 	for _, assignment := range assignments {
 		for other := range s.byNode.Get(assignment.Node).All() {
-			if other.reason == Starvation {
+			if other.reason == Starvation && reason == Guarantee && other.yieldsToGuaranteeOf(unit) {
+				s.yield(other)
+			} else if other.reason == Starvation {
 				s.Cancel(other)
 			}
 		}
@@ -56,12 +73,12 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 		told, preemptAt := c.GiveNotice()
 		lastTold, deadline = clock.Later(lastTold, told), clock.Later(deadline, preemptAt)
 	}
-	if !s.clock.Due(deadline) {
+	if r.at = clock.Later(lastTold, s.clock.Now()); !s.clock.Due(deadline) {
 		s.clock.Start(&r.timer, clock.Earlier(deadline, clock.Later(lastTold, s.clock.Now().Add(noticeRecheck))), s.noticeEnded)
 		return
 	}
 	for _, c := range victims {
-		c.Preempt(r.message())
+		c.Preempt(r.message(), reason.AcrossQueues())
 	}
 	s.boundWait(r, false)
 }
@@ -83,6 +100,7 @@ func (s *Set) boundWait(r *Reservation, hadVictims bool) {
 func (r *Reservation) message() string {
 	return fmt.Sprintf([...]string{
 		Guarantee: "preempted to restore the guarantee of queue %s",
+		FairShare: "preempted to give queue %s its fair share of what is borrowed",
 		Priority:  "preempted for an application of higher priority in queue %s",
 		UserShare: "preempted for a user who is below their share of queue %s",
 	}[r.reason], r.app.Leaf().Queue().Name())

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/estimate"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
@@ -36,7 +37,9 @@ type Application struct {
 	arrival    string // Breaks ties in order.
 	reportedAt int
 
-	account quota.Account
+	account     quota.Account
+	runs        estimate.Runs
+	preemptions preemptions
 	// queue and partition name where it is charged. They stay set after it has finished.
 	queue, partition string
 	// refusal says why no queue accepts it, and move why it stays in one that it asks to leave.
@@ -54,6 +57,7 @@ type Application struct {
 	liveMasters, activeMasters int32
 	stopped, unbound           int32
 	hitUnboundLimit            bool
+	delegates                  bool
 }
 
 // SetApplication adds or updates an application.
@@ -61,7 +65,7 @@ func (s *Store) SetApplication(fact facts.Application) {
 	app := s.application(fact.ID)
 	was, first := app.fact, app.existence != known
 	app.fact, app.existence = fact, known
-	if first {
+	if app.runs.Identify(&s.history, fact.Namespace, fact.User, fact.Name); first {
 		app.restore()
 	}
 	if app.recount(); fact.Started || fact.Secondary {
@@ -79,7 +83,7 @@ func (s *Store) SetApplication(fact facts.Application) {
 }
 
 func scheduledAlike(a, b *facts.Application) bool {
-	return ptr.Equal(a.Priority, b.Priority) && a.Queue == b.Queue && a.User == b.User && a.Submitted.Equal(b.Submitted) &&
+	return ptr.Equal(a.Priority, b.Priority) && a.Queue == b.Queue && a.Declared == b.Declared && a.User == b.User && a.Submitted.Equal(b.Submitted) &&
 		a.Finished == b.Finished && a.Purge == b.Purge && a.ExternalMaster == b.ExternalMaster && slices.Equal(a.Workers, b.Workers)
 }
 
@@ -159,8 +163,14 @@ func (app *Application) Started() bool { return app.started }
 // HitUnboundLimit reports whether the application has ever had as many unbound pods as it may.
 func (app *Application) HitUnboundLimit() bool { return app.hitUnboundLimit }
 
+// Delegates reports whether the application has ever asked for a container whose node a kube-scheduler chooses.
+func (app *Application) Delegates() bool { return app.delegates }
+
 // Containers yields those that have neither stopped nor been given up for lost, the newest first.
 func (app *Application) Containers() iter.Seq[*Container] { return app.live.Backward() }
+
+// OldestContainers is Containers, the oldest first.
+func (app *Application) OldestContainers() iter.Seq[*Container] { return app.live.All() }
 
 // Live counts what Containers yields, and the masters among them.
 func (app *Application) Live() (all, masters int) { return app.live.Len(), int(app.liveMasters) }
@@ -268,6 +278,7 @@ func (app *Application) allGangs(yield func(*Gang) bool) {
 func (app *Application) forgetIfDone() {
 	if s := app.store; app.existence != known && app.asks.Len() == 0 && s.apps[app.fact.ID] == app {
 		app.detach()
+		s.clock.Stop(&app.preemptions.backoff)
 		delete(s.apps, app.fact.ID)
 		s.listener.ApplicationForgotten(app.fact.ID)
 	}
@@ -281,7 +292,7 @@ func (app *Application) Report() (reports.Application, bool) {
 	report := reports.Application{
 		Queue: app.queue, Started: app.started, Ran: app.ran, Move: app.move.Clone(),
 		Live: app.live.Len(), LiveMasters: int(app.liveMasters), Finished: int(app.stopped),
-		Used: app.account.Used(), Usage: app.account.Consumed(app.store.clock.Now()),
+		Used: app.account.Used(), Usage: app.account.Consumed(app.store.clock.Now()), RunTimes: app.runs.Report(),
 	}
 	if app.queue != "" {
 		report.Partition = app.partition

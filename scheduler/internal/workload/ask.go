@@ -55,6 +55,7 @@ type Ask struct {
 	setbacks    setbacks
 	reportedAt  int
 	orphanTimer clock.Timer
+	overtaken   clock.Timer // Runs until it has waited for its queue's maxOvertakenSeconds.
 
 	launches launches
 }

@@ -93,6 +93,7 @@ func (a *Ask) forget() {
 	s.clock.Stop(&a.launches.backoff.Timer)
 	a.forgetSetbacks()
 	s.clock.Stop(&a.orphanTimer)
+	s.clock.Stop(&a.overtaken)
 	for _, t := range a.backoffs {
 		s.clock.Stop(t)
 	}

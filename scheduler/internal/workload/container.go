@@ -12,6 +12,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/claims"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/estimate"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/progress"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
@@ -26,6 +27,8 @@ type Container struct {
 	ask      *Ask
 	older    *Container // The previous try of the same index, if its pod still exists.
 	failures int32      // Of its index, before this try.
+
+	expected estimate.Duration // As of its grant, so that nobody can lengthen it afterwards.
 
 	charged charge
 	timer   clock.Timer
@@ -151,6 +154,7 @@ func (c *Container) noteEnd() {
 	}
 	if c.outcome == nil {
 		c.outcome = &outcome{}
+		c.recordRun()
 		a.store.listener.ContainerEnded(c)
 		a.report(true)
 	}

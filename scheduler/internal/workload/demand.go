@@ -138,6 +138,7 @@ func (a *Ask) syncDemand() {
 		a.locality.Reset(a.store.clock)
 	}
 	a.setDemand(now)
+	a.watchOvertaking()
 }
 
 func (a *Ask) setDemand(now demand) {

@@ -138,6 +138,9 @@ func (g *Gang) Needs(c *Container, members []*Container) bool {
 	return len(members) <= int(g.Min()) || alike <= c.ask.part.Needed()
 }
 
+// HasSpareMembers reports whether more members have been granted than the gang needs.
+func (g *Gang) HasSpareMembers() bool { return g.active() > g.Min() }
+
 // Ready counts the members that could be granted now.
 func (g *Gang) Ready() int32 { return g.parts.Total().Ready }
 

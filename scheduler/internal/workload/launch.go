@@ -64,7 +64,7 @@ func (a *Ask) Grant(index int32, n *capacity.Node, unprepared bool) {
 	if container.GrantOn(&c.status, n, pinned, a.store.clock.Now()); pinned {
 		grant.Node = n.Name()
 	}
-	a.latest = c
+	a.latest, c.expected = c, a.Expected()
 	if unprepared && grant.Route == plans.Direct {
 		c.use = needs.Assume(n, c.claimsChanged)
 	}

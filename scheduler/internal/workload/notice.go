@@ -43,9 +43,9 @@ func (c *Container) GiveNotice() (told, preemptAt time.Time) {
 	c.setVictim(true)
 	s.reprieved.Remove(c)
 	if !c.HasNotice() {
-		if c.notice = container.WrittenNotice(s.clock.Now()); s.noticePeriod() > 0 {
-			c.notice = container.NewNotice(s.clock.Now(), s.noticePeriod())
-			c.notice.Confirm(c.Pod(), s.clock.Now(), s.noticePeriod())
+		if c.notice = container.WrittenNotice(s.clock.Now()); c.noticePeriod() > 0 {
+			c.notice = container.NewNotice(s.clock.Now(), c.noticePeriod())
+			c.notice.Confirm(c.Pod(), s.clock.Now(), c.noticePeriod())
 			s.annotate(c)
 		}
 		c.ask.noticed.Add(c)
@@ -91,11 +91,14 @@ func (s *Store) WithdrawNotices(p *quota.Partition) {
 }
 
 // Preempt ends a victim, and has its pod deleted.
-func (c *Container) Preempt(message string) {
+func (c *Container) Preempt(message string, forOtherQueue bool) {
+	wasActive := c.Active()
 	c.terminate(container.Kill, v1alpha1.ExitPreempted, plans.ReleasePreempted, message)
 	c.ask.since = c.ask.store.clock.Now()
 	if g := c.ask.gang; g != nil && g.active() == 0 && g.phase == started {
-		g.phase = restarting
+		if g.phase = restarting; wasActive {
+			c.ask.app.gangPreempted(c.ask.since.Sub(c.Since()), forOtherQueue)
+		}
 	}
 }
 
@@ -107,13 +110,18 @@ func (c *Container) clearNotice() {
 	}
 }
 
-func (s *Store) noticePeriod() time.Duration { return s.quotas.Tree().PreemptionNotice }
+func (c *Container) noticePeriod() time.Duration {
+	if app := c.ask.app; app.InQueue() {
+		return app.Leaf().Policy().PreemptionNotice
+	}
+	return 0
+}
 
 // observeNotice follows a change of the notice that a pod carries. A write that got no answer
 // may land after a later one, and the pod must then be corrected.
 func observeNotice(c *Container) {
 	s := c.ask.store
-	if c.notice.Confirm(c.Pod(), s.clock.Now(), s.noticePeriod()); !c.Ended() && !c.Pod().Ownership.PreemptAt.Equal(c.notice.At) {
+	if c.notice.Confirm(c.Pod(), s.clock.Now(), c.noticePeriod()); !c.Ended() && !c.Pod().Ownership.PreemptAt.Equal(c.notice.At) {
 		s.annotate(c)
 	}
 }
@@ -126,7 +134,7 @@ func (s *Store) Annotations(uid types.UID) (plans.Annotations, bool) {
 	if c == nil || c.Ended() {
 		return plans.Annotations{}, false
 	}
-	if c.notice.Postpone(s.clock.Now(), s.noticePeriod()) {
+	if c.notice.Postpone(s.clock.Now(), c.noticePeriod()) {
 		c.ask.report(true)
 	}
 	annotations := plans.Annotations{PreemptAt: c.notice.At}

@@ -60,6 +60,7 @@ func (a *Ask) resize() {
 		return
 	}
 	a.indexes.SetClaimsNeedPod(z.Claims.NeedsPod())
+	app.delegates = app.delegates || !a.isControl() && a.Route() == plans.Delegated
 	for c := range a.ungranted.All() {
 		if c.update(); !padding.Equal(z.Padding) && !c.Size().FitsIn(z.Size) {
 			c.Release() // It was rounded up further than it would be now, and would not fit where its ask does.

@@ -18,6 +18,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/config"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/estimate"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/resourcequota"
@@ -79,6 +80,7 @@ type Store struct {
 	unplaced     ordered.Set[*Container]
 	reprieved    ordered.Set[*Container]
 	retained     retention.Keeper[*Application, *Container]
+	history      estimate.History
 	trimTimer    clock.Timer
 	surfaced     int32
 	arrivals     uint64

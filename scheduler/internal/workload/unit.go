@@ -8,6 +8,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // MaxUnbound is how many pods of one application may be with a kube-scheduler at once, not counting a gang.
@@ -87,6 +88,19 @@ func (u *Unit) Mixed() bool {
 	})
 }
 
+// FitsIn reports whether some room on the nodes has all that the unit's pods request. It leaves out the devices of their claims, which they may share.
+func (u *Unit) FitsIn(room resource.Vector) bool {
+	var size resource.Vector
+	for set := range u.PodSets {
+		each := set.Ask.sizing.Size
+		if set.Ask.sizing.Claims != nil {
+			each = each.Sub(each.Extended())
+		}
+		size = size.Add(each.Times(int64(set.Count)))
+	}
+	return size.FitsIn(room)
+}
+
 // MayPreempt reports whether every member of the unit may.
 func (u *Unit) MayPreempt() bool {
 	for set := range u.PodSets {
@@ -124,6 +138,9 @@ func (u *Unit) Check(r *quota.Request) quota.Violation {
 		if v := r.CheckRunning(); v.Blocks() || a.IsExternalMaster() {
 			return v
 		}
+	}
+	if v := u.checkBackoff(); v.Blocks() {
+		return v
 	}
 	if v := u.checkDelegation(r); v.Blocks() {
 		return v

@@ -324,6 +324,14 @@ spec:
                     maxLength: 12
                     pattern: ^(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?)%$
                     type: string
+                  maxOvertakenSeconds:
+                    description: |-
+                      maxOvertakenSeconds bounds a wait under ShortestFirst: an application that has waited this long goes
+                      ahead of all that have not. When unset it is the parent's, and at root two days.
+                    format: int32
+                    maximum: 1000000000
+                    minimum: 0
+                    type: integer
                   maxPriority:
                     description: |-
                       maxPriority is the highest priority that counts in this queue. When unset it is the
@@ -362,6 +370,14 @@ spec:
                     maximum: 1000000
                     minimum: 1
                     type: integer
+                  minRunSeconds:
+                    description: |-
+                      minRunSeconds is how long a container of this queue runs before it can be preempted, for any reason.
+                      When unset it is the parent's, and at root 0.
+                    format: int32
+                    maximum: 1000000000
+                    minimum: 0
+                    type: integer
                   minUserShare:
                     description: |-
                       minUserShare is the least of the queue that a user is entitled to when users compete: at 25%
@@ -372,11 +388,13 @@ spec:
                     type: string
                   ordering:
                     description: |-
-                      ordering says which application is served next, after priority: FIFO takes the oldest, Fair
-                      the one with the smallest dominant share. When unset it is the parent's, and at root FIFO.
+                      ordering says which application is served next, after priority: FIFO takes the oldest, Fair the one with
+                      the smallest dominant share, and ShortestFirst the one that asks for the least resources multiplied by their
+                      expected time. When unset it is the parent's, and at root FIFO.
                     enum:
                     - FIFO
                     - Fair
+                    - ShortestFirst
                     type: string
                   partitions:
                     additionalProperties:
@@ -445,10 +463,12 @@ spec:
                     type: object
                   preemptFor:
                     description: |-
-                      preemptFor says when this queue may take room from other queues: to get its Guarantee back, or
-                      Never, in which case it waits for their containers to end. When unset it is the parent's, and at root Guarantee.
+                      preemptFor says when this queue may take room from other queues: to get its Guarantee back, or a parent's; beyond that
+                      for its FairShare of what is borrowed; or Never, in which case it waits for their containers to end.
+                      When unset it is the parent's, and at root Guarantee.
                     enum:
                     - Guarantee
+                    - FairShare
                     - Never
                     type: string
                   preemptWithin:
@@ -467,6 +487,14 @@ spec:
                       preemptible says whether room borrowed beyond the guarantee may be taken back for a queue
                       that is short of its own. When unset it is the parent's, and at root true.
                     type: boolean
+                  preemptionNoticeSeconds:
+                    description: |-
+                      preemptionNoticeSeconds is the time from telling a container of this queue that it will be preempted to
+                      deleting its pod. When unset it is the parent's, and at root cluster.preemptionNoticeSeconds.
+                    format: int32
+                    maximum: 86400
+                    minimum: 0
+                    type: integer
                   resources:
                     additionalProperties:
                       description: ResourceShare is a queue's guarantee and limit
@@ -765,7 +793,7 @@ spec:
                   preemptionNoticeSeconds:
                     description: |-
                       preemptionNoticeSeconds is the time from telling a container that it will be preempted
-                      to deleting its pod. When unset it is 15.
+                      to deleting its pod, in queues that set none of their own. When unset it is 15.
                     format: int32
                     maximum: 86400
                     minimum: 0
@@ -889,6 +917,14 @@ spec:
                 maxLength: 12
                 pattern: ^(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?)%$
                 type: string
+              maxOvertakenSeconds:
+                description: |-
+                  maxOvertakenSeconds bounds a wait under ShortestFirst: an application that has waited this long goes
+                  ahead of all that have not. When unset it is the parent's, and at root two days.
+                format: int32
+                maximum: 1000000000
+                minimum: 0
+                type: integer
               maxPriority:
                 description: |-
                   maxPriority is the highest priority that counts in this queue. When unset it is the
@@ -927,6 +963,14 @@ spec:
                 maximum: 1000000
                 minimum: 1
                 type: integer
+              minRunSeconds:
+                description: |-
+                  minRunSeconds is how long a container of this queue runs before it can be preempted, for any reason.
+                  When unset it is the parent's, and at root 0.
+                format: int32
+                maximum: 1000000000
+                minimum: 0
+                type: integer
               minUserShare:
                 description: |-
                   minUserShare is the least of the queue that a user is entitled to when users compete: at 25%
@@ -937,11 +981,13 @@ spec:
                 type: string
               ordering:
                 description: |-
-                  ordering says which application is served next, after priority: FIFO takes the oldest, Fair
-                  the one with the smallest dominant share. When unset it is the parent's, and at root FIFO.
+                  ordering says which application is served next, after priority: FIFO takes the oldest, Fair the one with
+                  the smallest dominant share, and ShortestFirst the one that asks for the least resources multiplied by their
+                  expected time. When unset it is the parent's, and at root FIFO.
                 enum:
                 - FIFO
                 - Fair
+                - ShortestFirst
                 type: string
               partitions:
                 additionalProperties:
@@ -1010,10 +1056,12 @@ spec:
                 type: object
               preemptFor:
                 description: |-
-                  preemptFor says when this queue may take room from other queues: to get its Guarantee back, or
-                  Never, in which case it waits for their containers to end. When unset it is the parent's, and at root Guarantee.
+                  preemptFor says when this queue may take room from other queues: to get its Guarantee back, or a parent's; beyond that
+                  for its FairShare of what is borrowed; or Never, in which case it waits for their containers to end.
+                  When unset it is the parent's, and at root Guarantee.
                 enum:
                 - Guarantee
+                - FairShare
                 - Never
                 type: string
               preemptWithin:
@@ -1032,6 +1080,14 @@ spec:
                   preemptible says whether room borrowed beyond the guarantee may be taken back for a queue
                   that is short of its own. When unset it is the parent's, and at root true.
                 type: boolean
+              preemptionNoticeSeconds:
+                description: |-
+                  preemptionNoticeSeconds is the time from telling a container of this queue that it will be preempted to
+                  deleting its pod. When unset it is the parent's, and at root cluster.preemptionNoticeSeconds.
+                format: int32
+                maximum: 86400
+                minimum: 0
+                type: integer
               resources:
                 additionalProperties:
                   description: ResourceShare is a queue's guarantee and limit for

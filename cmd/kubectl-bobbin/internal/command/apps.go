@@ -87,7 +87,7 @@ func (o *appsCommand) execute(ctx context.Context, c *cluster.Client, args []str
 }
 
 func applicationTable(applications []*view.Application, namespaces, wide bool) *terminal.Table {
-	headings := []string{"NAME", "QUEUE", "USER", "STATE", "RUNNING", "PENDING", "DONE", "CPU", "MEMORY", "AGE", "REASON"}
+	headings := []string{"NAME", "QUEUE", "USER", "STATE", "RUNNING", "PENDING", "DONE", "CPU", "MEMORY", "AGE", "REASON", "STARTS"}
 	if namespaces {
 		headings = slices.Insert(headings, 0, "NAMESPACE")
 	}
@@ -104,7 +104,7 @@ func applicationTable(applications []*view.Application, namespaces, wide bool) *
 			terminal.Painted(string(a.State), cmp.Or(stateColours[a.State], terminal.Yellow)),
 			number(a.Containers.Running), number(a.Containers.Pending), terminal.Text(a.Progress()),
 			terminal.Text(a.Amount(corev1.ResourceCPU)), terminal.Text(a.Amount(corev1.ResourceMemory)),
-			terminal.Text(view.Age(a.Created)), terminal.Text(a.Cause().Reason))
+			terminal.Text(view.Age(a.Created)), terminal.Text(a.Cause().Reason), terminal.Text(a.Start.In()))
 		if wide {
 			attempt, priority := terminal.Text(""), terminal.Text("")
 			if !a.Adopted {

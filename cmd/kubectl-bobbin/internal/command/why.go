@@ -126,6 +126,7 @@ func (e *explanation) sheet(width int) terminal.Sheet {
 			s.Fieldf("", "It is not waiting for anything.")
 		}
 		cause("Waiting", a.Waiting)
+		s.Field("Starts", a.Start.Sentence(), terminal.Plain)
 		cause("Ended", a.Ending)
 		cause("Not moved", a.Unmoved)
 		cause("Lost", a.Lost)

@@ -60,7 +60,7 @@ func TestPreemptionIsOnOnlyWhereYARNKilled(t *testing.T) {
 		var kills []string
 		for _, q := range built.Root.Children {
 			if q.Preemptible {
-				kills = append(kills, fmt.Sprint("from ", q.Name, " after ", built.PreemptionNotice))
+				kills = append(kills, fmt.Sprint("from ", q.Name, " after ", built.Root.PreemptionNotice))
 			}
 			if q.PreemptFor == v1alpha1.PreemptForNever {
 				kills = append(kills, "never for "+q.Name)

@@ -196,7 +196,7 @@ func TestPoliciesStateYARNsDefaults(t *testing.T) {
 		{describe(fair.Get("root.teams.search")), "Fair masters=100% user=100% factor=0 waiting=0/0 preemptible=false"},
 		{describe(fair.Get("root.reports")), "FIFO masters=50% user=100% factor=0 waiting=0/0 preemptible=false"},
 		{fmt.Sprint(withSite.Get("root.research").UserWeight("j.doe").Float()), "2"},
-		{fmt.Sprint(withSite.Root.MaxContainer, withSite.Rounding.Increment, withSite.PreemptionNotice), "cpu=16 memory=64Gi memory=512Mi 30s"},
+		{fmt.Sprint(withSite.Root.MaxContainer, withSite.Rounding.Increment, withSite.Root.PreemptionNotice), "cpu=16 memory=64Gi memory=512Mi 30s"},
 	} {
 		if test.got != test.want {
 			t.Errorf("got %s, want %s", test.got, test.want)

@@ -40,7 +40,9 @@ func readNotice(s hadoop.Setting) float64 {
 
 // setPreemption writes whether queues are preempted, and after what notice.
 func (c *conversion) setPreemption(preempts bool, noticeSeconds float64) {
-	if !preempts {
+	if preempts {
+		c.root().spec.PreemptFor = v1alpha1.PreemptForFairShare // Both schedulers also even out what queues borrow.
+	} else {
 		c.root().spec.Preemptible = new(false)
 	}
 	if noticeSeconds != defaultNoticeSeconds {
@@ -182,7 +184,7 @@ func (f *fair) readPreemption() {
 
 	// A notice is withdrawn once its request is served, so it can stand for the timeout too.
 	f.setPreemption(true, timeout+notice)
-	f.Notef(hadoop.Changed, "preemption timeouts and thresholds", "became one notice period of %s s, the longest timeout and waitTimeBeforeKill together; a queue preempts up to its whole guarantee", hadoop.Decimal(min(timeout+notice, maxNoticeSeconds)))
+	f.Notef(hadoop.Changed, "preemption timeouts and thresholds", "became one notice period of %s s, the longest timeout and waitTimeBeforeKill together; a queue preempts up to its whole fair share", hadoop.Decimal(min(timeout+notice, maxNoticeSeconds)))
 	for _, q := range others {
 		if q.isLeaf() {
 			q.spec.PreemptFor = v1alpha1.PreemptForNever

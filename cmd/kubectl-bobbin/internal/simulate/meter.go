@@ -21,7 +21,10 @@ import (
 
 // meter measures what each queue gets, from the operator's plans and the pods that it sees.
 type meter struct {
-	player  *player
+	player *player
+	lives  *lives
+	// lost is what preempted containers had used, multiplied by seconds.
+	lost    map[corev1.ResourceName]float64
 	queues  map[string]*tally
 	started sets.Set[facts.AppID]
 	queueOf map[facts.AppID]*tally
@@ -34,6 +37,7 @@ type meter struct {
 type placement struct {
 	queue *tally
 	size  resource.Vector
+	since time.Time
 }
 
 // tally is one queue's figures, with those of the queues below it.
@@ -51,7 +55,7 @@ type tally struct {
 
 func newMeter(p *player) *meter {
 	return &meter{
-		player: p, queues: map[string]*tally{}, started: sets.New[facts.AppID](),
+		player: p, lives: newLives(p), lost: map[corev1.ResourceName]float64{}, queues: map[string]*tally{}, started: sets.New[facts.AppID](),
 		queueOf: map[facts.AppID]*tally{}, placed: map[types.UID]placement{},
 	}
 }
@@ -88,15 +92,22 @@ func (m *meter) planned(plan *plans.Plan) {
 	}
 	for _, release := range plan.Releases {
 		if release.Reason == plans.ReleasePreempted {
-			for t := m.placed[release.Pod.UID].queue; t != nil; t = t.parent {
+			victim := m.placed[release.Pod.UID]
+			for t := victim.queue; t != nil; t = t.parent {
 				t.preemptions++
+			}
+			for name, amount := range victim.size.All() {
+				m.lost[name] += float64(amount) * m.player.Now().Sub(victim.since).Seconds()
 			}
 		}
 	}
 }
 
 func (m *meter) seen(o *pod.Observation, gone bool) {
-	if o.Ownership == nil || o.Node == "" {
+	if o.Ownership == nil {
+		return
+	}
+	if m.lives.seen(o, gone); o.Node == "" {
 		return
 	}
 	now := m.player.Now()
@@ -109,7 +120,7 @@ func (m *meter) seen(o *pod.Observation, gone bool) {
 	case !m.recovered:
 		m.found = append(m.found, o)
 	case !counted:
-		p = placement{m.queueOf[o.Ownership.App], o.Size}
+		p = placement{m.queueOf[o.Ownership.App], o.Size, now}
 		if p.queue == nil {
 			report, _ := m.player.Model().Scheduler.ReportApplication(o.Ownership.App)
 			p.queue = m.queue(cmp.Or(report.Queue, v1alpha1.RootQueue))
@@ -156,6 +167,19 @@ func (m *meter) results(end time.Time) []QueueResult {
 		results = append(results, result)
 	}
 	return results
+}
+
+// shares returns, for each resource, the part of the cluster that was used until a time, and the part of that use which was lost to preemption.
+func (m *meter) shares(end time.Time) (use, lost Shares) {
+	use, lost = Shares{}, Shares{}
+	report, _ := m.player.Model().Scheduler.ReportQueue(v1alpha1.RootQueue)
+	all, _ := resource.FromList(report.Status.Guaranteed)
+	for name, consumed := range m.queue(v1alpha1.RootQueue).consumed {
+		if has := all.Get(name); has > 0 && consumed > 0 {
+			use[name], lost[name] = consumed/float64(has)/end.Sub(m.lives.first).Seconds(), m.lost[name]/consumed
+		}
+	}
+	return use, lost
 }
 
 // byPath orders queues as a tree is read: root.a, root.a.x, root.a-b.

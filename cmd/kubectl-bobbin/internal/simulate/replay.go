@@ -29,6 +29,8 @@ type player struct {
 	duration span
 	// masters holds each application's latest master.
 	masters map[types.UID]types.UID
+	// ran holds how long the jobs of a trace run.
+	ran map[types.NamespacedName]time.Duration
 	// asking names the applications that have allocations besides those of their requests.
 	asking sets.Set[types.NamespacedName]
 
@@ -41,9 +43,12 @@ type player struct {
 	errs       []error
 }
 
-// replay runs a scenario to its end, or to the horizon.
-func replay(ctx context.Context, s *scenario, duration span, horizon time.Duration) (Run, error) {
-	p := &player{scenario: s, duration: duration, masters: map[types.UID]types.UID{}, asking: sets.New[types.NamespacedName](), unfinished: sets.New[types.UID]()}
+// replay runs a scenario to its end, or to the horizon. It calls ended for each Application that does.
+func replay(ctx context.Context, s *scenario, duration span, horizon time.Duration, ended func()) (Run, error) {
+	p := &player{
+		scenario: s, duration: duration, masters: map[types.UID]types.UID{}, ran: map[types.NamespacedName]time.Duration{},
+		asking: sets.New[types.NamespacedName](), unfinished: sets.New[types.UID](),
+	}
 	p.meter = newMeter(p)
 	options := scheduler.DefaultOptions()
 	options.MaxSurfaced, options.KeepFinishedPerApp, options.KeepFinished = 0, 0, 0
@@ -53,9 +58,11 @@ func replay(ctx context.Context, s *scenario, duration span, horizon time.Durati
 		OutcomeDelay: time.Minute, ProgressDelay: 5 * time.Minute,
 		Hooks: simulation.Hooks{Planned: p.meter.planned, Seen: p.meter.seen},
 	})
-	p.follow()
+	p.follow(ended)
+	p.meter.lives.follow()
 	p.playMasters()
 	p.load()
+	p.loadTrace()
 	p.AdvanceTo(s.start)
 	p.Start(simulation.KindQueue, simulation.NoFault)
 	p.Run(s.start.Add(horizon), func() bool { return p.arriving+len(p.unfinished) == 0 || ctx.Err() != nil })
@@ -66,7 +73,7 @@ func replay(ctx context.Context, s *scenario, duration span, horizon time.Durati
 }
 
 // follow keeps track of what has yet to end.
-func (p *player) follow() {
+func (p *player) follow(ended func()) {
 	p.Applications.Watch(func(change simulation.Change[*v1alpha1.Application]) {
 		app := change.After
 		// A workload is over with its pods, unless a clean-up follows. It is a problem only if Bobbin kills it.
@@ -77,7 +84,10 @@ func (p *player) follow() {
 			p.unfinished.Insert(app.UID)
 			return
 		}
-		if p.unfinished.Has(app.UID) && app.Status.State != v1alpha1.ApplicationSucceeded {
+		if !p.unfinished.Has(app.UID) {
+			return
+		}
+		if ended(); app.Status.State != v1alpha1.ApplicationSucceeded {
 			p.problems = append(p.problems, problemOf(app, &app.Status))
 		}
 		p.unfinished.Delete(app.UID)
@@ -175,10 +185,17 @@ func create[T any, P simulation.Object[T]](p *player, store *simulation.Store[T,
 	if after != exists {
 		object.SetCreationTimestamp(metav1.Time{})
 	}
+	p.arrive(after, func() error {
+		_, err := store.Create(object)
+		return err
+	})
+}
+
+func (p *player) arrive(after time.Duration, create func() error) {
 	p.arriving++
 	p.After(after, func() {
 		p.arriving--
-		if _, err := store.Create(object); err != nil {
+		if err := create(); err != nil {
 			p.errs = append(p.errs, err)
 		}
 	})
@@ -210,5 +227,8 @@ func (p *player) result() Run {
 			p.problems = append(p.problems, newProblem(object, string(cmp.Or(object.Status.Phase, corev1.PodPending)), why.Reason, why.Message))
 		}
 	}
-	return Run{Name: p.name, Seconds: end.Sub(p.start).Seconds(), Queues: p.meter.results(end), Problems: p.problems, NotArrived: p.arriving}
+	run := Run{Name: p.name, Seconds: end.Sub(p.start).Seconds(), Queues: p.meter.results(end), Problems: p.problems, NotArrived: p.arriving}
+	run.Applications, run.Summary = p.meter.lives.results()
+	run.Summary.Use, run.Summary.WorkLost = p.meter.shares(end)
+	return run
 }

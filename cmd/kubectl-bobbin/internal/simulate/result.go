@@ -24,12 +24,49 @@ type Run struct {
 	// Name is base or compared.
 	Name string `json:"name"`
 	// Seconds is the virtual time until the last container ended, or until the horizon.
-	Seconds float64       `json:"seconds"`
-	Queues  []QueueResult `json:"queues"`
+	Seconds      float64             `json:"seconds"`
+	Summary      Summary             `json:"summary"`
+	Queues       []QueueResult       `json:"queues"`
+	Applications []ApplicationResult `json:"applications"`
 	// Problems are the applications and adopted pods that did not succeed.
 	Problems []Problem `json:"problems,omitempty"`
 	// NotArrived counts the objects that were to arrive after the horizon.
 	NotArrived int `json:"notArrived,omitempty"`
+}
+
+// Summary is how all applications fared.
+type Summary struct {
+	// Ended counts the applications that Slowdown is the mean of. For one it is its time
+	// from submission to end, divided by the time that it ran or by ten seconds, and at least 1.
+	Ended    int     `json:"ended"`
+	Slowdown float64 `json:"slowdown"`
+	// Wait is from submission to the first container.
+	Wait Waits `json:"wait"`
+	// Use is the part of the cluster that was used, and WorkLost the part of that which containers had used when they were preempted.
+	Use       Shares    `json:"use"`
+	WorkLost  Shares    `json:"workLost"`
+	Estimates Estimates `json:"estimates"`
+}
+
+// Shares is a number from 0 to 1 for each resource.
+type Shares map[corev1.ResourceName]float64
+
+// Estimates compares the first expectedStartTime of each application that was given one with its start.
+type Estimates struct {
+	Count int   `json:"count"`
+	Error Waits `json:"error"`
+	// WithinFactorOfTwo is the part of them that waited between half and twice as long as they were told.
+	WithinFactorOfTwo float64 `json:"withinFactorOfTwo"`
+}
+
+// ApplicationResult is the times of one application, from the start of the run. One that has not come is left out.
+type ApplicationResult struct {
+	Name                 string   `json:"name"`
+	Namespace            string   `json:"namespace"`
+	SubmittedSeconds     float64  `json:"submittedSeconds"`
+	ExpectedStartSeconds *float64 `json:"expectedStartSeconds,omitempty"`
+	StartedSeconds       *float64 `json:"startedSeconds,omitempty"`
+	EndedSeconds         *float64 `json:"endedSeconds,omitempty"`
 }
 
 // QueueResult is what one queue got, with the queues below it.
@@ -116,13 +153,36 @@ func printRuns(out io.Writer, runs []Run, name corev1.ResourceName) error {
 		}
 		table.Add(cells...)
 	}
-	if err := table.Write(out); err != nil {
-		return err
-	}
+	return table.Write(out)
+}
+
+// printTraceRuns shows a row for each run.
+func printTraceRuns(out io.Writer, runs []Run, name corev1.ResourceName) error {
+	table := terminal.NewTable("RUN", "JOBS", "SLOWDOWN", "MEAN WAIT", "WAIT P95", "LONGEST WAIT", strings.ToUpper(string(name))+" USE", "WORK LOST", "ESTIMATE OFF BY")
+	percent := func(share float64) string { return strconv.FormatFloat(100*share, 'f', 1, 64) + "%" }
 	for _, run := range runs {
-		printSummary(out, run)
+		s := &run.Summary
+		var cells []terminal.Cell
+		for _, text := range []string{
+			run.Name, strconv.Itoa(s.Ended), strconv.FormatFloat(s.Slowdown, 'f', 1, 64), roughly(s.Wait.MeanSeconds), roughly(s.Wait.P95Seconds), roughly(s.Wait.MaxSeconds),
+			percent(s.Use[name]), percent(s.WorkLost[name]), roughly(s.Estimates.Error.MedianSeconds),
+		} {
+			cells = append(cells, terminal.Text(text))
+		}
+		table.Add(cells...)
 	}
-	return nil
+	return table.Write(out)
+}
+
+// roughly writes a time of an hour or more in hours or days, to one decimal place.
+func roughly(seconds float64) string {
+	switch hours := seconds / 3600; {
+	case hours >= 48:
+		return strconv.FormatFloat(hours/24, 'f', 1, 64) + "d"
+	case hours >= 1:
+		return strconv.FormatFloat(hours, 'f', 1, 64) + "h"
+	}
+	return elapsed(seconds)
 }
 
 func (c column) cell(results []*QueueResult) terminal.Cell {

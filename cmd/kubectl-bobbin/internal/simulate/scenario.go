@@ -18,6 +18,7 @@ import (
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/swf"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 	"github.com/bobbin-dev/bobbin/simulation"
 )
@@ -40,6 +41,7 @@ type scenario struct {
 	pods         objects[*corev1.Pod]
 	podTemplates objects[*corev1.PodTemplate]
 	claims
+	jobs []swf.Job
 }
 
 // objects holds one kind. As with kubectl apply, a later object replaces its namesake.
@@ -76,7 +78,7 @@ func newScenario() *scenario {
 func (s *scenario) clone(name string) *scenario {
 	return &scenario{
 		name: name, start: s.start, queues: maps.Clone(s.queues), nodes: maps.Clone(s.nodes), pods: maps.Clone(s.pods), podTemplates: maps.Clone(s.podTemplates),
-		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations), claims: s.claims.clone(),
+		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations), claims: s.claims.clone(), jobs: s.jobs,
 	}
 }
 

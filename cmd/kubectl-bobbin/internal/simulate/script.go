@@ -15,6 +15,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/controllers/lifecycle"
 	"github.com/bobbin-dev/bobbin/controllers/pod"
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/simulation"
 )
 
@@ -55,6 +56,10 @@ func (p *player) durations(object *corev1.Pod) func(index int32) time.Duration {
 		}
 	}
 	duration, _ := p.durationOf(object)
+	if seconds := object.Spec.ActiveDeadlineSeconds; seconds != nil && *seconds > 0 && *seconds < int64(duration.most/time.Second) {
+		duration.most = time.Duration(*seconds) * time.Second
+		duration.least = min(duration.least, duration.most)
+	}
 	return duration.series(identity)
 }
 
@@ -63,6 +68,9 @@ func (p *player) durationOf(object *corev1.Pod) (span, bool) {
 	duration, stated := annotated(object.Annotations, annotationDuration)
 	if app := p.ownerOf(object); !stated && app != nil {
 		duration, stated = annotated(app.Annotations, annotationDuration)
+		if ran, isJob := p.ran[simulation.KeyOf(app)]; isJob {
+			return span{ran, ran}, true
+		}
 	}
 	if !stated {
 		return p.duration, false
@@ -139,8 +147,7 @@ const (
 	annotationArrival  = "simulate.bobbin.dev/arrival"
 )
 
-// longestTime keeps every sum of times far from overflowing.
-const longestTime = 10 * 365 * 24 * time.Hour
+const longestTime = facts.LongestTime
 
 // span is a time, or a range that each container draws its own from.
 type span struct{ least, most time.Duration }

@@ -64,6 +64,8 @@ type Application struct {
 	Ending *Cause `json:"ending,omitempty"`
 	// Waiting says why it wants containers that it has not got.
 	Waiting *Cause `json:"waiting,omitempty"`
+	// Start is when it is expected to get them, if none of its workers runs.
+	Start *Start `json:"expectedStart,omitempty"`
 	// Unmoved says why it is not in the queue that it names.
 	Unmoved *Cause `json:"unmoved,omitempty"`
 	// Lost says that containers which were given up for lost may still run.
@@ -118,6 +120,9 @@ func ApplicationOf(object *v1alpha1.Application) *Application {
 	}
 	if status.Outcome != "" {
 		a.Ending = &Cause{Reason: string(status.Reason), Message: status.Message}
+	}
+	if at := status.ExpectedStartTime; at != nil {
+		a.Start = &Start{Time: at.Time, Basis: status.ExpectedStartBasis}
 	}
 	if status.FinishTime != nil {
 		a.Finished = status.FinishTime.Time
