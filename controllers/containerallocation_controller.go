@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -45,7 +44,7 @@ func (r *ContainerAllocationReconciler) Reconcile(ctx context.Context, req recon
 	}
 
 	// 4. Record the status if it has changed.
-	if equality.Semantic.DeepEqual(&status, &view.Allocation.Status) {
+	if lifecycle.SameStatus(&status, &view.Allocation.Status) {
 		return done, nil
 	}
 	allocation := view.Allocation.DeepCopy()

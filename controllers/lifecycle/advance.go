@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
 
@@ -64,7 +62,7 @@ func Advance(o *Observed, now time.Time) Step {
 	}
 	p.describe()
 
-	p.Changed = !equality.Semantic.DeepEqual(&p.Status, stored) && !p.canWait()
+	p.Changed = (p.Status.State != stored.State || !SameStatus(&p.Status, stored)) && !p.canWait()
 	if p.Changed && !stored.State.Final() {
 		p.recordUsage() // Usage grows all the time, so it is stored only along with another change.
 	}

@@ -3,8 +3,10 @@ package lifecycle
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -61,7 +63,18 @@ func (c conditions) inProgress() {
 
 // bounded makes a message fit to store. It may quote the API server, a node or a container,
 // which can say a great deal, and with characters that would drive the reader's terminal.
-func bounded(message string) string { return fmt.Sprintf("%.2000s", printable.Line(message)) }
+func bounded(message string) string {
+	const mostRunes = 2000
+	if message = printable.Line(message); len(message) <= mostRunes {
+		return message
+	}
+	return fmt.Sprintf("%.*s", mostRunes, message)
+}
+
+// SameStatus reports whether two statuses say the same. Most are identical, and telling that takes a third of the time.
+func SameStatus[T v1alpha1.ApplicationStatus | v1alpha1.ContainerAllocationStatus](a, b *T) bool {
+	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
+}
 
 // QueueStatus returns the status that a queue should have.
 func QueueStatus(queue *v1alpha1.Queue, report reports.Queue, now time.Time) v1alpha1.QueueStatus {

@@ -170,7 +170,12 @@ func (v Vector) Min(w Vector) Vector {
 }
 
 // Positive returns v with every negative amount raised to zero.
-func (v Vector) Positive() Vector { return v.Max(Vector{}) }
+func (v Vector) Positive() Vector {
+	if !v.HasNegative() {
+		return v
+	}
+	return v.Max(Vector{})
+}
 
 // HasNegative reports whether any amount is below zero.
 func (v Vector) HasNegative() bool {
@@ -219,9 +224,14 @@ func (v Vector) FitsIn(room Vector) bool {
 // CountIn returns how many of v fit in room, which is Unlimited if v asks for nothing.
 func (v Vector) CountIn(room Vector) int64 {
 	count := Unlimited
-	for name, amount := range v.All() {
+	for slot, amount := range v.standard {
 		if amount > 0 {
-			count = min(count, max(room.Get(name), 0)/amount)
+			count = min(count, max(room.standard[slot], 0)/amount)
+		}
+	}
+	for e := v.extended; e != nil; e = e.next {
+		if e.amount > 0 {
+			count = min(count, max(amountIn(room.extended, e.name), 0)/e.amount)
 		}
 	}
 	return count

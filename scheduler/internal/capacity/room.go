@@ -15,7 +15,9 @@ func (p *Partition) Room() Room {
 		if n.partition == p && n.info.Usable() {
 			now = Room{n.Free().Positive(), n.Free().Add(n.charged[HoldForWaiting]).Positive()}
 		}
-		p.room = Room{p.room.Free.Add(now.Free).Sub(n.room.Free), p.room.Unused.Add(now.Unused).Sub(n.room.Unused)}
+		if !now.Free.Equal(n.room.Free) || !now.Unused.Equal(n.room.Unused) {
+			p.room = Room{p.room.Free.Add(now.Free).Sub(n.room.Free), p.room.Unused.Add(now.Unused).Sub(n.room.Unused)}
+		}
 		n.room, n.recharged, p.recharged[i] = now, false, nil
 	}
 	p.recharged = p.recharged[:0]

@@ -125,8 +125,13 @@ func (p *Partition) gangWait(unit *workload.Unit) *reports.Wait {
 	a, size, count := unit.Lead, unit.Lead.Request().Size, int64(unit.Count)
 	var now, ever int64
 	p.Cluster.AnySuitable(a.Request(), func(n *capacity.Node) bool {
-		now, ever = now+min(size.CountIn(n.Free()), count), ever+min(size.CountIn(n.Available()), count)
-		return false
+		if size.FitsIn(n.Free()) {
+			now += min(size.CountIn(n.Free()), count)
+		}
+		if ever < count {
+			ever += min(size.CountIn(n.Available()), count)
+		}
+		return now >= count
 	})
 	switch {
 	case (unit.Mixed() || now >= count || a.Sizing().Claims.OneNode() != "") && p.Pending.Why(a) != "":

@@ -31,11 +31,12 @@ type Placer struct {
 	health    *health.Tracker
 	// workerNodes caches, by the name of a worker's shape, up to two nodes that masters leave room on for one.
 	workerNodes map[workerKey][]*capacity.Node
+	places      []place // Scratch space.
 }
 
 // New returns a placer.
 func New(c *clock.Clock, cluster *capacity.Cluster, workloads *workload.Store, failures *health.Tracker) *Placer {
-	return &Placer{c, cluster, workloads, failures, map[workerKey][]*capacity.Node{}}
+	return &Placer{clock: c, cluster: cluster, workloads: workloads, health: failures, workerNodes: map[workerKey][]*capacity.Node{}}
 }
 
 // Assignment is a node for one index of an ask.

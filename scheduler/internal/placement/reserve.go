@@ -172,10 +172,12 @@ func (s *holdSearch) reliable(at time.Time) time.Time {
 	return at
 }
 
-func (s *holdSearch) placesFor(f *Filter, count int, dependent bool) (places []place) {
+// placesFor returns a list that is valid until the next call.
+func (s *holdSearch) placesFor(f *Filter, count int, dependent bool) []place {
 	if !f.request.Size.Times(int64(count)).FitsIn(f.ask.Application().Leaf().Partition().Available()) {
 		return nil
 	}
+	places := s.placer.places[:0]
 	enough, tries := s.Steps+s.Effort*count/int(s.Unit.Count), 8*nodesJudged
 	s.placer.cluster.AnySuitable(f.request, func(n *capacity.Node) bool {
 		if s.Steps++; s.Taken(n) || !f.Allows(n) {
@@ -187,6 +189,7 @@ func (s *holdSearch) placesFor(f *Filter, count int, dependent bool) (places []p
 		}
 		return len(places) >= count && s.Steps >= enough || dependent && len(places) >= nodesJudged
 	})
+	s.placer.places = places
 	return places
 }
 
@@ -217,7 +220,9 @@ func (s *holdSearch) addPlaces(places []place, f *Filter, n *capacity.Node, most
 		if next.ranked = clock.Later(next.ranked, next.at); uncertain > 1 {
 			next.ranked = clock.Later(next.ranked, next.at.Add(next.at.Sub(now)/time.Duration(uncertain)*time.Duration(uncertain-1)))
 		}
-		next.lack = size.Sub(free.Positive()).Positive().DominantShare(size)
+		if next.lack = 0; !next.at.IsZero() {
+			next.lack = size.Sub(free.Positive()).Positive().DominantShare(size)
+		}
 		places, room, free = append(places, next), room.Sub(size), free.Sub(size)
 	}
 	return places

@@ -97,15 +97,23 @@ func NewCycle(in Inputs) *Cycle {
 		searched: map[string]int{}, failed: sets.New[searchKey](), disrupted: map[*budget]int32{}, spared: map[facts.AskID]time.Time{},
 	}
 	c.findBorrowers()
-	for n := range in.Partition.Nodes().NodesWithLeavingPods() {
+	return c
+}
+
+// listFreeing lists the nodes where resources are coming free, before the first search. Most cycles make none.
+func (c *Cycle) listFreeing() {
+	if c.freeing != nil {
+		return
+	}
+	c.freeing = []freeingNode{}
+	for n := range c.in.Partition.Nodes().NodesWithLeavingPods() {
 		c.freeing = append(c.freeing, freeingNode{node: n})
 	}
-	for r := range in.Reservations.Starving() {
+	for r := range c.in.Reservations.Starving() {
 		for _, hold := range r.Holds() {
 			c.freeing = append(c.freeing, freeingNode{node: hold.Node})
 		}
 	}
-	return c
 }
 
 // StepsUsed returns how much of MaxSteps the cycle has used.
@@ -123,6 +131,7 @@ func (c *Cycle) Proposals(leaf *quota.QueueUsage) iter.Seq[Proposal] {
 		if within := leaf.Policy().PreemptWithin; !acrossQueues && (within == v1alpha1.PreemptNever || within == "") {
 			return
 		}
+		c.listFreeing()
 		for lane := range c.in.Pending.Lanes(leaf) {
 			for a := range lane.Asks {
 				lacking := c.lacking(a)

@@ -36,8 +36,8 @@ func (s *Set) InTheWay(a *workload.Ask) (first *Reservation, nodes int) {
 
 // heldByNode yields each of the reservation's nodes once, with what it holds there.
 func (r *Reservation) heldByNode(yield func(*capacity.Node, resource.Vector) bool) {
-	for _, total := range r.totals {
-		if !yield(total.Node, total.Size) {
+	for i := range r.totals {
+		if !yield(r.totals[i].Node, r.totals[i].Size) {
 			return
 		}
 	}

@@ -177,8 +177,25 @@ func (s *Set) add(unit *workload.Unit, reason Reason, assignments []placement.As
 	return r
 }
 
+// holdsAll reports whether a reservation's holds are those of some assignments, in their order.
+func (r *Reservation) holdsAll(assignments []placement.Assignment) bool {
+	for i := range min(len(assignments), len(r.holds)) {
+		if a, held := &assignments[i], &r.holds[i]; a.Ask != r.holders[i] || a.Node != held.Node || !sameHold(a.Hold(), *held) {
+			return false
+		}
+	}
+	return len(assignments) == len(r.holds)
+}
+
+func sameHold(a, b capacity.Charge) bool {
+	return a.Size.Equal(b.Size) && a.Footprint.Equal(b.Footprint)
+}
+
 // setHolds replaces a reservation's holds. Those that stay as they are wake nobody.
 func (s *Set) setHolds(r *Reservation, assignments []placement.Assignment) {
+	if r.holdsAll(assignments) {
+		return
+	}
 	before := make(map[*capacity.Node][]capacity.Charge, len(r.holds))
 	for _, hold := range r.holds {
 		before[hold.Node] = append(before[hold.Node], hold)
@@ -187,7 +204,7 @@ func (s *Set) setHolds(r *Reservation, assignments []placement.Assignment) {
 	r.holds, r.holders = make([]capacity.Charge, len(assignments)), make([]*workload.Ask, len(assignments))
 	for i, assignment := range assignments {
 		n, hold := assignment.Node, assignment.Hold()
-		if same := before[n]; len(same) > 0 && same[0].Size.Equal(hold.Size) && same[0].Footprint.Equal(hold.Footprint) {
+		if same := before[n]; len(same) > 0 && sameHold(same[0], hold) {
 			hold, before[n] = same[0], same[1:]
 		} else {
 			s.cluster.Replace(&capacity.Charge{}, &hold)
