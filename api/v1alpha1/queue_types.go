@@ -193,6 +193,14 @@ type QueuePolicy struct {
 	// +optional
 	MinRunSeconds *int32 `json:"minRunSeconds,omitempty"`
 
+	// reclaimAfterSeconds is how long work of this queue waits for containers that are ending by themselves,
+	// before it preempts one of another queue that has run for over two minutes. It waits only while enough are
+	// ending. When unset it is the parent's, and at root 7200.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=86400
+	// +optional
+	ReclaimAfterSeconds *int32 `json:"reclaimAfterSeconds,omitempty"`
+
 	// preemptionNoticeSeconds is the time from telling a container of this queue that it will be preempted to
 	// deleting its pod. When unset it is the parent's, and at root cluster.preemptionNoticeSeconds.
 	// +kubebuilder:validation:Minimum=0

@@ -41,7 +41,7 @@ type Policy struct {
 	DefaultLifetimeSeconds int32
 	MaxLifetimeSeconds     int32
 	Preemptible            bool
-	MinRun                 time.Duration
+	MinRun, ReclaimAfter   time.Duration
 	PreemptionNotice       time.Duration
 	PreemptFor             v1alpha1.PreemptFor
 	PreemptWithin          v1alpha1.PreemptWithin
@@ -58,6 +58,7 @@ var rootPolicy = Policy{
 	MinUserShare:     hundredPercent,
 	MaxPriority:      NoLimit,
 	Preemptible:      true,
+	ReclaimAfter:     2 * time.Hour,
 	PreemptFor:       v1alpha1.PreemptForGuarantee,
 	PreemptWithin:    v1alpha1.PreemptNever,
 }.inheritable()
@@ -128,6 +129,7 @@ func (p *Policy) apply(written *v1alpha1.QueuePolicy, cluster *Cluster, found *f
 	setCount(&p.MaxLifetimeSeconds, written.MaxLifetimeSeconds, "maxLifetimeSeconds", found)
 	setSeconds(&p.MaxOvertaken, written.MaxOvertakenSeconds, "maxOvertakenSeconds", found)
 	setSeconds(&p.MinRun, written.MinRunSeconds, "minRunSeconds", found)
+	setSeconds(&p.ReclaimAfter, written.ReclaimAfterSeconds, "reclaimAfterSeconds", found)
 	setSeconds(&p.PreemptionNotice, written.PreemptionNoticeSeconds, "preemptionNoticeSeconds", found)
 	p.DefaultPriority = ptr.Deref(written.DefaultPriority, p.DefaultPriority)
 	p.MaxPriority = ptr.Deref(written.MaxPriority, p.MaxPriority)

@@ -105,7 +105,7 @@ func (p *Planner) Next() *Choice {
 // Instead returns what should start in place of an ask that fits, or nil. Behind a waiter that has a hold, the least work goes first.
 func (p *Planner) Instead(a *workload.Ask) *Choice {
 	leaf := a.Application().Leaf()
-	if leaf.Policy().Ordering != v1alpha1.OrderingFIFO || !p.reservations.Ahead(a) || p.in.Pending.KeyOf(a).Urgent() || !p.begin() {
+	if leaf.Policy().Ordering == v1alpha1.OrderingFair || !p.reservations.Ahead(a) || p.in.Pending.KeyOf(a).Urgent() || !p.begin() {
 		return nil
 	}
 	choice := p.first(leaf)
@@ -147,7 +147,7 @@ func (p *Planner) first(leaf *quota.QueueUsage) *Choice {
 func (p *Planner) candidatesIn(leaf *quota.QueueUsage) []pending.Waiting {
 	list, steps := p.in.Pending.List(leaf, maxAsks, p.mayFit)
 	p.budget.Spend(p.in.Clock, steps)
-	if leaf.Policy().Ordering == v1alpha1.OrderingFIFO {
+	if leaf.Policy().Ordering != v1alpha1.OrderingFair {
 		for i := range list {
 			list[i].Rank.Share = list[i].Ask.Work()
 		}

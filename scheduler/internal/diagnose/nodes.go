@@ -39,7 +39,7 @@ func (p *Partition) nodeWait(unit *workload.Unit) *reports.Wait {
 	if wait.Reason == v1alpha1.ReasonNoRoom {
 		wait.Message += p.heldForOthers(unit) + whyNoPreemption(unit)
 		if until := p.Reservations.SparedUntil(a); !until.IsZero() {
-			wait.Message += " What it could preempt has only just started, and is spared until " + clockTime(until) + "."
+			wait.Message += " What it could preempt is spared until " + clockTime(until) + ", because it has only just started or other work is ending."
 		}
 	}
 	return wait

@@ -1,8 +1,8 @@
 package preemption
 
 import (
-	"cmp"
 	"slices"
+	"time"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
@@ -19,28 +19,36 @@ func (s *search) mayEvict(c *workload.Container, lack resource.Vector, chosen []
 	}
 	charged, _ := c.Quota()
 	useful := charged.Min(lack)
-	switch {
-	case useful.IsZero():
+	if useful.IsZero() {
 		return false
-	case s.reason.AcrossQueues():
-		return s.mayEvictFromOtherQueue(c, useful, chosen) && !s.tooYoung(c)
 	}
-	return s.mayEvictFromOwnQueue(c, chosen) && !s.tooYoung(c)
+	// The rules cost more than the times, and matter for a container that is spared only if it would be the first to be preempted.
+	until, waiter := s.sparedUntil(c), s.unit.Lead.ID()
+	spared, first := !s.cycle.in.Clock.Due(until), s.cycle.spared[waiter]
+	if spared && !first.IsZero() && !until.Before(first) {
+		return false
+	}
+	allowed := s.reason.AcrossQueues() && s.mayEvictFromOtherQueue(c, useful, chosen) || !s.reason.AcrossQueues() && s.mayEvictFromOwnQueue(c, chosen)
+	if allowed && spared {
+		s.cycle.spared[waiter] = until
+	}
+	return allowed && !spared
 }
 
-// tooYoung reports whether a container is spared because it has not run for long enough, and has a cycle run when it has.
-func (s *search) tooYoung(c *workload.Container) bool {
+// sparedUntil returns when a container may first be preempted for the unit.
+func (s *search) sparedUntil(c *workload.Container) time.Time {
 	leaf := leafOf(c)
 	until := c.Since().Add(leaf.Policy().MinRun)
-	if s.reason == reservation.FairShare || s.reason == reservation.Guarantee && s.unit.Count == 1 && s.leaf.Below(leaf).NearlyServed() {
+	if !s.reason.AcrossQueues() || leaf == s.leaf {
+		return until
+	}
+	if !c.SparedUntil().IsZero() && (s.reason == reservation.FairShare || s.unit.Count == 1 && s.leaf.Below(leaf).NearlyServed()) {
 		until = clock.Later(until, c.SparedUntil())
 	}
-	if s.cycle.in.Clock.Due(until) {
-		return false
+	if !s.patientUntil.IsZero() && !c.HasNotice() && !c.EndsWithinNotice() && s.cycle.in.Clock.Due(c.Since().Add(littleLost)) {
+		until = clock.Later(until, clock.Earlier(s.patientUntil, s.unit.Lead.StalledSince().Add(s.patienceWith(c))))
 	}
-	waiter := s.unit.Lead.ID()
-	s.cycle.spared[waiter] = clock.Earlier(cmp.Or(s.cycle.spared[waiter], until), until)
-	return true
+	return until
 }
 
 // mayTakeFrom reports whether the unit may take anything from another leaf.
@@ -141,4 +149,18 @@ func (c *Cycle) compareWithShare(u *quota.UserUsage, amount resource.Vector) int
 		share = max(share, minimum)
 	}
 	return u.CompareShare(amount.With(resource.Pods, 0), share)
+}
+
+// littleLost is how long a container may have run and still be preempted by a unit that could wait for others to end.
+const littleLost = 2 * time.Minute
+
+// patienceWith returns how long the unit waits for other work to end, before it preempts a container.
+// That is longer by as many times as what would be lost is larger than the unit, up to twelve.
+func (s *search) patienceWith(c *workload.Container) time.Duration {
+	lost, all := c.SizeInQueue(), s.leaf.Partition().Available()
+	if g := c.Ask().Gang(); g != nil && !g.HasSpareMembers() {
+		lost = lost.Times(int64(g.Min()))
+	}
+	times := min(max(lost.DominantShare(all)/max(s.unit.Amount.All.DominantShare(all), 1e-9), 1), 12)
+	return time.Duration(times * float64(s.leaf.Policy().ReclaimAfter))
 }

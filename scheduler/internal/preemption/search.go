@@ -2,6 +2,7 @@ package preemption
 
 import (
 	"slices"
+	"time"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
@@ -29,6 +30,8 @@ type search struct {
 	extraQuota resource.Vector
 	own        resource.Vector // The quota of the unit's reservation against starvation.
 
+	// patientUntil is until when containers are known to end by themselves fast enough to make room for the unit, or zero.
+	patientUntil time.Time
 	// dependent says that pods can be in the unit's way by more than the room that they take.
 	dependent bool
 
@@ -50,6 +53,9 @@ type search struct {
 func (s *search) run(overLimit bool) (Proposal, bool) {
 	defer s.tx.Rollback()
 	s.dependent = s.cycle.in.Placer.DependsOnPods(&s.unit)
+	if s.reason.AcrossQueues() {
+		s.patientUntil = s.leaf.Partition().Turnover.CoversUntil(s.unit.Amount.All, s.cycle.in.Clock.Now())
+	}
 	found, fitsAlready := s.findNodes()
 	s.planned = true
 	if !found || fitsAlready && !overLimit || slices.ContainsFunc(s.view.WithWhole(), func(v *quota.View) bool { return !s.freeQuota(v) }) {

@@ -8,6 +8,7 @@ import (
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/estimate"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
 	"github.com/bobbin-dev/bobbin/scheduler/queue"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -15,6 +16,8 @@ import (
 
 // Partition is one partition's resources, divided among the queues.
 type Partition struct {
+	Turnover estimate.Turnover // Belongs to the workloads.
+
 	manager *Manager
 	nodes   *capacity.Partition
 	config  queue.Partition

@@ -21,6 +21,8 @@ const (
 	maxStarving = 64
 	// Units that compete for the same nodes have reservations together only while those take at most one in smallShare of the partition.
 	smallShare = 10
+	// maxRemade is how many reservations one waiter gets in an instant.
+	maxRemade = 16
 	// leastEffort is how many nodes and containers a plan looks at when the budget is spent.
 	leastEffort = 256
 	// quotaOnlyFor is how long a reservation without nodes waits for an autoscaler, at first.
@@ -42,6 +44,9 @@ type waiter struct {
 	since     time.Time
 	yielded   int
 	notBefore time.Time
+	// made counts the reservations that it was given at madeAt.
+	made   int
+	madeAt time.Time
 }
 
 func (s *Set) waiter(a *workload.Ask) *waiter {
@@ -72,8 +77,13 @@ func (s *Set) MakeWayFor(unit *workload.Unit) bool {
 	if slices.ContainsFunc(rivals, func(r *Reservation) bool { return !s.outranks(a, r) && !r.yieldsToGuaranteeOf(unit) }) {
 		return false
 	}
+	// Which queue is within its guarantee depends on what is reserved, so without the pause some could displace one another for ever.
 	for _, r := range rivals {
-		s.Cancel(r)
+		if s.outranks(a, r) {
+			s.Cancel(r)
+		} else {
+			s.yield(r)
+		}
 	}
 	return true
 }
@@ -95,6 +105,14 @@ func (s *Set) ReserveQuota(unit *workload.Unit) {
 }
 
 func (s *Set) addStarving(unit *workload.Unit, assignments []placement.Assignment) *Reservation {
+	// Whatever keeps cancelling a reservation as soon as it is made must not stop the scheduler.
+	w, now := s.waiter(unit.Lead), s.clock.Now()
+	if !w.madeAt.Equal(now) {
+		w.made, w.madeAt = 0, now
+	}
+	if w.made++; w.made >= maxRemade {
+		w.notBefore = now.Add(time.Second)
+	}
 	r := s.add(unit, Starvation, assignments)
 	s.starving.Add(r)
 	s.pending.SetReserved(r.class, true)

@@ -43,9 +43,9 @@ func (a *Ask) BackingOffUntil() time.Time {
 	return time.Time{}
 }
 
-func (u *Unit) checkBackoff() quota.Violation {
+func (u *Unit) checkBackoff(r *quota.Request) quota.Violation {
 	a, app := u.Lead, u.Lead.app
-	if a.BackingOffUntil().IsZero() || app.preemptions.borrowed && a.View().WithinGuarantee(app.Leaf(), u.Amount.All) {
+	if a.BackingOffUntil().IsZero() || app.preemptions.borrowed && a.View().WithinGuarantee(app.Leaf(), u.Amount.All.Sub(r.Own.All)) {
 		return quota.Violation{}
 	}
 	return quota.Violation{Kind: quota.RepeatedPreemption, Queue: app.Leaf().Queue(), Taken: int64(app.preemptions.whole)}

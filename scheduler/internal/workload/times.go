@@ -139,7 +139,18 @@ func (c *Container) recordRun() {
 	if c.Ran() && c.charged.flags.has(isLive) && !c.Lost() && cause != v1alpha1.ExitPreempted && !rolledBack &&
 		a.app.existence == known && a.fact.Role != v1alpha1.RoleCleanup {
 		a.app.runs.Record(a.kind(), a.store.clock.Now().Sub(c.Since()))
+		if a.app.InQueue() {
+			a.app.Leaf().Partition().Turnover.Add(c.charged.quota, a.store.clock.Now())
+		}
 	}
+}
+
+// StalledSince returns when the ask began to wait or, if that is later, when its application was last granted a container that still runs.
+func (a *Ask) StalledSince() time.Time {
+	if newest := a.app.live.Newest(); newest != nil && newest.Granted() {
+		return clock.Later(a.since, newest.Since())
+	}
+	return a.since
 }
 
 // Overdue reports whether an ask has waited for so long that ShortestFirst lets nothing overtake it any more.

@@ -139,7 +139,7 @@ func (u *Unit) Check(r *quota.Request) quota.Violation {
 			return v
 		}
 	}
-	if v := u.checkBackoff(); v.Blocks() {
+	if v := u.checkBackoff(r); v.Blocks() {
 		return v
 	}
 	if v := u.checkDelegation(r); v.Blocks() {

@@ -9,6 +9,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bobbin-dev/bobbin/hack/mix"
 )
 
 var traceSeeds = flag.Uint64("seeds", 3, "how many random traces to replay")
@@ -221,5 +226,13 @@ func TestAGangIsNotPreemptedEveryHourForEver(t *testing.T) {
 	}
 	if run := simulate(t, manifests, "-f - --nodes 16:cpu=1")[0]; run.root().Preemptions > 8*16 || run.Problems != nil {
 		t.Errorf("%d containers were preempted, with problems %v", run.root().Preemptions, run.Problems)
+	}
+}
+
+func TestABusySharedClusterLosesLittleWorkToPreemption(t *testing.T) {
+	t.Parallel()
+	run := simulate(t, mix.Manifests(1, 3*time.Hour), "-f - --nodes "+mix.Nodes)[0]
+	if lost := run.Summary.WorkLost[corev1.ResourceCPU]; len(run.Problems) > 0 || run.root().Preemptions == 0 || lost > 0.02 {
+		t.Errorf("%d preemptions lost %.1f%% of the work, with the problems %v", run.root().Preemptions, 100*lost, run.Problems)
 	}
 }
