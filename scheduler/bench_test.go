@@ -228,3 +228,66 @@ func liveHeap() uint64 {
 	runtime.ReadMemStats(&stats)
 	return stats.HeapAlloc
 }
+
+// rackedBench has 2,000 nodes of 8 GPUs, in racks of 32 and blocks of 256.
+func rackedBench() *bench {
+	l := &bench{Scheduler: New(DefaultOptions())}
+	l.SetTime(epoch)
+	l.SetObject(&v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.RootQueue}, Spec: v1alpha1.QueueSpec{Cluster: &v1alpha1.ClusterPolicy{Topology: []v1alpha1.LabelKey{"block", "rack"}}}})
+	for _, name := range []string{"root.a", "root.b"} {
+		l.SetObject(&v1alpha1.Queue{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	}
+	for i := range 2000 {
+		l.SetObject(newNode(fmt.Sprint("n", i), cpus(96).With(gpu, 8*resource.Device), map[string]string{"block": fmt.Sprint("b", i/256), "rack": fmt.Sprint("r", i/32)}))
+	}
+	l.Schedule(0)
+	return l
+}
+
+func (l *bench) submitGPUs(name, queue string, count int32, each int64, rule *facts.Topology) {
+	l.SetApplication(facts.Application{ID: facts.AppID(name), Name: name, User: "u", Queue: queue, Submitted: l.clock.Now()})
+	a := workerAsk(facts.AppID(name), "w", count, shapeOf(cpus(8).With(gpu, each*resource.Device), corev1.PodSpec{}))
+	if a.Topology = rule; rule != nil {
+		a.Gang = facts.Gang{Name: "w", Min: count}
+	}
+	l.SetAsk(a)
+}
+
+// BenchmarkTopology times a gang of 256 whole nodes that must share a block: to place it beside 4,000 pods, and to find its victims among 16,000.
+func BenchmarkTopology(b *testing.B) {
+	for name, running := range map[string]int{"place": 4000, "preempt": 16_000} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				l := rackedBench()
+				for i := range running / 100 {
+					l.SetTime(l.clock.Now().Add(time.Minute))
+					l.submitGPUs(fmt.Sprint("a", i), "root.a", 100, 1, nil)
+					l.run(l.Schedule(1 << 30))
+				}
+				l.SetTime(l.clock.Now().Add(time.Minute))
+				runtime.GC()
+				b.StartTimer()
+				l.submitGPUs("gang", "root.b", 256, 8, &facts.Topology{Required: "block", Preferred: "rack"})
+				if plan := l.Schedule(256); len(plan.Grants) != 256 && len(plan.Annotate) != 256*8 {
+					b.Fatalf("%d grants and %d notices", len(plan.Grants), len(plan.Annotate))
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkPacking times filling those nodes with containers of several numbers of GPUs.
+func BenchmarkPacking(b *testing.B) {
+	var granted int
+	for b.Loop() {
+		b.StopTimer()
+		l := rackedBench()
+		b.StartTimer()
+		for i := range 400 {
+			l.submitGPUs(fmt.Sprint("a", i), "root.a", 10, 1<<(i%4), nil)
+		}
+		granted += len(l.Schedule(1 << 30).Grants)
+	}
+	b.ReportMetric(float64(granted)/b.Elapsed().Seconds(), "grants/s")
+}

@@ -118,18 +118,60 @@ func (c command) slice() {
 	}}
 	for i := range c.number("gpus", 1) {
 		slice.Spec.Devices = append(slice.Spec.Devices, resourcev1.Device{Name: fmt.Sprint("gpu-", i)})
+		if c.has("shareable") {
+			slice.Spec.Devices[i].AllowMultipleAllocations = new(true)
+			slice.Spec.Devices[i].Capacity = map[resourcev1.QualifiedName]resourcev1.DeviceCapacity{"memory": {Value: apiresource.MustParse("80Gi"), RequestPolicy: &resourcev1.CapacityRequestPolicy{
+				Default: new(apiresource.MustParse("80Gi")), ValidRange: &resourcev1.CapacityRequestPolicyRange{Min: new(apiresource.MustParse("10Gi")), Step: new(apiresource.MustParse("10Gi"))},
+			}}}
+		}
 		if c.has("conditions") {
 			slice.Spec.Devices[i].BindingConditions, slice.Spec.Devices[i].BindingFailureConditions = []string{"Ready"}, []string{"Failed"}
 		}
 	}
+	if c.has("partitioned") {
+		c.partition(slice)
+	}
 	c.setObject(slice)
 }
 
-// claimFor asks for so many GPUs, or with "all" for all of a node's.
+// partition offers each GPU of a slice whole, and as two halves of a class of their own. Root must map that.
+func (c command) partition(slice *resourcev1.ResourceSlice) {
+	sized := func(size string) []resourcev1.DeviceSelector {
+		return []resourcev1.DeviceSelector{{CEL: &resourcev1.CELDeviceSelector{Expression: fmt.Sprintf("device.attributes[%q].size == %q", deviceClass, size)}}}
+	}
+	c.setObject(&resourcev1.DeviceClass{ObjectMeta: metav1.ObjectMeta{Name: deviceClass}, Spec: resourcev1.DeviceClassSpec{ExtendedResourceName: new(gpu), Selectors: sized("80Gi")}})
+	c.setObject(&resourcev1.DeviceClass{ObjectMeta: metav1.ObjectMeta{Name: "half"}, Spec: resourcev1.DeviceClassSpec{Selectors: sized("40Gi")}})
+	memory := func(size string) map[string]resourcev1.Counter {
+		return map[string]resourcev1.Counter{"memory": {Value: apiresource.MustParse(size)}}
+	}
+	slice.Spec.Pool.ResourceSliceCount = 2
+	counters := slice.DeepCopy()
+	counters.Name, counters.Spec.Devices = slice.Name+"-counters", nil
+	for _, whole := range slices.Clone(slice.Spec.Devices) {
+		counters.Spec.SharedCounters, slice.Spec.Devices = append(counters.Spec.SharedCounters, resourcev1.CounterSet{Name: whole.Name, Counters: memory("80Gi")}), slice.Spec.Devices[1:]
+		for i, size := range []string{"80Gi", "40Gi", "40Gi"} {
+			slice.Spec.Devices = append(slice.Spec.Devices, resourcev1.Device{
+				Name: fmt.Sprint(whole.Name, "-", i), Attributes: map[resourcev1.QualifiedName]resourcev1.DeviceAttribute{"size": {StringValue: &size}},
+				ConsumesCounters: []resourcev1.DeviceCounterConsumption{{CounterSet: whole.Name, Counters: memory(size)}},
+			})
+		}
+	}
+	c.setObject(counters)
+}
+
+// claimFor asks for so many GPUs, with "all" for all of a node's, with "half" for such a partition, or for some memory of one.
 func claimFor(count string) resourcev1.ResourceClaimSpec {
 	request := &resourcev1.ExactDeviceRequest{DeviceClassName: deviceClass, AllocationMode: resourcev1.DeviceAllocationModeAll}
 	if count != "all" {
-		request.AllocationMode, request.Count = resourcev1.DeviceAllocationModeExactCount, int64(must(strconv.Atoi(count)))
+		request.AllocationMode, request.Count = resourcev1.DeviceAllocationModeExactCount, 1
+	}
+	switch {
+	case count == "half":
+		request.DeviceClassName = count
+	case strings.HasSuffix(count, "Gi"):
+		request.Capacity = &resourcev1.CapacityRequirements{Requests: map[resourcev1.QualifiedName]apiresource.Quantity{"memory": apiresource.MustParse(count)}}
+	case count != "all":
+		request.Count = int64(must(strconv.Atoi(count)))
 	}
 	return resourcev1.ResourceClaimSpec{Devices: resourcev1.DeviceClaim{Requests: []resourcev1.DeviceRequest{{Name: "gpu", Exactly: request}}}}
 }

@@ -31,6 +31,7 @@ type command struct {
 
 var commands = map[string]func(command){
 	"node":         command.node,
+	"rack":         command.rack,
 	"remove-node":  func(c command) { c.removeNode(c.subject) },
 	"queue":        command.queue,
 	"remove-queue": func(c command) { c.removeQueue(c.subject) },
@@ -120,13 +121,42 @@ func (c command) size() resource.Vector {
 }
 
 func (c command) labels() map[string]string {
-	if !c.has("zone") {
-		return nil
+	var set map[string]string
+	for _, key := range []string{"zone", "block", "rack", "model"} {
+		if c.has(key) {
+			set = labels.Merge(set, labels.Set{key: c.args[key]})
+		}
 	}
-	return map[string]string{"zone": c.args["zone"]}
+	return set
 }
 
-// node takes sizes, zone, taint, cordoned, unreachable, and how its kubelet behaves.
+// topology takes required, preferred, balanced, group, and slices such as block:4,rack:2. It is nil without any.
+func (c command) topology() *facts.Topology {
+	key := func(name string) v1alpha1.LabelKey {
+		return v1alpha1.LabelKey(strings.Replace(name, "node", corev1.LabelHostname, 1))
+	}
+	rule := facts.Topology{Group: c.args["group"], Required: key(c.args["required"]), Preferred: key(c.args["preferred"]), Balanced: c.has("balanced")}
+	for i, slice := range strings.FieldsFunc(c.args["slices"], func(r rune) bool { return r == ',' }) {
+		level, size, _ := strings.Cut(slice, ":")
+		rule.Slices[i] = v1alpha1.Slice{Required: key(level), Size: int32(must(strconv.Atoi(size)))}
+	}
+	if rule == (facts.Topology{}) {
+		return nil
+	}
+	return &rule
+}
+
+// rack makes so many nodes with its label, which are named after it.
+func (c command) rack() {
+	name := c.subject
+	c.args["rack"] = cmp.Or(c.args["rack"], name)
+	for i := range c.number("nodes", 1) {
+		c.subject = fmt.Sprint(name, "-", i)
+		c.node()
+	}
+}
+
+// node takes sizes, labels, taint, cordoned, unreachable, and how its kubelet behaves.
 func (c command) node() {
 	n := newNode(c.subject, c.size(), labels.Merge(c.labels(), labels.Set{corev1.LabelHostname: c.subject}))
 	n.Spec.Unschedulable, c.kubelets[c.subject] = c.has("cordoned"), kubelet(c.args["kubelet"])
@@ -160,7 +190,7 @@ func (c command) minimum() {
 	c.scheduler.SetMinimum(app, "gang", c.minimums[app])
 }
 
-// app takes queue, partition, user, priority, workers (their CPUs), external, finished and purge.
+// app takes queue, partition, partitions, user, priority, workers (their CPUs), external, finished and purge.
 func (c command) app() {
 	app := c.appNamed(c.subject)
 	app.Queue, app.Partition, app.User = cmp.Or(c.args["queue"], app.Queue), cmp.Or(c.args["partition"], app.Partition), cmp.Or(c.args["user"], app.User)
@@ -168,8 +198,11 @@ func (c command) app() {
 	if c.has("priority") {
 		app.Priority = new(c.number("priority", 0))
 	}
+	if c.has("partitions") {
+		app.Partitions = strings.Split(c.args["partitions"], ",")
+	}
 	if c.has("workers") {
-		app.Workers = []*facts.Shape{shapeOf(cpus(int64(c.number("workers", 0))), corev1.PodSpec{})}
+		app.Workers = []facts.Worker{{Shape: shapeOf(cpus(int64(c.number("workers", 0))), corev1.PodSpec{}), Together: 1}}
 	}
 	c.setApp(app)
 }
@@ -193,6 +226,7 @@ func (c command) ask() facts.Ask {
 		if role := v1alpha1.Role(strings.TrimRight(name, "0123456789")); role == v1alpha1.RoleMaster || role == v1alpha1.RoleCleanup {
 			a.Role, a.MaxFailures, a.Replace = role, 1, false
 		}
+		a.Topology, a.Rank = c.topology(), facts.Rank{Index: c.number("rank", 0), Known: c.has("rank")}
 		a.Replace, a.AfterMaster, a.StartTimeout = a.Replace && !c.has("no-replace"), c.has("after-master"), 30*time.Minute
 	}
 	a.Count, a.MaxFailures = c.number("count", a.Count), c.number("attempts", a.MaxFailures)
@@ -247,7 +281,10 @@ func (c command) shape() *facts.Shape {
 		app, _, _ := strings.Cut(c.subject, ".")
 		template := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Labels: labels.Set{"app": app}}, Spec: spec}
 		c.templates[facts.AskID(c.subject)], shape.Constraints = template, node.ConstraintsOf(template)
-		shape.Size = shape.Size.Add(resource.Of(gpu, int64(c.number("served", 0))))
+		shape.Size = shape.Size.Add(resource.Of(gpu, resource.Device*int64(c.number("served", 0))))
+	}
+	if c.has("restartable") {
+		shape.Replacement = shape.Constraints
 	}
 	if c.has("delegated") {
 		shape.Constraints = shape.Constraints.Delegate("it has an in-tree disk")

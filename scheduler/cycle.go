@@ -35,7 +35,7 @@ func (p *partition) preempt(leaves []*quota.QueueUsage, budgets *preemption.Budg
 	})
 	preemptFor := func(leaf *quota.QueueUsage) {
 		for proposal := range cycle.Proposals(leaf) {
-			p.reservations.Preempt(&proposal.Unit, proposal.Reason, proposal.Assignments, proposal.Victims)
+			p.reservations.Preempt(&proposal.Unit, proposal.Reason, proposal.Assignments, proposal.Victims, proposal.Destinations)
 		}
 	}
 	for _, leaf := range first {

@@ -55,12 +55,14 @@ func (p *partition) dequeue(a *workload.Ask) { p.changed = p.pending.Remove(a) |
 
 func (e events) NodeChanged(n *capacity.Node) {
 	e.s.workloads.NodeChanged(n)
+	e.s.packer.NodeChanged(n)
 	for _, p := range e.s.partitions {
 		p.reservations.NodeChanged(n)
 	}
 }
 
 func (e events) NodeFreed(n *capacity.Node) {
+	e.s.choices.due = true
 	if p := e.s.partitionOf(n.Partition()); p != nil {
 		p.requeue(pending.NodeFreed{Node: n})
 		p.reservations.NodeFreed(n)
@@ -104,6 +106,7 @@ func (e events) UsageChanged(account *quota.Account, change quota.Change) {
 }
 
 func (e events) LimitsChanged(q *quota.QueueUsage) {
+	e.s.choices.due = true
 	e.s.partitionOf(q.Partition().Nodes()).requeue(pending.LimitsChanged{Queue: q})
 }
 
@@ -123,6 +126,9 @@ func (e events) AskSynced(a *workload.Ask, change workload.AskChange) {
 		return
 	}
 	wanted, ready := a.Demand()
+	if e.s.choices.due = e.s.choices.due || a.Application().Undecided(); change.Shape && a.Shape() != nil {
+		e.s.packer.See(a.Request(), a.Shape().Constraints, wanted)
+	}
 	if change.Unit {
 		p.reservations.Trim(a, 0)
 	}
@@ -131,6 +137,7 @@ func (e events) AskSynced(a *workload.Ask, change workload.AskChange) {
 		if p.reservations.Trim(a, ready); moved || change.Order {
 			p.arrived(a)
 		}
+		p.reservations.ClaimDestinations(a)
 	} else if p.dequeue(a); wanted == 0 || !a.AwaitsLaunch() {
 		// A reservation outlasts the moment in which a pod that was created for autoscalers has yet to be seen.
 		p.reservations.Trim(a, 0)
@@ -150,7 +157,12 @@ func (e events) AskWithdrawn(a *workload.Ask) {
 	}
 }
 
-func (e events) ContainerEnded(c *workload.Container) { e.s.health.ContainerEnded(c) }
+func (e events) ContainerEnded(c *workload.Container) {
+	// It may have kept others of its application in its domain.
+	if e.s.health.ContainerEnded(c); c.Ask().Topology().Binding() {
+		e.ConstraintsChanged()
+	}
+}
 
 func (e events) ExitsRecovered(app *workload.Application, exits []v1alpha1.Exit) {
 	e.s.health.Recover(app.ID(), exits)

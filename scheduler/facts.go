@@ -29,6 +29,9 @@ func (s *Scheduler) observe(object runtime.Object, exists bool) {
 		s.cluster.SetNamespace(object, exists)
 	case *policyv1.PodDisruptionBudget:
 		s.budgets.Set(object, exists)
+		for _, p := range s.partitions {
+			p.changed = p.changed || s.workloads.AnyRestartable()
+		}
 	case *corev1.ResourceQuota:
 		s.workloads.SetResourceQuota(object, exists)
 	default:

@@ -121,7 +121,7 @@ func (h *history) changeQueue() {
 	switch name {
 	case "root":
 		settings = append(settings, "cluster: {"+h.maybe(3, "partitions: [{name: b, nodeSelector: {zone: b}}],")+
-			h.maybe(3, "nodeChoice: Spread,")+h.maybe(4, "rounding: {increment: {cpu: 2}},")+h.maybe(3, "preemptionNoticeSeconds: 0")+"}")
+			h.maybe(3, "nodeChoice: Spread,")+h.maybe(2, "topology: [zone],")+h.maybe(4, "rounding: {increment: {cpu: 2}},")+h.maybe(3, "preemptionNoticeSeconds: 0")+"}")
 	case "root.p":
 		settings = append(settings, h.maybe(2, "childTemplate: {}"))
 	}
@@ -132,7 +132,7 @@ func (h *history) newApp() string {
 	h.names++
 	name := fmt.Sprint("a", h.names)
 	h.do("app %s queue=%s user=%s priority=%d %s %s", name, h.leafName(), oneOf(h, "ann", "bob", "cat"), oneOf(h, 0, 0, 1),
-		h.maybe(12, "partition=b"), h.maybe(12, "external"))
+		h.maybe(6, oneOf(h, "partition=b", "partitions=b,default")), h.maybe(12, "external"))
 	return name
 }
 
@@ -147,6 +147,11 @@ func (h *history) shape() string {
 		h.maybe(3, oneOf(h, "tolerates=x", "tolerates=")))
 }
 
+// placement returns a topology, or that the containers may be moved.
+func (h *history) placement() string {
+	return h.maybe(3, oneOf(h, "required=zone", "preferred=zone", "required=zone slices=node:2", "restartable", "restartable"))
+}
+
 func (h *history) submit() {
 	app, count := h.newApp(), oneOf(h, 1, 2, 3, 8)
 	after := h.maybe(3, "after-master")
@@ -154,12 +159,12 @@ func (h *history) submit() {
 		h.do("ask %s.master %s %s %s", app, h.maybe(2, "keep=2"), h.maybe(8, "delegated"), h.maybe(5, "shun="+h.nodeName()))
 	}
 	locality := fmt.Sprintf("{nodes: [%s], topologyKey: zone, strict: %t}", h.nodeName(), h.random.IntN(3) == 0)
-	h.do("ask %s.w count=%d %s %s %s %s %s %s", app, count, h.shape(), after, h.maybe(4, fmt.Sprint("gang=", min(count, 3))),
+	h.do("ask %s.w count=%d %s %s %s %s %s %s %s", app, count, h.shape(), h.placement(), after, h.maybe(4, fmt.Sprint("gang=", min(count, 3))),
 		h.maybe(8, "delegated"), h.maybe(8, "no-replace"), h.maybe(8, oneOf(h, locality, "items {1: "+locality+"}")))
 }
 
 func (h *history) adoptSome() {
-	app, gang, route := h.newApp(), h.maybe(3, "gang=2"), h.maybe(6, "delegated rerouted")
+	app, gang, route := h.newApp(), h.maybe(3, "gang=2")+" "+h.placement(), h.maybe(6, "delegated rerouted")
 	for i := range oneOf(h, 1, 2, 4) {
 		h.do("adopt %s.%s%d %s %s %s", app, oneOf(h, "p", "p", "p", "master"), i, strings.ReplaceAll(h.shape(), "port=80", ""), gang, route)
 	}

@@ -29,6 +29,8 @@ type partition struct {
 	backfill     *backfill.Planner
 	timetable    *timetable.Timetable
 	autoscale    *autoscale.Planner
+	// moved puts an application that is about to start into another partition if it should, and reports whether it has.
+	moved func(*workload.Application) bool
 
 	changed    bool      // There has been an event since the last cycle.
 	cycleAt    time.Time // The earliest time for the next cycle.
@@ -39,6 +41,7 @@ type partition struct {
 
 func (s *Scheduler) newPartition(divided *quota.Partition) *partition {
 	p := &partition{clock: s.clock, cluster: s.cluster, workloads: s.workloads, placer: s.placer, quota: divided}
+	p.moved = func(app *workload.Application) bool { return app.Undecided() && s.choosePartition(app, nil) }
 	p.pending = pending.New(s.clock, s.cluster, divided)
 	in := reservation.Inputs{Clock: s.clock, Cluster: s.cluster, Quotas: s.quotas, Workloads: s.workloads, Pending: p.pending, Placer: s.placer}
 	p.reservations = reservation.NewSet(in, func() { p.changed, p.cycleAt = true, s.clock.Now() })
@@ -92,8 +95,9 @@ func (p *partition) scheduleOne() bool {
 		return true
 	}
 
-	// 6. Grant it, unless a waiter is ahead of it and something shorter fits too.
+	// 6. Grant it, unless it should start in another partition, or a waiter is ahead of it and something shorter fits too.
 	switch own := p.reservations.Newest(a); {
+	case p.moved(a.Application()):
 	case own != nil || a.HasCleanupHold():
 		p.grant(a, own, result.Assignments)
 	case p.grantBackfill(p.backfill.Instead(a)):

@@ -172,11 +172,14 @@ func (h *history) totals(s *Scheduler, except map[facts.AskID]bool) map[string]s
 func (h *history) checkPreemptionHasEnded() {
 	h.note("rest")
 	h.pass(5 * time.Minute)
-	h.note("rest")
-	h.pass(3 * time.Minute)
-	if count := len(slices.DeleteFunc(slices.Clone(h.log), func(line string) bool { return !strings.Contains(line, "preempted") })); count > 0 {
-		h.t.Fatalf("preemption goes on: %q", h.log)
+	// A waiter that has hoped for work to end by itself preempts late, but only once.
+	for range 2 {
+		h.note("rest")
+		if h.pass(3 * time.Minute); !slices.ContainsFunc(h.log, func(line string) bool { return strings.Contains(line, "preempted") }) {
+			return
+		}
 	}
+	h.t.Fatalf("preemption goes on: %q", h.log)
 }
 
 // checkAllEndsAtZero takes everything away, and fails if the scheduler is left with anything.

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/diagnose"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // ReportApplication returns what the scheduler knows of an application. One that has been
@@ -56,6 +59,14 @@ func (s *Scheduler) ReportAsk(id facts.AskID) (reports.Ask, bool) {
 	}
 	report.Wait = why.Ask(a, report.Counts.Pending)
 	return report, true
+}
+
+// QuotaOf returns what a pod's queue is charged for it, with the devices of its claims.
+func (s *Scheduler) QuotaOf(pod types.UID) (charged resource.Vector) {
+	if c := s.workloads.ContainerOf(pod); c != nil {
+		charged, _ = c.Quota()
+	}
+	return charged
 }
 
 // AwaitsReplacements reports whether an adopted gang keeps its place for members that it has lost. A plan says when one with no members stops.

@@ -21,6 +21,7 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/config"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/container"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/health"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/packing"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/placement"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/preemption"
@@ -61,7 +62,9 @@ type Scheduler struct {
 	router    *routing.Router
 	health    *health.Tracker
 	placer    *placement.Placer
+	packer    *packing.Packer
 	budgets   preemption.Budgets
+	choices   choices
 
 	partitions []*partition // By name.
 	turn       int          // The partition that was served last.
@@ -76,7 +79,8 @@ func New(options Options) *Scheduler {
 	s.workloads = workload.NewStore(s.clock, &s.options, s.cluster, s.quotas, listener)
 	s.router = routing.New(s.quotas, s.workloads)
 	s.health = health.New(s.clock, s.cluster, s.workloads, listener.NodeFreed)
-	s.placer = placement.New(s.clock, s.cluster, s.workloads, s.health)
+	s.packer = packing.New(s.cluster, s.quotas, s.workloads.Claims().Devices())
+	s.placer = placement.New(s.clock, s.cluster, s.quotas, s.workloads, s.health, s.packer)
 	s.quotas.Rebuild(nil)
 	return s
 }
@@ -96,6 +100,7 @@ func (s *Scheduler) Schedule(maxGrants int) plans.Plan {
 
 	// 3. Grant in order, reserve nodes for large units that would otherwise starve, and backfill those.
 	s.grant(maxGrants)
+	s.movePartitions(maxGrants)
 
 	// 4. If a cycle is due, preempt for what has a right to resources, and show autoscalers the rest.
 	s.workloads.WithdrawNotices(nil)
@@ -109,6 +114,7 @@ func (s *Scheduler) Schedule(maxGrants int) plans.Plan {
 	s.workloads.TrimFinishedPods()
 
 	// 6. Hand over the plan, and say when to run again.
+	s.packer.CatchUp()
 	plan := s.workloads.TakePlan()
 	plan.Queues, plan.Nodes, plan.WakeAt = s.quotas.TakeChanged(), s.cluster.TakeChanged(), s.clock.Next()
 	for _, p := range s.partitions {

@@ -35,7 +35,7 @@ func (w twin) sum(counts func(*facts.Pod) bool) (sum resource.Vector) {
 func (w twin) free(name string) resource.Vector {
 	size, _ := resource.FromList(w.nodes[name].Status.Allocatable)
 	if slice, exists := w.objects[keyOf(&resourcev1.ResourceSlice{ObjectMeta: named(name)})]; exists && size.Get(gpu) == 0 {
-		size = size.With(gpu, int64(len(slice.(*resourcev1.ResourceSlice).Spec.Devices)))
+		size = size.With(gpu, resource.Device*int64(len(slice.(*resourcev1.ResourceSlice).Spec.Devices)))
 	}
 	return size.Sub(w.sum(func(pod *facts.Pod) bool { return pod.Node == name }))
 }
@@ -210,7 +210,7 @@ func (w twin) checkNoRoomIdles() {
 			w.t.Fatalf("%s waits without a reason", fact.ID)
 		}
 		// The members of an adopted gang are asks of their own, which may differ or not exist yet.
-		plain := fact.Role == v1alpha1.RoleWorker && fact.Locality == nil && fact.Items == nil && !fact.AfterMaster && (fact.Gang.Min == 0 || !fact.Adopted)
+		plain := fact.Role == v1alpha1.RoleWorker && fact.Locality == nil && fact.Items == nil && !fact.Topology.Binding() && !fact.AfterMaster && (fact.Gang.Min == 0 || !fact.Adopted)
 		count := int64(max(a.Gang().Lacks(), 1))
 		if !plain || w.templates[fact.ID] != nil || !a.Application().InQueue() || fact.Shape.Constraints.Delegated() != "" || !w.allowed(a, a.Request().Size.Times(count)) {
 			continue

@@ -43,6 +43,7 @@ var actions = []action{
 	{"adopt-workload", 3, (*world).adoptWorkload},
 	{"adopt-with-rules", 3, func(w *world) { w.adopt(true) }},
 	{"submit-gang-with-rules", 4, (*world).submitGang},
+	{"submit-gang-with-topology", 4, (*world).submitWithTopology},
 	{"create-claim", 1, func(w *world) { w.createClaim(lateClaim) }},
 	{"intrude", 1, (*world).intrude},
 	{"kill", 2, editApplication("kill", func(_ *world, spec *v1alpha1.ApplicationSpec) { spec.DesiredState = v1alpha1.ApplicationKilled })},

@@ -82,6 +82,32 @@ func (w *world) submitGang() {
 	try(w.Applications.Create(app))
 }
 
+// submitWithTopology creates a gang that must share a zone, as an Application or as pods to adopt.
+func (w *world) submitWithTopology() {
+	template, namespace := w.podTemplate(1, false), w.namespace()
+	app, count := w.newApplication(namespace), pick[int32](w, 2, 3)
+	if w.chance(3) {
+		w.tell("adopt %s in %s: %d pods in one zone", app.Name, app.Spec.Queue, count)
+		for i := range count {
+			p := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
+			p.Namespace, p.Name, p.Spec.SchedulerName = namespace, fmt.Sprint("zonal-", app.Name, "-", i), v1alpha1.SchedulerName
+			p.Labels = map[string]string{v1alpha1.LabelApplication: "zonal-" + app.Name, v1alpha1.LabelQueue: app.Spec.Queue}
+			p.Annotations[v1alpha1.AnnotationMinCount], p.Annotations[v1alpha1.AnnotationRequiredTopology] = fmt.Sprint(count), corev1.LabelTopologyZone
+			try(w.Pods.Create(p))
+		}
+		return
+	}
+	topology := &v1alpha1.Topology{Required: corev1.LabelTopologyZone, Preferred: pick[v1alpha1.LabelKey](w, "", corev1.LabelHostname)}
+	if w.chance(2) {
+		topology.Slices = []v1alpha1.Slice{{Required: corev1.LabelHostname, Size: 2}}
+	}
+	app.Spec.Requests = []v1alpha1.Request{{
+		Name: "r0", Count: count, MinCount: pick(w, 2, count), MaxAttempts: 2, OnFailure: v1alpha1.RetryContainer, Topology: topology, Template: encoded(template),
+	}}
+	w.tell("submit %s to %s: %d workers (minCount=%d) with the topology %v", simulation.KeyOf(app), app.Spec.Queue, count, app.Spec.Requests[0].MinCount, *topology)
+	try(w.Applications.Create(app))
+}
+
 // team labels a template, and returns a term that selects the label. Values are few, so that applications share them.
 func (w *world) team(template *corev1.PodTemplateSpec, label, key string) corev1.PodAffinityTerm {
 	template.Labels = map[string]string{label: fmt.Sprint(w.random.IntN(2), "-", path.Base(key))}

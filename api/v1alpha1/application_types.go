@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	"cmp"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -52,6 +53,8 @@ type ApplicationList struct {
 // +kubebuilder:validation:XValidation:rule="has(self.workload) || has(self.master) || (has(self.requests) && self.requests.exists(r, r.count > 0))",message="an application needs a master, a request with a count, or both"
 // +kubebuilder:validation:XValidation:rule="has(self.master) == has(oldSelf.master) && has(self.requests) == has(oldSelf.requests) && has(self.cleanup) == has(oldSelf.cleanup) && (has(self.user) ? has(oldSelf.user) && self.user == oldSelf.user : !has(oldSelf.user)) && (has(self.partition) ? has(oldSelf.partition) && self.partition == oldSelf.partition : !has(oldSelf.partition))",message="master, requests, cleanup, user and partition cannot change; submit a new application"
 // +kubebuilder:validation:XValidation:rule="oldSelf.?desiredState.orValue('Running') != 'Killed' || self.?desiredState.orValue('Running') == 'Killed'",message="a killed application cannot run again; submit a new one"
+// +kubebuilder:validation:XValidation:rule="!(has(self.partition) && has(self.partitions))",message="set either partition or partitions"
+// +kubebuilder:validation:XValidation:rule="has(self.partitions) == has(oldSelf.partitions)",message="partitions cannot change; submit a new application"
 // +kubebuilder:validation:XValidation:rule="has(self.workload) == has(oldSelf.workload)",message="workload cannot change"
 // +kubebuilder:validation:XValidation:rule="!has(self.workload) || !(has(self.master) || has(self.requests) || has(self.maxAttempts) || has(self.failureWindowSeconds))",message="a workload's own controller creates and retries its pods, so master, requests, maxAttempts and failureWindowSeconds do not apply"
 type ApplicationSpec struct {
@@ -70,6 +73,16 @@ type ApplicationSpec struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Partition string `json:"partition,omitempty"`
+
+	// partitions lists pools of nodes in order of preference, in place of partition. The application
+	// takes the first where it can start, and then stays there.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="partitions cannot change; submit a new application"
+	// +optional
+	Partitions []string `json:"partitions,omitempty"`
 
 	// user is whom the application counts against. Only a trusted submitter may name someone else.
 	// When unset it is the submitter. Without the webhook it is always the namespace.
@@ -200,7 +213,7 @@ type Request struct {
 	Count int32 `json:"count"`
 
 	// minCount makes the containers a gang: this many start together or not at all, and each gets
-	// a stable DNS name. When unset they start one by one.
+	// a stable DNS name. When unset they start one by one or, with a topology, all together.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=10000
 	// +optional
@@ -221,9 +234,27 @@ type Request struct {
 	// +optional
 	Locality *Locality `json:"locality,omitempty"`
 
+	// topology keeps the containers within a rack or another domain, in the order of their indexes.
+	// +optional
+	Topology *Topology `json:"topology,omitempty"`
+
 	// template is each container's pod. Bobbin does the retrying, so restartPolicy is always Never.
 	Template PodTemplate `json:"template"`
 }
+
+// MaxGangSize is the largest minimum of a gang.
+const MaxGangSize = 10_000
+
+// GangSize returns how many containers start together if there are to be so many, or zero if they start one by one.
+func (r *Request) GangSize(count int32) int32 {
+	if !r.IsGang() {
+		return 0
+	}
+	return max(min(cmp.Or(r.MinCount, MaxGangSize), count), 1)
+}
+
+// IsGang reports whether the request's containers are a gang.
+func (r *Request) IsGang() bool { return r.MinCount > 0 || r.Topology != nil }
 
 // FailurePolicy says what follows a container's failure.
 // +kubebuilder:validation:Enum=RetryContainer;RestartApplication

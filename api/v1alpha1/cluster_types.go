@@ -26,6 +26,13 @@ type ClusterPolicy struct {
 	// +optional
 	Rounding *Rounding `json:"rounding,omitempty"`
 
+	// topology lists the node labels that divide the cluster, from the widest to the narrowest, such as
+	// zone, block and rack. Gangs span as few domains as they can at each level, and other work leaves whole ones free.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=8
+	// +optional
+	Topology []LabelKey `json:"topology,omitempty"`
+
 	// nodeChoice is Pack, which fills nodes so that whole ones stay free, or Spread, which
 	// takes the emptiest. When unset nodes are packed.
 	// +optional

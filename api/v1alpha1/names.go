@@ -50,7 +50,24 @@ const (
 	AnnotationCleanup = Prefix + "cleanup"
 	// AnnotationExpectedDuration says how long the pod is expected to run, such as 90m. An Application and its templates may have it too.
 	AnnotationExpectedDuration = Prefix + "expected-duration"
+	// AnnotationPartitions lists partitions in order of preference, with commas between them.
+	AnnotationPartitions = Prefix + "partitions"
+	// AnnotationRestartable, if true, lets Bobbin end the pod so that it starts again on another node. A template may have it too.
+	AnnotationRestartable = Prefix + "restartable"
+
+	// These are the fields of a Topology. The last two give one size of slice.
+	AnnotationRequiredTopology  = Prefix + "required-topology"
+	AnnotationPreferredTopology = Prefix + "preferred-topology"
+	AnnotationBalancedTopology  = Prefix + "balanced-topology"
+	AnnotationSliceTopology     = Prefix + "slice-topology"
+	AnnotationSliceSize         = Prefix + "slice-size"
 )
+
+// PodAnnotations lists the annotations above. config/webhook has the same.
+var PodAnnotations = []string{
+	AnnotationMinCount, AnnotationPriority, AnnotationCleanup, AnnotationExpectedDuration, AnnotationPartitions, AnnotationRestartable,
+	AnnotationRequiredTopology, AnnotationPreferredTopology, AnnotationBalancedTopology, AnnotationSliceTopology, AnnotationSliceSize,
+}
 
 // Labels and annotations that only Bobbin writes.
 const (

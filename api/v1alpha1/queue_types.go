@@ -194,7 +194,7 @@ type QueuePolicy struct {
 	MinRunSeconds *int32 `json:"minRunSeconds,omitempty"`
 
 	// reclaimAfterSeconds is how long work of this queue waits for containers that are ending by themselves,
-	// before it preempts one of another queue that has run for over two minutes. It waits only while enough are
+	// before it preempts one of another queue that has run for over a minute. It waits only while enough are
 	// ending. When unset it is the parent's, and at root 7200.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=86400

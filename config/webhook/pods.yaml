@@ -31,7 +31,9 @@ webhooks:
       object.spec.?schedulerName.orValue('') in ['bobbin', 'bobbin-delegate'] ||
       'bobbin.dev/application-uid' in object.metadata.?labels.orValue({}) ||
       object.metadata.?annotations.orValue({}).exists(k, k.startsWith('bobbin.dev/') &&
-        !(k in ['bobbin.dev/min-count', 'bobbin.dev/priority', 'bobbin.dev/cleanup', 'bobbin.dev/expected-duration', 'bobbin.dev/submitter'])) ||
+        !(k in ['bobbin.dev/min-count', 'bobbin.dev/priority', 'bobbin.dev/cleanup', 'bobbin.dev/expected-duration', 'bobbin.dev/submitter',
+          'bobbin.dev/partitions', 'bobbin.dev/restartable', 'bobbin.dev/required-topology', 'bobbin.dev/preferred-topology',
+          'bobbin.dev/balanced-topology', 'bobbin.dev/slice-topology', 'bobbin.dev/slice-size'])) ||
       object.metadata.?finalizers.orValue([]).exists(f, f.startsWith('bobbin.dev/')) ||
       object.spec.?schedulingGates.orValue([]).exists(g, g.name.startsWith('bobbin.dev/')))
 # One call for each new Job, or like object, whose pods go to Bobbin. It records who created the object.

@@ -17,10 +17,12 @@ import (
 
 var jobSetKind = kindOf("jobset.x-k8s.io", "v1alpha2", "JobSet", readJobSet).stoppedBy(suspend)
 
+const jobSetExclusive = "alpha.jobset.sigs.k8s.io/exclusive-topology"
+
 // exclusive reports whether annotations give each Job a topology domain to itself, in
 // such a way that JobSet refuses the Job's other pods until its first has a node.
 func exclusive(annotations map[string]string) bool {
-	_, wanted := annotations["alpha.jobset.sigs.k8s.io/exclusive-topology"]
+	_, wanted := annotations[jobSetExclusive]
 	_, bySelector := annotations["alpha.jobset.sigs.k8s.io/node-selector"]
 	return wanted && !bySelector
 }
@@ -89,6 +91,7 @@ func readJobSet(set *jobSet, owner *Owner) {
 	}
 	var parts []templatePart
 	jobs := set.Spec.ReplicatedJobs
+	owner.podsPerReplica = map[string]int32{}
 	for i := range jobs {
 		job, spec := &jobs[i], &jobs[i].Template.Spec
 		add := func(name string, podsPerJob int32, stage int) {
@@ -101,7 +104,7 @@ func readJobSet(set *jobSet, owner *Owner) {
 			step = i
 		}
 		size := min(ptr.Deref(spec.Parallelism, 1), ptr.Deref(spec.Completions, math.MaxInt32))
-		if size > 0 && (exclusive(set.Metadata.Annotations) || exclusive(job.Template.Metadata.Annotations)) {
+		if owner.podsPerReplica[job.Name] = size; size > 0 && (exclusive(set.Metadata.Annotations) || exclusive(job.Template.Metadata.Annotations)) {
 			add(firstPods(job.Name), 1, 2*step)
 			add(job.Name, size-1, 2*step+1)
 		} else {

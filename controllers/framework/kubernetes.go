@@ -1,10 +1,13 @@
 package framework
 
 import (
+	"math"
+
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -38,7 +41,9 @@ func Serves(pod *corev1.Pod, member *Member) bool {
 
 type job struct {
 	Spec struct {
-		Suspend bool `json:"suspend"`
+		Parallelism *int32 `json:"parallelism"`
+		Completions *int32 `json:"completions"`
+		Suspend     bool   `json:"suspend"`
 	} `json:"spec"`
 	Status struct {
 		Succeeded        int32            `json:"succeeded"`
@@ -54,6 +59,8 @@ func readJob(j *job, owner *Owner) {
 	completed, _ := indexes.Parse(j.Status.CompletedIndexes)
 	failed, _ := indexes.Parse(j.Status.FailedIndexes)
 	owner.finished, owner.firstFinished = j.Status.Succeeded+failed.Len(), completed.Has(0) || failed.Has(0)
+	// This is its minimum only if its pods make it their gang's owner.
+	owner.minimum.Count, owner.minimum.Succeeded = pods(min(ptr.Deref(j.Spec.Parallelism, 1), ptr.Deref(j.Spec.Completions, math.MaxInt32)), 1), map[string]int32{"": owner.finished}
 	owner.minimum.Controller = stateOf(j.Spec.Suspend || anyTrue(j.Status.Conditions,
 		string(batchv1.JobComplete), string(batchv1.JobFailed), string(batchv1.JobFailureTarget), string(batchv1.JobSuccessCriteriaMet)))
 	owner.Status = statusOf(j.Spec.Suspend, j.Status.Conditions, string(batchv1.JobComplete), string(batchv1.JobFailed))

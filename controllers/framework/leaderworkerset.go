@@ -13,9 +13,10 @@ import (
 // +kubebuilder:rbac:groups=leaderworkerset.x-k8s.io,resources=leaderworkersets,verbs=get;list;watch
 
 const (
-	lwsPrefix = "leaderworkerset.sigs.k8s.io/"
-	lwsLeader = "leader"
-	lwsWorker = "worker"
+	lwsPrefix    = "leaderworkerset.sigs.k8s.io/"
+	lwsExclusive = lwsPrefix + "exclusive-topology"
+	lwsLeader    = "leader"
+	lwsWorker    = "worker"
 )
 
 var leaderWorkerSetKind = kindOf("leaderworkerset.x-k8s.io", "v1", "LeaderWorkerSet", readLeaderWorkerSet)
@@ -60,7 +61,7 @@ type leaderWorkerSet struct {
 func readLeaderWorkerSet(set *leaderWorkerSet, owner *Owner) {
 	templates, workers := &set.Spec.Templates, facts.Part{Name: lwsWorker}
 	// Workers are then created only once their leader is ready, or has a node.
-	if _, exclusive := set.Metadata.Annotations[lwsPrefix+"exclusive-topology"]; exclusive || set.Spec.StartupPolicy == "LeaderReady" {
+	if _, exclusive := set.Metadata.Annotations[lwsExclusive]; exclusive || set.Spec.StartupPolicy == "LeaderReady" {
 		workers.Stage = 1
 	}
 	owner.setParts([]templatePart{{facts.Part{Name: lwsLeader}, *cmp.Or(templates.Leader, &templates.Worker)}, {workers, templates.Worker}})

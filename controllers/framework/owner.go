@@ -94,6 +94,9 @@ type Owner struct {
 	firstFinished bool
 	// oneAtATime says that each pod is created only once the one before it is ready.
 	oneAtATime bool
+	// podsPerReplica has the size of each part's Jobs or replicas, and topology is that of the pods that give none.
+	podsPerReplica map[string]int32
+	topology       *facts.Topology
 }
 
 // GetObjectMeta lets an informer keep owners in place of the objects.
@@ -111,7 +114,7 @@ func (o *Owner) DeepCopyObject() runtime.Object { return o }
 func (o *Owner) Running() bool { return o != nil && o.minimum.Controller == facts.ControllerRunning }
 
 // MaxMembers is the largest gang.
-const MaxMembers = 10_000
+const MaxMembers = v1alpha1.MaxGangSize
 
 // pods multiplies two counts that a user wrote. Any product beyond MaxMembers is as bad as another, so it stops just above.
 func pods(groups, each int32) int32 {

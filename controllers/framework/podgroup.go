@@ -9,6 +9,7 @@ import (
 	schedulingv1beta1 "k8s.io/api/scheduling/v1beta1"
 	"k8s.io/utils/ptr"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
@@ -46,9 +47,10 @@ func readSchedulingGroup(group *schedulingv1beta1.PodGroup, owner *Owner) {
 	if gang := spec.SchedulingPolicy.Gang; gang != nil {
 		owner.count = gang.MinCount
 	}
+	if constraints := spec.SchedulingConstraints; constraints != nil && len(constraints.Topology) > 0 {
+		owner.topology = &facts.Topology{Required: v1alpha1.LabelKey(constraints.Topology[0].Key)}
+	}
 	switch {
-	case spec.SchedulingConstraints != nil && len(spec.SchedulingConstraints.Topology) > 0:
-		unsupported = "schedulingConstraints"
 	case len(spec.ResourceClaims) > 0:
 		unsupported = "resourceClaims"
 	case spec.ParentCompositePodGroupName != nil:

@@ -52,7 +52,9 @@ type rayCluster struct {
 
 func readRayCluster(cluster *rayCluster, owner *Owner) {
 	parts := []templatePart{{facts.Part{Name: masterPart, Count: 1}, cluster.Spec.Head.Template}}
+	owner.podsPerReplica = map[string]int32{}
 	for _, group := range cluster.Spec.Groups {
+		owner.podsPerReplica[group.Name] = ptr.Deref(group.Hosts, 1)
 		replicas := group.MinReplicas
 		if replicas == 0 && !cluster.Spec.Autoscaling {
 			replicas = min(group.Replicas, ptr.Deref(group.MaxReplicas, math.MaxInt32))

@@ -93,7 +93,7 @@ func ActionsFor(o *Observed, now time.Time) Actions {
 }
 
 func (o *Observed) needsService() bool {
-	return !o.HasService && slices.ContainsFunc(o.Application.Spec.Requests, func(r v1alpha1.Request) bool { return r.MinCount > 0 })
+	return !o.HasService && slices.ContainsFunc(o.Application.Spec.Requests, func(r v1alpha1.Request) bool { return r.IsGang() })
 }
 
 func allocationFor(app *v1alpha1.Application, request *v1alpha1.Request, attempt int32) *v1alpha1.ContainerAllocation {

@@ -219,8 +219,8 @@ func WorkerAsk(app *v1alpha1.Application, allocation *v1alpha1.ContainerAllocati
 	if request.OnFailure == v1alpha1.RestartApplication {
 		ask.MaxFailures, ask.Replace = 1, false
 	}
-	if request.MinCount > 0 {
-		ask.Gang = facts.Gang{Name: string(allocation.UID), Min: max(1, min(request.MinCount, spec.Count))}
+	if request.IsGang() {
+		ask.Gang, ask.Topology = facts.Gang{Name: string(allocation.UID), Min: request.GangSize(spec.Count)}, facts.TopologyOf(request.Topology)
 	}
 	for _, item := range spec.Items {
 		if item.Locality == nil {

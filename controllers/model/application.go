@@ -194,7 +194,7 @@ func (a *application) fact() facts.Application {
 	fact := facts.Application{
 		ID: a.id, Namespace: app.Namespace, Name: app.Name, Labels: app.Labels,
 		User: submitter.User, Groups: submitter.Groups, Submitted: app.CreationTimestamp.Time,
-		Queue: app.Spec.Queue, Partition: app.Spec.Partition, Priority: app.Spec.Priority,
+		Queue: app.Spec.Queue, Partition: app.Spec.Partition, Partitions: app.Spec.Partitions, Priority: app.Spec.Priority,
 		PlacedIn: app.Status.Queue, PlacedOn: app.Status.Partition,
 		Started:        app.Status.StartTime != nil,
 		ExternalMaster: lifecycle.AdmitsExternalMaster(app),
@@ -216,7 +216,7 @@ func (a *application) fact() facts.Application {
 	}
 	for _, request := range app.Spec.Requests {
 		if shape := a.template(v1alpha1.RoleWorker, request.Name).bestShape(); shape != nil && app.Spec.Master != nil {
-			fact.Workers = append(fact.Workers, shape)
+			fact.Workers = append(fact.Workers, facts.Worker{Shape: shape, Together: max(request.GangSize(request.Count), 1)})
 		}
 	}
 	return fact

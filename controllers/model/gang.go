@@ -112,6 +112,14 @@ func (m *Model) setWatched(kind *framework.Kind, watched bool) {
 
 func gangName(member *pod.GangMember) string { return cmp.Or(member.Run, "adopted") }
 
+// ownerObject returns the owner of a gang, which may be nil, or nil.
+func (g *gang) ownerObject() *framework.Owner {
+	if g == nil {
+		return nil
+	}
+	return g.group.model.owners.objects[g.owner]
+}
+
 func (g *gang) blocked() bool {
 	return g != nil && (g.state == gangAwaitsOwner || g.state == gangInvalid)
 }
@@ -203,7 +211,7 @@ func (m *Model) ForgetGangs(app facts.AppID) {
 // syncGang tells the scheduler a gang's minimum, and forgets the gang if it is over.
 func (m *Model) syncGang(g *gang) {
 	before, sources := g.state, framework.Sources{
-		Owner: m.owners.objects[g.owner], Counts: g.counts, Index: g.index, MinCount: g.minCount, Serves: g.serves,
+		Owner: g.ownerObject(), Counts: g.counts, Index: g.index, MinCount: g.minCount, Serves: g.serves,
 		Application: g.application,
 	}
 	for ref := range g.bearing {

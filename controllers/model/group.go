@@ -97,7 +97,7 @@ func (g *group) syncApplications() {
 	}
 	// Usage is restored to the first alone, so the others need only know up to when it is counted.
 	fact.Adopted, fact.Secondary, fact.Usage.ResourceSeconds = true, g.granted || g.byMaster, nil
-	fact.Started, fact.ExternalMaster, fact.Workers = false, false, nil
+	fact.Started, fact.ExternalMaster, fact.Workers, fact.Partitions = false, false, nil, nil
 	for _, partition := range slices.Sorted(maps.Keys(g.others)) {
 		fact.ID, fact.Partition, fact.PlacedOn = g.others[partition], partition, ""
 		s.SetApplication(fact)

@@ -153,6 +153,9 @@ func (p *member) ask() facts.Ask {
 	default:
 		ask.App = g.applicationIn(partition)
 	}
+	if position := p.Adoption.Position; position != nil && p.killedWith == nil {
+		ask.Topology, ask.Rank = position.In(p.gang.ownerObject())
+	}
 	if !p.Ownership.Ungranted || p.obstacle() == nil {
 		ask.Shape = p.Adoption.Shape
 	}

@@ -204,6 +204,7 @@ func (w *workload) fact() facts.Application {
 			ranked = w.newest.Adoption
 		}
 		fact.Name, fact.Labels, fact.Priority = head.Adoption.Name, head.Adoption.Labels, cmp.Or(ranked.Priority, ranked.Shape.Class.Value)
+		fact.Partitions = head.Adoption.Partitions
 		// A pod whose master has gone still carries its own label, which after a restart must not move the group.
 		if fact.Queue = fact.Labels[v1alpha1.LabelQueue]; !head.Ownership.Ungranted {
 			fact.Queue = cmp.Or(head.Adoption.GrantedQueue, fact.Queue)

@@ -97,6 +97,10 @@ type Adoption struct {
 	Priority  *int32
 	// Gang is nil for a pod that is in none.
 	Gang *GangMember
+	// Position is nil unless the pod may have a topology.
+	Position *framework.Position
+	// Partitions lists those that its application may choose from.
+	Partitions []string
 	// Controller is the object that stands for its run, and is zero if nothing would create the pod again.
 	Controller v1alpha1.WorkloadController
 	// OwnerPod names the pod that is its controller, if one is.
@@ -173,12 +177,15 @@ func adopt(pod *corev1.Pod, size resource.Vector) (*Adoption, *facts.Ownership) 
 	}
 	a.Priority = a.number(pod, v1alpha1.AnnotationPriority, -1_000_000, 1_000_000)
 	a.Gang = gangOf(pod, member, ptr.Deref(a.number(pod, v1alpha1.AnnotationMinCount, 1, framework.MaxMembers), 0))
+	a.readPosition(pod, member)
 	if owner != nil && owner.Kind == "Pod" {
 		a.OwnerPod = owner.Name
 	}
 	if member != nil {
 		a.Fault, a.FromOutside, a.Task = cmp.Or(a.Fault, member.Fault), member.FromOutside, member.Task
 	}
+	a.readPartitions(pod)
+	a.readRestartable(pod)
 	if a.Cleanup != "" && group.Attempt > 0 {
 		a.Fault = "The pod belongs to application " + group.Name + ", whose own spec gives its clean-up. Remove the annotation " + v1alpha1.AnnotationCleanup + "."
 	}

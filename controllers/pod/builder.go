@@ -99,7 +99,7 @@ func (b *Builder) request() *v1alpha1.Request {
 	return b.Application.Spec.Request(b.Allocation.Spec.Request)
 }
 
-func (b *Builder) inGang() bool { return b.Allocation != nil && b.request().MinCount > 0 }
+func (b *Builder) inGang() bool { return b.Allocation != nil && b.request().IsGang() }
 
 // hostname is a gang member's name within the application's Service. It is the same in every try and attempt.
 func (b *Builder) hostname(index int32) string {
@@ -214,7 +214,7 @@ var pinning = map[string]string{safeToEvict: "false", "karpenter.sh/do-not-disru
 
 // retryable reports whether a request's worker can be lost and run again at no cost to the others.
 func retryable(request *v1alpha1.Request) bool {
-	return request.MinCount == 0 && request.OnFailure != v1alpha1.RestartApplication
+	return !request.IsGang() && request.OnFailure != v1alpha1.RestartApplication
 }
 
 // markForAutoscalers says whether the pod may be evicted to remove its node. The template's own annotations win.

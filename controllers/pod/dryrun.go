@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/framework"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 	"github.com/bobbin-dev/bobbin/scheduler/plans"
@@ -69,6 +70,7 @@ func (d *DryRunPod) requestName() string {
 func (d *DryRunPod) Fingerprint() [sha256.Size]byte {
 	plain := d.Template.typed.DeepCopy()
 	delete(plain.Annotations, v1alpha1.AnnotationExpectedDuration)
+	delete(plain.Annotations, v1alpha1.AnnotationRestartable)
 	for i := range plain.Spec.Containers {
 		container := &plain.Spec.Containers[i]
 		container.Command, container.Args = nil, nil
@@ -85,7 +87,7 @@ func (d *DryRunPod) Fingerprint() [sha256.Size]byte {
 	}
 	encoded = fmt.Appendf(append(encoded, d.Template.raw...), " %q %s %q", d.Application.Namespace, d.Role, d.Request)
 	if request := d.Application.Spec.Request(d.Request); request != nil {
-		encoded = fmt.Appendf(encoded, " %t %t", request.MinCount > 0, retryable(request))
+		encoded = fmt.Appendf(encoded, " %t %t", request.IsGang(), retryable(request))
 	}
 	return sha256.Sum256(encoded)
 }
@@ -150,6 +152,9 @@ func (a *Admitted) For(p *DryRunPod) *Admitted {
 		labels[v1alpha1.LabelGang] = string(app.UID)
 	}
 	own.Shape, shape.Constraints = &shape, shape.Constraints.Labelled(labels)
+	if restartable, _ := framework.Flag(p.Template.typed.Annotations, v1alpha1.AnnotationRestartable); restartable {
+		shape.Replacement = shape.Constraints
+	}
 	return &own
 }
 

@@ -4,6 +4,7 @@
 package pod
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
+	"github.com/bobbin-dev/bobbin/controllers/framework"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
@@ -103,11 +105,15 @@ func (t *Template) check() error {
 	case strings.HasPrefix(spec.PriorityClassName, "system-"):
 		return fmt.Errorf("spec.priorityClassName: %s is for the cluster's own components", spec.PriorityClassName)
 	}
-	if key := ReservedKey(&t.typed.ObjectMeta, spec, v1alpha1.AnnotationExpectedDuration); key != "" {
+	if key := ReservedKey(&t.typed.ObjectMeta, spec, v1alpha1.AnnotationExpectedDuration, v1alpha1.AnnotationRestartable); key != "" {
 		return fmt.Errorf("%s: names under %s are Bobbin's to set; use the Application's own fields", key, v1alpha1.Prefix)
 	}
-	_, err := ExpectedDuration(t.typed.Annotations)
-	return err
+	if key := framework.TopologyAnnotation(t.typed.Annotations); key != "" {
+		return fmt.Errorf("%s: use the request's topology", key)
+	}
+	_, badDuration := ExpectedDuration(t.typed.Annotations)
+	_, badFlag := framework.Flag(t.typed.Annotations, v1alpha1.AnnotationRestartable)
+	return cmp.Or(badDuration, badFlag)
 }
 
 // ReservedKey returns the first label, annotation, finalizer or scheduling gate whose name

@@ -21,11 +21,10 @@ var quotaGate = corev1.PodSchedulingGate{Name: v1alpha1.GateQuota}
 
 // openKeys are the names under Bobbin's prefix that a new pod may arrive with: those that are
 // for users, and those that submitPod writes afresh. It sees its own work when it is reinvoked.
-var openKeys = []string{
+var openKeys = append([]string{
 	v1alpha1.LabelApplication, v1alpha1.LabelRole, v1alpha1.LabelQueue, v1alpha1.LabelPartition,
-	v1alpha1.AnnotationMinCount, v1alpha1.AnnotationPriority, v1alpha1.AnnotationCleanup, v1alpha1.AnnotationExpectedDuration,
 	v1alpha1.AnnotationUser, v1alpha1.AnnotationGroups, v1alpha1.AnnotationMaster, v1alpha1.AnnotationSubmitter, v1alpha1.AnnotationRerouted, v1alpha1.GateQuota,
-}
+}, v1alpha1.PodAnnotations...)
 
 // submitPod admits a pod that something other than Bobbin creates.
 func (w *webhook) submitPod(ctx context.Context, r *review) error {
@@ -118,10 +117,13 @@ func (w *webhook) reroute(r *review, submitted *corev1.Pod) {
 func (w *webhook) labelPartition(ctx context.Context, r *review, submitted *corev1.Pod, adoption *pod.Adoption, from origin) string {
 	partition := submitted.Labels[v1alpha1.LabelPartition]
 	switch member := from.member; {
-	case partition != "":
+	case partition != "" || adoption.Partitions != nil:
 	case from.Master != nil:
 		app := w.cachedApplication(ctx, r.Namespace, from.Master.Name)
-		partition = cmp.Or(app.Status.Partition, app.Spec.Partition)
+		// The partition that it has chosen may not be stored yet.
+		if app.Spec.Partitions == nil {
+			partition = cmp.Or(app.Status.Partition, app.Spec.Partition)
+		}
 	case member != nil && member.master != nil:
 		partition = r.partitionOf(member.master)
 	case member == nil && (adoption.OneQueue || pod.RoleOf(submitted) == v1alpha1.RoleMaster):
@@ -148,7 +150,7 @@ func (r *review) narrow(submitted *corev1.Pod, partition string) {
 
 // partitionOf returns the partition of an application that a pod heads, or "" while no queue accepts it.
 func (r *review) partitionOf(head *pod.Adoption) string {
-	if named := head.Labels[v1alpha1.LabelPartition]; named != "" {
+	if named := head.Labels[v1alpha1.LabelPartition]; named != "" || head.Partitions != nil {
 		return named
 	}
 	if head.GrantedQueue != "" {

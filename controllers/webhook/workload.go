@@ -63,9 +63,7 @@ func (r *review) podsOf(object *framework.Submitted) (pods []*corev1.Pod) {
 }
 
 func askAlike(a, b *corev1.Pod) bool {
-	return maps.Equal(a.Labels, b.Labels) && !slices.ContainsFunc(
-		[]string{v1alpha1.AnnotationPriority, v1alpha1.AnnotationMinCount, v1alpha1.AnnotationExpectedDuration},
-		func(key string) bool { return a.Annotations[key] != b.Annotations[key] })
+	return maps.Equal(a.Labels, b.Labels) && !slices.ContainsFunc(v1alpha1.PodAnnotations, func(key string) bool { return a.Annotations[key] != b.Annotations[key] })
 }
 
 // admitWorkload returns the submitter of an object that has none yet.
@@ -95,10 +93,15 @@ func (w *webhook) admitWorkload(ctx context.Context, r *review, object *metav1.O
 // checkWorkload judges the templates that name a queue. If none does, the placement rules choose by the first.
 func (r *review) checkWorkload(object *metav1.ObjectMeta, submitter pod.Submitter, pods []*corev1.Pod) error {
 	namesQueue := func(p *corev1.Pod) bool { return p.Labels[v1alpha1.LabelQueue] != "" }
+	hasTopology := func(p *corev1.Pod) bool { return framework.TopologyAnnotation(p.Annotations) != "" }
+	if key := framework.TopologyAnnotation(object.Annotations); key != "" && len(pods) > 0 && !slices.ContainsFunc(pods, hasTopology) {
+		return refuse("%s belongs on the pod template, and not on the %s itself", key, r.Kind.Kind)
+	}
 	for i, made := range pods {
 		// A framework adds labels and annotations of its own later, so without the labels only Bobbin's annotations are judged.
 		adoption := pod.Observe(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Annotations: made.Annotations}, Spec: made.Spec}).Adoption
-		if adoption.Fault != "" {
+		// Only a JobSet's own pods show that their slices need no size.
+		if adoption.Fault != "" && (r.Kind.Kind != "JobSet" || !strings.Contains(adoption.Fault, framework.ErrNoSliceSize.Error())) {
 			return refuse("%s", adoption.Fault)
 		}
 		// A pod with the label of an application may be about to inherit its queue, and Spark's operators take labels from several places.

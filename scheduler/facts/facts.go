@@ -41,7 +41,9 @@ type Application struct {
 	// Queue and Partition are what the application asks for, and may be empty.
 	Queue     string
 	Partition string
-	Priority  *int32
+	// Partitions, in place of Partition, lists those that it may choose from until it starts.
+	Partitions []string
+	Priority   *int32
 
 	// PlacedIn and PlacedOn are the queue and partition that were stored for it. An application
 	// that has them, or has pods, is not judged again by placement rules, access or a stopped queue.
@@ -60,7 +62,7 @@ type Application struct {
 	// Secondary says that these are the pods which a running application has in another partition. They do not count as one more.
 	Secondary bool
 	// Workers are the shapes that its master may ask for, so that masters leave room for them.
-	Workers []*Shape
+	Workers []Worker
 	// Declared is for all its containers. Its Deadline is the application's own, which counts from its submission.
 	Declared DeclaredTimes
 
@@ -70,6 +72,12 @@ type Application struct {
 	Purge bool
 	// Usage is what was stored of its consumption. It is read when the application is first set.
 	Usage Usage
+}
+
+// Worker is a shape that a master may ask for, and how many such containers start together.
+type Worker struct {
+	*Shape
+	Together int32
 }
 
 // Usage is resources multiplied by the seconds that they were held, up to a time.
@@ -88,6 +96,8 @@ type Shape struct {
 	Quota    *QuotaSubject
 	Class    PriorityClass
 	Declared DeclaredTimes
+	// Replacement is set if the container may be moved, and is what the one that takes its place will ask of a node.
+	Replacement *node.Constraints
 }
 
 // LongestTime bounds a declared time, so that sums of them stay far from overflowing.
@@ -122,6 +132,9 @@ func PriorityClassOf(spec *corev1.PodSpec) PriorityClass {
 // Delegated reports whether only a kube-scheduler can place a container of the shape, which may be nil.
 func (s *Shape) Delegated() bool { return s != nil && s.Constraints.Delegated() != "" }
 
+// Restartable reports whether a container of the shape, which may be nil, may be moved.
+func (s *Shape) Restartable() bool { return s != nil && s.Replacement != nil }
+
 // Gate names someone else's scheduling gate that a pod of the shape, which may be nil, has. It is empty if there is none.
 func (s *Shape) Gate() string {
 	if s == nil {
@@ -155,6 +168,9 @@ type Ask struct {
 	Count   int32
 	Release indexes.Set
 	Gang    Gang
+	// Topology is nil unless the containers must be near others. Rank is that of an adopted pod, and an index is its own.
+	Topology *Topology
+	Rank     Rank
 	// AfterMaster holds the ask back until a master of its application has been granted.
 	AfterMaster bool
 

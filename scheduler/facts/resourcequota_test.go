@@ -32,7 +32,7 @@ func TestWhatAPodUsesOfAResourceQuota(t *testing.T) {
 		{entry: "count/pods", want: 1},
 		{entry: "cpu", want: 1000},
 		{entry: "limits.cpu", want: 2000},
-		{entry: "requests.example.com/gpu", want: 2},
+		{entry: "requests.example.com/gpu", want: 2000},
 		{entry: "limits.example.com/gpu"},
 		{entry: "example.com/gpu"},
 		{entry: "services"},

@@ -9,6 +9,8 @@ import (
 	"k8s.io/component-helpers/storage/ephemeral"
 	"k8s.io/dynamic-resource-allocation/resourceclaim"
 	"k8s.io/utils/ptr"
+
+	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
 // Claims is the volumes and devices that a pod names. Other packages know what they stand for. It never changes.
@@ -85,7 +87,7 @@ func extendedRequestsOf(spec *corev1.PodSpec) (requests []ExtendedRequest) {
 	add := func(container *corev1.Container, endsEarly bool) {
 		first := len(requests)
 		for name, amount := range container.Resources.Requests {
-			if isDevice(name) && amount.Sign() > 0 {
+			if resource.IsDevice(name) && amount.Sign() > 0 {
 				requests = append(requests, ExtendedRequest{container.Name, name, amount.Value(), endsEarly})
 			}
 		}

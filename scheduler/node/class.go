@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -99,14 +98,12 @@ func (r *Request) rank(n *Node) rank {
 // HasDevice reports whether an amount includes a device, such as a GPU.
 func HasDevice(amount resource.Vector) bool {
 	for name := range amount.Extended().All() {
-		if isDevice(name) {
+		if resource.IsDevice(name) {
 			return true
 		}
 	}
 	return false
 }
-
-func isDevice(name resource.Name) bool { return strings.Contains(string(name), "/") }
 
 func (c *Cluster) logChange(n *Node) {
 	if len(c.cache.classes) == 0 {
@@ -138,7 +135,7 @@ func (c *Cluster) classOf(r Request) *class {
 			key.particulars += " "
 		}
 		key.particulars += string(name)
-		if lead == "" || isDevice(name) && !isDevice(lead) {
+		if lead == "" || resource.IsDevice(name) && !resource.IsDevice(lead) {
 			lead = name
 		}
 	}

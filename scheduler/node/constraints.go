@@ -115,6 +115,9 @@ func (n *Constraints) Foresees(stored *Constraints) bool {
 // and namespace as far as they matter only while Cluster.AntiAffinitySelects says so.
 func (n *Constraints) Key() string { return n.orNone().key }
 
+// NodeKey is equal for values that the same nodes would take if they were empty.
+func (n *Constraints) NodeKey() string { return n.orNone().nodeKey }
+
 // Selects reports whether a node's name, labels and features suit the pod, as its kubelet will check.
 func (n *Constraints) Selects(node *Node) bool {
 	return !slices.ContainsFunc(n.orNone().constraints, func(c *constraint) bool { return c.selects(node) != Fit })

@@ -66,7 +66,7 @@ func (c *Cluster) CouldHold(r Request) bool {
 // IdleDevices counts the kinds of device that a node has and a pod of some size would not use.
 func (n *Node) IdleDevices(size resource.Vector) (count int) {
 	for name := range n.allocatable.Extended().All() {
-		if isDevice(name) && size.Get(name) == 0 {
+		if resource.IsDevice(name) && size.Get(name) == 0 {
 			count++
 		}
 	}
@@ -88,4 +88,16 @@ func (c *Cluster) Score(n *Node, r Request) int64 {
 	}
 	score += 1 / float64(1+n.IdleDevices(r.Size))
 	return int64(math.Round(score * MaxScore / 2))
+}
+
+// LikesEqually reports whether Pick would tell two nodes that suit a request apart only by their room.
+func (c *Cluster) LikesEqually(r Request, a, b *Node) bool {
+	r.Constraints = r.Constraints.orNone()
+	return r.rank(a) == r.rank(b)
+}
+
+// PrefersPods reports whether the pods around a node make it better or worse for a request.
+func (c *Cluster) PrefersPods(r Request) bool {
+	r.Constraints = r.Constraints.orNone()
+	return c.preferenceOf(&r) != nil
 }

@@ -22,6 +22,8 @@ type Cluster struct {
 	Partitions []Partition
 	Rounding   resource.Rounding
 	NodeChoice v1alpha1.NodeChoice
+	// Topology lists the labels of the domains, the widest first.
+	Topology []v1alpha1.LabelKey
 	// DeviceClasses holds the resources that DRA device classes count as, in place of their own.
 	DeviceClasses map[string]corev1.ResourceName
 	// Affinity is the node affinity of a pod that may run in any partition. It is empty if every node may be used.
@@ -85,7 +87,7 @@ func clusterOf(root *v1alpha1.QueueSpec, found *faults) Cluster {
 		rules:        rulesOf(written.PlacementRules, found),
 		trusted:      written.TrustedSubmitters,
 	}
-	c.DeviceClasses = written.DeviceClasses
+	c.DeviceClasses, c.Topology = written.DeviceClasses, written.Topology
 	setChoice(&c.NodeChoice, written.NodeChoice, "cluster.nodeChoice", found, v1alpha1.NodeChoicePack, v1alpha1.NodeChoiceSpread)
 	setSeconds(&c.notice, written.PreemptionNoticeSeconds, "cluster.preemptionNoticeSeconds", found)
 

@@ -87,10 +87,10 @@ func (d *division) open(q *Queue, parentBound int64) *claim {
 		c.bound = min(limit.value, parentBound)
 	case limit.form == unset || limit.value == resource.Whole:
 	case parentBound != resource.Unlimited:
-		c.bound = limit.percent().Of(parentBound)
+		c.bound = d.round(limit.percent().Of(parentBound))
 	// With nothing to take a percentage of, a device stays unlimited: it may be served through DRA.
 	case d.whole > 0 || limit.value == 0 || d.resource == resource.CPU || d.resource == resource.Memory:
-		c.bound = limit.percent().Of(d.whole)
+		c.bound = d.round(limit.percent().Of(d.whole))
 	}
 	return c
 }
@@ -137,7 +137,7 @@ func (d *division) serveAmounts(parent *Queue, available int64) (served int64) {
 	}
 	d.overCommitted(claims, "the amounts of %s under %s add up to %s, more than it is guaranteed", d.resource, parent.Name, resource.Format(d.resource, wanted))
 	for _, c := range claims {
-		c.guaranteed = min(resource.MulDiv(c.guaranteed, available, wanted), available-served)
+		c.guaranteed = min(d.round(resource.MulDiv(c.guaranteed, available, wanted)), available-served)
 		served += c.guaranteed
 	}
 	return served
@@ -153,7 +153,7 @@ func (d *division) servePercentages(parent *Queue, available int64) (served int6
 		d.overCommitted(claims, "the capacities under %s add up to %s of %s", parent.Name, wanted, d.resource)
 	}
 	for _, c := range claims {
-		d.grant(c, resource.MulDiv(available, c.guarantee.value, max(wanted.Num, resource.Whole)))
+		d.grant(c, d.round(resource.MulDiv(available, c.guarantee.value, max(wanted.Num, resource.Whole))))
 		served += c.guaranteed
 	}
 	return served
@@ -172,7 +172,7 @@ func (d *division) serveWeights(parent *Queue, available int64) bool {
 		slices.SortFunc(claims, func(a, b *claim) int { return cmp.Compare(level(a), level(b)) })
 	}
 	for _, c := range claims {
-		c.guaranteed = min(resource.MulDiv(available, c.guarantee.value, weights), c.bound)
+		c.guaranteed = min(d.round(resource.MulDiv(available, c.guarantee.value, weights)), c.bound)
 		if c.guaranteed == c.bound {
 			available, weights = available-c.bound, weights-c.guarantee.value
 		}
@@ -187,8 +187,16 @@ func (d *division) serveRemainder(parent *Queue, available int64) {
 		percent += c.guarantee.value
 	}
 	for _, c := range d.claiming(parent, byRemainder) {
-		d.grant(c, min(available, resource.MulDiv(d.claims[parent.Index].guaranteed, max(resource.Whole-percent, 0), resource.Whole)))
+		d.grant(c, min(available, d.round(resource.MulDiv(d.claims[parent.Index].guaranteed, max(resource.Whole-percent, 0), resource.Whole))))
 	}
+}
+
+// round rounds a share down to whole devices, unless it is less than one.
+func (d *division) round(amount int64) int64 {
+	if amount > resource.Device && resource.IsDevice(d.resource) {
+		return amount - amount%resource.Device
+	}
+	return amount
 }
 
 // grant guarantees an amount, cut to the queue's limit.

@@ -70,6 +70,7 @@ func TestInheritance(t *testing.T) {
 		DefaultPriority:               3,
 		MaxPriority:                   9,
 		MaxLifetimeSeconds:            60,
+		ReclaimAfter:                  2 * time.Hour,
 		PreemptFor:                    v1alpha1.PreemptForGuarantee,
 		PreemptWithin:                 v1alpha1.PreemptNever,
 	}, q.Policy, cmpopts.IgnoreUnexported(queue.Policy{}), cmp.Transformer("Float", resource.Ratio.Float)); diff != "" {

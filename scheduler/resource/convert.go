@@ -23,6 +23,9 @@ import (
 // 70 billion CPUs. More than 130,000 such sizes add up without saturating.
 const MaxSize int64 = 1 << 46
 
+// maxDevices is that for a device. Some vendors count bytes under such a name, and may have 4Ti.
+const maxDevices = 4 << 40 * Device
+
 // absurd is the amount from which a limit means no limit.
 const absurd int64 = 1e18
 
@@ -91,9 +94,9 @@ func ParseAmount(name Name, text v1alpha1.Amount) (int64, error) {
 
 // amountOf is -1 for any negative quantity and Unlimited for an absurd one.
 func amountOf(name Name, q quantity.Quantity) int64 {
-	scale, perUnit := quantity.Scale(0), 1.0
-	if name == CPU {
-		scale, perUnit = quantity.Milli, 1000
+	scale, perUnit := quantity.Scale(0), float64(Unit(name))
+	if perUnit > 1 {
+		scale = quantity.Milli
 	}
 	switch {
 	case q.Sign() <= 0:
@@ -105,11 +108,15 @@ func amountOf(name Name, q quantity.Quantity) int64 {
 }
 
 func asSize(name Name, amount int64) (int64, error) {
+	most := MaxSize
+	if IsDevice(name) {
+		most = maxDevices
+	}
 	switch {
 	case amount < 0:
 		return 0, fmt.Errorf("the amount of %s is negative", name)
-	case amount > MaxSize:
-		return MaxSize, fmt.Errorf("the amount of %s is too large: the most is %s", name, Format(name, MaxSize))
+	case amount > most:
+		return most, fmt.Errorf("the amount of %s is too large: the most is %s", name, Format(name, most))
 	}
 	return amount, nil
 }
@@ -117,7 +124,7 @@ func asSize(name Name, amount int64) (int64, error) {
 // Quantity returns an amount in the notation that people use for the resource.
 func Quantity(name Name, amount int64) quantity.Quantity {
 	switch {
-	case name == CPU:
+	case Unit(name) > 1:
 		return *quantity.NewMilliQuantity(amount, quantity.DecimalSI)
 	case inBytes(name) && amount%1024 == 0 && (amount%(1<<20) == 0 || amount%1e6 != 0):
 		return *quantity.NewQuantity(amount, quantity.BinarySI)
@@ -134,10 +141,10 @@ func Format(name Name, amount int64) string {
 	switch {
 	case amount == Unlimited:
 		return "unlimited"
-	case name == CPU && amount%1000 == 0:
-		return strconv.FormatInt(amount/1000, 10)
-	case name != CPU && !inBytes(name):
-		return strconv.FormatInt(amount, 10)
+	case amount%Unit(name) == 0 && !inBytes(name):
+		return strconv.FormatInt(amount/Unit(name), 10)
+	case IsDevice(name):
+		return strconv.FormatFloat(float64(amount)/float64(Device), 'f', -1, 64)
 	}
 	q := Quantity(name, amount)
 	return q.String()

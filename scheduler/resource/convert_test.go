@@ -110,7 +110,7 @@ func TestAbsurdAmountsNeverWrap(t *testing.T) {
 	if !strings.Contains(message(err), "example.com/gpu is too large") {
 		t.Errorf("OfPod: %v", err)
 	}
-	if twice := charge.Add(charge); twice.Get(gpu) != 2*resource.MaxSize || !twice.Sub(charge).Equal(charge) {
+	if twice := charge.Add(charge); twice.Get(gpu) != 8<<40*resource.Device || !twice.Sub(charge).Equal(charge) {
 		t.Errorf("two such pods come to %v", twice)
 	}
 }

@@ -1,5 +1,5 @@
 // Package resource owns the scheduler's arithmetic: vectors of integer amounts, limits,
-// exact shares and rounding. CPU is counted in thousandths and everything else in whole units.
+// exact shares and rounding. CPU and devices are counted in thousandths, and everything else in whole units.
 //
 // No sum wraps. Sizes are at most MaxSize, so that the pods of a whole cluster add up exactly
 // in a Vector. Demand, which is a size times any count, adds up exactly in a Total.
@@ -8,6 +8,7 @@ package resource
 import (
 	"iter"
 	"math"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -45,6 +46,20 @@ func standardSlot(name Name) int {
 
 // IsExtended reports whether a resource is other than cpu, memory, ephemeral-storage and pods.
 func IsExtended(name Name) bool { return standardSlot(name) < 0 }
+
+// IsDevice reports whether a resource is named by a vendor, as GPUs are.
+func IsDevice(name Name) bool { return strings.Contains(string(name), "/") }
+
+// Device is the amount of one whole device.
+const Device int64 = 1000
+
+// Unit returns the amount that stands for one of a resource.
+func Unit(name Name) int64 {
+	if name == CPU || IsDevice(name) {
+		return Device
+	}
+	return 1
+}
 
 // Vector is an amount, possibly negative, of each resource. It is an immutable value,
 // and its zero value holds nothing.

@@ -22,7 +22,7 @@ func (c *Checker) minCount(a *allocation) int32 {
 			remaining--
 		}
 	}
-	return min(app.Spec.Request(a.Spec.Request).MinCount, remaining)
+	return min(app.Spec.Request(a.Spec.Request).GangSize(remaining), remaining)
 }
 
 // gangOf returns how many members a pod's gang needs, and how many of them have had a pod that counts.

@@ -1,11 +1,13 @@
 package invariants
 
 import (
+	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 )
@@ -34,6 +36,26 @@ func (c *Checker) checkRules(p *pod, others []*pod) {
 	}
 	for _, term := range affinityOf(&p.Spec) {
 		c.checkAffinity(p, term, others)
+	}
+	c.checkTopology(p, others)
+}
+
+// checkTopology wants a pod to share its required domain with the members that are not being deleted, and its slice's with those of its slice.
+func (c *Checker) checkTopology(p *pod, others []*pod) {
+	rule := v1alpha1.Topology{Required: v1alpha1.LabelKey(p.Annotations[v1alpha1.AnnotationRequiredTopology])}
+	if app := entry(c.applications, p.Application); app.Application != nil && p.Role == v1alpha1.RoleWorker && app.Spec.Request(p.Request) != nil {
+		rule = ptr.Deref(app.Spec.Request(p.Request).Topology, rule)
+	}
+	for _, other := range others {
+		peer := p.adopted() && other.adopted() && c.groupOf(p) == c.groupOf(other) && other.Annotations[v1alpha1.AnnotationRequiredTopology] != "" || !p.adopted() && other.Ask == p.Ask
+		if !peer || other.DeletionTimestamp != nil || p.DeletionTimestamp != nil || other.Index == p.Index && !p.adopted() {
+			continue
+		}
+		for _, slice := range append(slices.Clip(rule.Slices), v1alpha1.Slice{Required: rule.Required, Size: math.MaxInt32}) {
+			if slice.Required != "" && p.Index/slice.Size == other.Index/slice.Size && !c.sameDomain(string(slice.Required), p, other) {
+				c.failUnless(c.excuse(p, other), GangsAreWhole, "%s went to %s, outside the %s of %s", p.Name, p.Spec.NodeName, slice.Required, other.Name)
+			}
+		}
 	}
 }
 

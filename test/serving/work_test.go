@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
@@ -18,8 +19,10 @@ import (
 type work struct {
 	name, queue string
 	count       int32
-	gang        bool
-	spec        corev1.PodSpec
+	// rack makes it a gang that must share one.
+	gang, rack bool
+	partitions []string
+	spec       corev1.PodSpec
 }
 
 // workWorld is a world without a delegate, in which work takes one form: Applications, or Jobs whose pods Bobbin adopts.
@@ -38,16 +41,28 @@ func asApplicationsAndJobs(t *testing.T, test func(*workWorld)) {
 func (w *workWorld) submit(k work) {
 	w.T.Helper()
 	queue := cmp.Or(k.queue, v1alpha1.DefaultQueue)
-	switch pod := adopted(k.name, k.spec, v1alpha1.LabelQueue, queue, v1alpha1.LabelApplication, k.name, v1alpha1.LabelRole, string(worker)); {
-	case w.asJobs && k.gang:
-		w.Create(harness.Job(annotated(pod, v1alpha1.AnnotationMinCount, fmt.Sprint(k.count)), k.count))
-	case w.asJobs:
-		w.Create(harness.Job(pod, k.count))
-	case k.gang:
-		w.Submit(app(k.name).Queue(queue).Gang(k.count, k.spec))
-	default:
-		w.Submit(app(k.name).Queue(queue).Workers(k.count, k.spec))
+	if !w.asJobs {
+		w.Submit(app(k.name).Queue(queue).Workers(k.count, k.spec).With(func(s *v1alpha1.ApplicationSpec) {
+			if s.Partitions = k.partitions; k.gang {
+				s.Requests[0].MinCount = k.count
+			}
+			if k.rack {
+				s.Requests[0].Topology = &v1alpha1.Topology{Required: "rack"}
+			}
+		}))
+		return
 	}
+	pod := adopted(k.name, k.spec, v1alpha1.LabelQueue, queue, v1alpha1.LabelApplication, k.name, v1alpha1.LabelRole, string(worker))
+	if k.gang {
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AnnotationMinCount, fmt.Sprint(k.count))
+	}
+	if k.rack {
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AnnotationRequiredTopology, "rack")
+	}
+	if k.partitions != nil {
+		metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AnnotationPartitions, strings.Join(k.partitions, ", "))
+	}
+	w.Create(harness.Job(pod, k.count))
 }
 
 // run submits work, and returns its pods once they all run.

@@ -495,6 +495,15 @@ spec:
                     maximum: 86400
                     minimum: 0
                     type: integer
+                  reclaimAfterSeconds:
+                    description: |-
+                      reclaimAfterSeconds is how long work of this queue waits for containers that are ending by themselves,
+                      before it preempts one of another queue that has run for over a minute. It waits only while enough are
+                      ending. When unset it is the parent's, and at root 7200.
+                    format: int32
+                    maximum: 86400
+                    minimum: 0
+                    type: integer
                   resources:
                     additionalProperties:
                       description: ResourceShare is a queue's guarantee and limit
@@ -822,6 +831,18 @@ spec:
                         maxProperties: 32
                         type: object
                     type: object
+                  topology:
+                    description: |-
+                      topology lists the node labels that divide the cluster, from the widest to the narrowest, such as
+                      zone, block and rack. Gangs span as few domains as they can at each level, and other work leaves whole ones free.
+                    items:
+                      description: LabelKey is the key of a label.
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                      type: string
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-type: set
                   trustedSubmitters:
                     description: trustedSubmitters may submit on behalf of another
                       user, as Argo CD or Airflow do.
@@ -1084,6 +1105,15 @@ spec:
                 description: |-
                   preemptionNoticeSeconds is the time from telling a container of this queue that it will be preempted to
                   deleting its pod. When unset it is the parent's, and at root cluster.preemptionNoticeSeconds.
+                format: int32
+                maximum: 86400
+                minimum: 0
+                type: integer
+              reclaimAfterSeconds:
+                description: |-
+                  reclaimAfterSeconds is how long work of this queue waits for containers that are ending by themselves,
+                  before it preempts one of another queue that has run for over a minute. It waits only while enough are
+                  ending. When unset it is the parent's, and at root 7200.
                 format: int32
                 maximum: 86400
                 minimum: 0

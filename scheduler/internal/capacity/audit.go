@@ -16,7 +16,7 @@ func (c *Cluster) Audit(charges []Charge) error {
 	}
 	sums := map[*Node]*Node{}
 	for _, n := range c.nodes {
-		sums[n] = &Node{}
+		sums[n] = &Node{touched: true}
 	}
 	for _, charge := range charges {
 		if n := charge.Node; n != nil && sums[n] == nil {

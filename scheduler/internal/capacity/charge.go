@@ -142,3 +142,8 @@ func (n *Node) FreeWithoutWorkers() resource.Vector {
 func (n *Node) Available() resource.Vector {
 	return n.info.Allocatable().Sub(n.charged[Foreign]).Sub(n.charged[Nominated])
 }
+
+// Idle reports whether the node takes containers, and has nothing of Bobbin's.
+func (n *Node) Idle() bool {
+	return n.Present() && n.info.Usable() && n.Free().Get(resource.Pods) == n.Available().Get(resource.Pods)
+}

@@ -44,8 +44,11 @@ type queries interface {
 	Mounted(claim types.NamespacedName) bool
 	ClaimsChanged()
 	CouldHold(node.Request) bool
+	LikesEqually(r node.Request, a, b *node.Node) bool
+	PrefersPods(node.Request) bool
 	Explain(node.Request) string
 	Score(*node.Node, node.Request) int64
+	Capacity(partition string) resource.Vector
 	Free(partition string) resource.Vector
 }
 
@@ -62,6 +65,7 @@ type Cluster struct {
 	foreign    map[types.UID]foreignPod
 	paused     ordered.Set[*Node]
 	changed    ordered.Set[*Node] // Their conditions may need writing.
+	touched    []*Node            // Have been charged or changed since TakeTouched.
 }
 
 // New returns a cluster without nodes.
@@ -148,6 +152,26 @@ func (c *Cluster) TakeChanged() (names []string) {
 		names = append(names, n.name)
 	}
 	return names
+}
+
+// TakeTouched yields the nodes that have been charged or changed since the last call, even if only in a transaction.
+func (c *Cluster) TakeTouched(yield func(*Node) bool) {
+	for len(c.touched) > 0 {
+		last := len(c.touched) - 1
+		n := c.touched[last]
+		if n.touched, c.touched[last], c.touched = false, nil, c.touched[:last]; !yield(n) {
+			return
+		}
+	}
+}
+
+// Nodes yields the nodes that are present, by name.
+func (c *Cluster) Nodes(yield func(*Node) bool) {
+	for n := range c.index.Nodes() {
+		if !yield(c.nodes[n.Name()]) {
+			return
+		}
+	}
 }
 
 // Paused yields the nodes that are paused.

@@ -31,10 +31,10 @@ type Node struct {
 	pause    clock.Backoff // Runs after the node has refused a pod, and while it is set aside.
 	setAside bool
 
-	charged   [kinds]resource.Vector
-	counted   nodeTotals // What it adds to its partition.
-	room      Room
-	recharged bool
+	charged            [kinds]resource.Vector
+	counted            nodeTotals // What it adds to its partition.
+	room               Room
+	recharged, touched bool
 }
 
 // Name returns the node's name, or "" for nil.

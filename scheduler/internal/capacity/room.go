@@ -26,6 +26,9 @@ func (p *Partition) Room() Room {
 
 // outdateRoom has the node's part of its partition's room worked out when that is next asked for. Most charges are made in a burst, or undone at once.
 func (n *Node) outdateRoom() {
+	if !n.touched {
+		n.touched, n.cluster.touched = true, append(n.cluster.touched, n)
+	}
 	if n.partition != nil && !n.recharged {
 		n.recharged, n.partition.recharged = true, append(n.partition.recharged, n)
 	}

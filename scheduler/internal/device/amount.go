@@ -1,11 +1,14 @@
 package device
 
 import (
+	"math"
 	"strings"
 
 	"k8s.io/dynamic-resource-allocation/resourceclaim"
 
 	resourcev1 "k8s.io/api/resource/v1"
+	quantity "k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/dynamic-resource-allocation/structured"
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -20,10 +23,14 @@ type Amount struct {
 // Add returns the sum.
 func (a Amount) Add(b Amount) Amount { return Amount{a.Quota.Add(b.Quota), a.OnNode.Add(b.OnNode)} }
 
-func (x *inventory) devicesOf(class string, count int64) (amount Amount) {
+// devicesOf returns the amount of so many like shares of a class's devices.
+func (x *inventory) devicesOf(class string, count int64, each share) (amount Amount) {
 	if name := x.resourceOf(class); name != "" {
-		if amount.Quota = resource.Of(name, min(count, resource.MaxSize)); x.pooled[class] == 0 {
-			amount.OnNode = amount.Quota
+		of := func(part int64) resource.Vector {
+			return resource.Of(name, min(count, math.MaxInt32)*part*resource.Unit(name)/resource.Device)
+		}
+		if amount.Quota = of(each.most); x.pooled[class] == 0 {
+			amount.OnNode = of(each.least)
 		}
 	}
 	return amount
@@ -32,7 +39,10 @@ func (x *inventory) devicesOf(class string, count int64) (amount Amount) {
 // alternativesOf returns the ways in which a request can be satisfied. Each has the name that an allocation gives it.
 func alternativesOf(request *resourcev1.DeviceRequest) (alternatives []resourcev1.DeviceSubRequest) {
 	if exactly := request.Exactly; exactly != nil {
-		return []resourcev1.DeviceSubRequest{{Name: request.Name, DeviceClassName: exactly.DeviceClassName, AllocationMode: exactly.AllocationMode, Count: exactly.Count}}
+		return []resourcev1.DeviceSubRequest{{
+			Name: request.Name, DeviceClassName: exactly.DeviceClassName, AllocationMode: exactly.AllocationMode, Count: exactly.Count,
+			Selectors: exactly.Selectors, Capacity: exactly.Capacity,
+		}}
 	}
 	for _, alternative := range request.FirstAvailable {
 		alternative.Name = resourceclaim.CreateSubRequestRef(request.Name, alternative.Name)
@@ -56,8 +66,8 @@ func (x *inventory) amountOf(object *resourcev1.ResourceClaim, allocation *resou
 				uncounted = alternative.DeviceClassName
 			}
 			if allocation != nil {
-				either = either.Add(x.devicesOf(alternative.DeviceClassName, resultsFor(allocation, alternative.Name)))
-			} else if devices := x.devicesOf(alternative.DeviceClassName, max(alternative.Count, 1)); j == 0 {
+				either = either.Add(x.allocatedFor(&alternative, allocation))
+			} else if devices := x.devicesOf(alternative.DeviceClassName, max(alternative.Count, 1), x.estimate(&alternative)); j == 0 {
 				either = devices
 			} else {
 				either = Amount{either.Quota.Max(devices.Quota), either.OnNode.Min(devices.OnNode)}
@@ -68,11 +78,17 @@ func (x *inventory) amountOf(object *resourcev1.ResourceClaim, allocation *resou
 	return amount, uncounted
 }
 
-func resultsFor(allocation *resourcev1.AllocationResult, request string) (count int64) {
-	for i := range allocation.Devices.Results {
-		if allocation.Devices.Results[i].Request == request {
-			count++
+// allocatedFor returns what an allocation has given one request.
+func (x *inventory) allocatedFor(request *resourcev1.DeviceSubRequest, allocation *resourcev1.AllocationResult) (amount Amount) {
+	for _, result := range allocation.Devices.Results {
+		if result.Request != request.Name {
+			continue
 		}
+		each := whole
+		if d := x.divisible[structured.MakeDeviceID(result.Driver, result.Pool, result.Device)]; d != nil {
+			each = d.taking(x.resourceOf(request.DeviceClassName), func(name resourcev1.QualifiedName) quantity.Quantity { return result.ConsumedCapacity[name] })
+		}
+		amount = amount.Add(x.devicesOf(request.DeviceClassName, 1, each))
 	}
-	return count
+	return amount
 }

@@ -11,6 +11,7 @@ import (
 	resourcev1 "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/dynamic-resource-allocation/cel"
+	"k8s.io/dynamic-resource-allocation/structured"
 	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/ordered"
@@ -30,8 +31,11 @@ type inventory struct {
 	selectors *cel.Cache
 
 	nodes map[string]*nodeDevices
-	// pooled counts for each class the nodes where it has devices that cannot be counted there: several nodes or claims share them.
+	// pooled counts for each class the nodes where it has devices that cannot be counted there, because several nodes share them.
 	pooled map[string]int
+	// divisible holds the devices that claims may share, and the partitions. models is nil until modelsOf needs it.
+	divisible map[structured.DeviceID]*listed
+	models    map[string][]*listed
 
 	dirty    ordered.Set[string]
 	outdated bool // Every node is dirty.
@@ -42,11 +46,15 @@ type nodeDevices struct {
 	// slices are the stored ones by name, with the taints of the rules.
 	slices []*resourcev1.ResourceSlice
 	pooled sets.Set[string]
+	// devices are those that count as a resource.
+	devices      []*listed
+	anyDivisible bool
 }
 
 func newInventory() inventory {
 	return inventory{
 		classes: classes{}, taintRules: map[string]*resourcev1.DeviceTaintRule{}, nodes: map[string]*nodeDevices{}, pooled: map[string]int{},
+		divisible: map[structured.DeviceID]*listed{},
 		selectors: cel.NewCache(maxExpressions, cel.Features{EnableConsumableCapacity: true}),
 	}
 }
@@ -101,31 +109,38 @@ func (x *inventory) resourceOf(class string) corev1.ResourceName {
 	return corev1.ResourceName(ptr.Deref(x.classes[class].Spec.ExtendedResourceName, ""))
 }
 
-// recount returns a node's devices as resources, and whether a class has become or ceased to be pooled.
-func (x *inventory) recount(name string) (devices resource.Vector, poolingChanged bool) {
-	n, newest, pooled := x.nodes[name], map[[2]string]int64{}, sets.New[string]()
-	n.slices = nil
-	for _, sliceName := range slices.Sorted(maps.Keys(n.stored)) {
-		slice := n.stored[sliceName]
-		pool := [2]string{slice.Spec.Driver, slice.Spec.Pool.Name}
-		n.slices, newest[pool] = append(n.slices, x.withTaints(slice)), max(newest[pool], slice.Spec.Pool.Generation)
+// recount returns a node's devices as resources, and whether what a claim counts as may have changed.
+func (x *inventory) recount(name string) (devices resource.Vector, amountsChanged bool) {
+	n, pooled := x.nodes[name], sets.New[string]()
+	for _, d := range n.devices {
+		delete(x.divisible, d.id)
 	}
-	for _, slice := range n.slices {
-		for i := range slice.Spec.Devices {
-			device := &slice.Spec.Devices[i]
-			if slice.Spec.Pool.Generation != newest[[2]string{slice.Spec.Driver, slice.Spec.Pool.Name}] {
-				break
+	amountsChanged, n.anyDivisible, x.models = n.anyDivisible, false, nil
+	x.list(n)
+	physical := map[corev1.ResourceName]sets.Set[structured.DeviceID]{}
+	for _, d := range n.devices {
+		if d.divisible() {
+			x.divisible[d.id], n.anyDivisible, amountsChanged = d, true, true
+		}
+		for _, class := range d.classes {
+			if name == notOnOneNode {
+				pooled.Insert(class.Name)
 			}
-			var counts resource.Vector
-			for _, class := range x.classesOf(slice.Spec.Driver, device) {
-				if name == notOnOneNode || ptr.Deref(device.AllowMultipleAllocations, false) {
-					pooled.Insert(class.Name)
+			for _, counted := range [...]corev1.ResourceName{x.resourceOf(class.Name), corev1.ResourceName(ptr.Deref(class.Spec.ExtendedResourceName, ""))} {
+				if physical[counted] == nil {
+					physical[counted] = sets.New[structured.DeviceID]()
 				}
-				if counts = counts.With(x.resourceOf(class.Name), 1); class.Spec.ExtendedResourceName != nil {
-					counts = counts.With(corev1.ResourceName(*class.Spec.ExtendedResourceName), 1)
+				if d.countsWhole(counted) {
+					physical[counted].Insert(d.id)
+				} else {
+					physical[counted].Insert(slices.Collect(maps.Keys(d.parts))...)
 				}
 			}
-			devices = devices.Add(counts)
+		}
+	}
+	for counted, ids := range physical {
+		if counted != "" {
+			devices = devices.With(counted, int64(ids.Len())*resource.Unit(counted))
 		}
 	}
 	for class := range pooled.SymmetricDifference(n.pooled) {
@@ -133,18 +148,63 @@ func (x *inventory) recount(name string) (devices resource.Vector, poolingChange
 		if x.pooled[class]--; pooled.Has(class) {
 			x.pooled[class] += 2
 		}
-		poolingChanged = poolingChanged || min(before, x.pooled[class]) == 0
+		amountsChanged = amountsChanged || min(before, x.pooled[class]) == 0
 	}
 	if n.pooled = pooled; len(n.stored) == 0 {
 		delete(x.nodes, name)
 	}
-	return devices, poolingChanged
+	return devices, amountsChanged
 }
 
-// classesOf returns those of the classes that count as a resource which select a device.
-func (x *inventory) classesOf(driver string, device *resourcev1.Device) (selecting []*resourcev1.DeviceClass) {
-	input := cel.Device{Driver: driver, AllowMultipleAllocations: device.AllowMultipleAllocations, Attributes: device.Attributes, Capacity: device.Capacity}
-	refuses := func(selector resourcev1.DeviceSelector) bool {
+// list reads a node's slices, of each pool the newest.
+func (x *inventory) list(n *nodeDevices) {
+	newest, counters := map[[2]string]int64{}, map[structured.DeviceID]map[string]resourcev1.Counter{}
+	n.slices, n.devices = nil, nil
+	for _, sliceName := range slices.Sorted(maps.Keys(n.stored)) {
+		slice := n.stored[sliceName]
+		pool := [2]string{slice.Spec.Driver, slice.Spec.Pool.Name}
+		n.slices, newest[pool] = append(n.slices, x.withTaints(slice)), max(newest[pool], slice.Spec.Pool.Generation)
+	}
+	current := slices.DeleteFunc(slices.Clone(n.slices), func(slice *resourcev1.ResourceSlice) bool {
+		return slice.Spec.Pool.Generation != newest[[2]string{slice.Spec.Driver, slice.Spec.Pool.Name}]
+	})
+	// No device has a space in its name.
+	setID := func(spec *resourcev1.ResourceSliceSpec, set string) structured.DeviceID {
+		return structured.MakeDeviceID(spec.Driver, spec.Pool.Name, "counters "+set)
+	}
+	for _, slice := range current {
+		for _, set := range slice.Spec.SharedCounters {
+			counters[setID(&slice.Spec, set.Name)] = set.Counters
+		}
+	}
+	for _, slice := range current {
+		for i := range slice.Spec.Devices {
+			spec := &slice.Spec
+			d := &listed{Device: &spec.Devices[i], id: structured.MakeDeviceID(spec.Driver, spec.Pool.Name, spec.Devices[i].Name), driver: spec.Driver}
+			for _, consumed := range d.ConsumesCounters {
+				if id := setID(spec, consumed.CounterSet); counters[id] != nil {
+					if d.parts == nil {
+						d.parts = map[structured.DeviceID]share{}
+					}
+					d.parts[id] = partOf(consumed.Counters, counters[id])
+				}
+			}
+			for _, class := range x.classes {
+				if x.resourceOf(class.Name) != "" && x.selects(class.Spec.Selectors, d) {
+					d.classes = append(d.classes, class)
+				}
+			}
+			if len(d.classes) > 0 {
+				n.devices = append(n.devices, d)
+			}
+		}
+	}
+}
+
+// selects reports whether a device passes every selector.
+func (x *inventory) selects(selectors []resourcev1.DeviceSelector, d *listed) bool {
+	input := cel.Device{Driver: d.driver, AllowMultipleAllocations: d.AllowMultipleAllocations, Attributes: d.Attributes, Capacity: d.Capacity}
+	return !slices.ContainsFunc(selectors, func(selector resourcev1.DeviceSelector) bool {
 		if selector.CEL == nil {
 			return true
 		}
@@ -154,13 +214,7 @@ func (x *inventory) classesOf(driver string, device *resourcev1.Device) (selecti
 		}
 		matches, _, err := compiled.DeviceMatches(context.Background(), input)
 		return err != nil || !matches
-	}
-	for _, class := range x.classes {
-		if x.resourceOf(class.Name) != "" && !slices.ContainsFunc(class.Spec.Selectors, refuses) {
-			selecting = append(selecting, class)
-		}
-	}
-	return selecting
+	})
 }
 
 // withTaints returns a slice whose devices also have the taints of the rules that select them.

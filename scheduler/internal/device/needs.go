@@ -54,6 +54,8 @@ type Needs struct {
 	extended bool
 	// shared holds the claims in Amount that other pods may name too.
 	shared []sharedClaim
+	// piece is the least that one of its own claims needs of a single device, or zero.
+	piece resource.Vector
 }
 
 type sharedClaim struct {
@@ -177,6 +179,9 @@ func (n *Needs) addRequests(object *resourcev1.ResourceClaim) (problem string) {
 		}
 	}
 	amount, uncounted := n.store.amountOf(object, nil)
+	if requests := object.Spec.Devices.Requests; len(requests) == 1 && requests[0].Exactly != nil && len(n.store.divisible) > 0 {
+		n.piece = amount.OnNode.Scale(resource.Ratio{Num: 1, Den: max(requests[0].Exactly.Count, 1)})
+	}
 	n.Amount, n.UncountedClass, n.Key = n.Add(amount), cmp.Or(n.UncountedClass, uncounted), n.Key+" "+fingerprint(object)
 	return ""
 }
@@ -245,7 +250,7 @@ func (n *Needs) allocate(on *node.Node) (a allocation, misfit node.FitResult) {
 		return a, misfit
 	}
 	ctx := &stepLimit{logr.NewContext(context.Background(), logr.Discard()), maxAllocatorSteps}
-	allocator, err := structured.NewAllocator(ctx, features, s.allocated, s.classes, s.slicesFor(on.Name()), s.selectors)
+	allocator, err := structured.NewAllocator(ctx, features, s.allocated, s.classes, s.fullestFirst(on.Name()), s.selectors)
 	if err == nil {
 		a.results, err = allocator.Allocate(ctx, on.Identity(), a.wanted)
 	}
@@ -260,6 +265,12 @@ func (n *Needs) allocate(on *node.Node) (a allocation, misfit node.FitResult) {
 
 // Check implements node.Checker.
 func (n *Needs) Check(on *node.Node) node.FitResult {
+	// In a full cluster most nodes have enough left in all, but not on one device. Asking the allocator about each would be slow.
+	for name, amount := range n.piece.All() {
+		if rests, all := n.store.Rests(on.Name(), name); all && len(rests) > 0 && slices.Max(rests) < min(amount, resource.Device) && len(n.shared) == 0 {
+			return node.FitResult{Cause: node.NoDevices}
+		}
+	}
 	_, misfit := n.allocate(on)
 	return misfit
 }

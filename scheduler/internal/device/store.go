@@ -1,6 +1,6 @@
 // Package device owns what DRA knows: device classes, the devices in ResourceSlices, and ResourceClaims.
 //
-// A device on a node counts as one of its class's resource there, so shares, holds and preemption treat it like any
+// A device on a node counts as one of its class's resource there, and a share or a partition of one as a fraction, so shares, holds and preemption treat it like any
 // other. Counts only rule nodes out. Upstream's allocator has the last word, and says which devices a claim gets.
 //
 // An allocated claim is charged once: to the first of the containers that use it, or else to its node alone.
@@ -120,8 +120,8 @@ func (s *Store) Sync(mapping map[string]corev1.ResourceName) {
 		s.reset()
 	}
 	for name := range s.dirty.Drain() {
-		devices, poolingChanged := s.recount(name)
-		if classesChanged = classesChanged || poolingChanged; name == notOnOneNode {
+		devices, amountsChanged := s.recount(name)
+		if classesChanged = classesChanged || amountsChanged; name == notOnOneNode {
 			s.listener.SupplyChanged()
 		} else {
 			s.cluster.SetDevices(name, devices)

@@ -98,6 +98,8 @@ func notReadyWait(a *workload.Ask, reason workload.NotReady, detail string) *rep
 		wait := reports.Waitf(v1alpha1.ReasonContainerTooLarge, "the container is too large for queue %s, by its maxContainer or an ancestor's: %s", app.Leaf().Queue().Name(), detail)
 		wait.Final = true
 		return wait
+	case workload.TopologyDelegated:
+		return reports.Waitf(v1alpha1.ReasonInvalidAsk, "only a kube-scheduler can place the pod, because %s, and that would not keep to its topology. Remove one or the other", detail)
 	case workload.NeedsWebhook:
 		return reports.Waitf(v1alpha1.ReasonNeedsWebhook, "only a kube-scheduler can place the pod, because %s. Bobbin's webhook hands such pods to one, and has not handled this one", detail)
 	case workload.OtherPartition:

@@ -31,7 +31,7 @@ func (p *Partition) nodeWait(unit *workload.Unit) *reports.Wait {
 	switch {
 	case hasRoom && p.Pending.Eligible(a):
 		return reports.Waitf(v1alpha1.ReasonInLine, "there is room, and launches are going out in order%s", p.position(a))
-	case hasRoom && (unit.Count == 1 || p.Pending.Isolated(a)):
+	case hasRoom && !a.Topology().Binding() && (unit.Count == 1 || p.Pending.Isolated(a)):
 		return p.ruleWait(a)
 	}
 
@@ -50,7 +50,11 @@ func (p *Partition) roomWait(unit *workload.Unit) *reports.Wait {
 	a, request := unit.Lead, unit.Lead.Request()
 	var tx capacity.Txn
 	defer tx.Rollback()
-	if tx.Remove(p.Reservations.Oldest(a).Holds()...); unit.Count > 1 {
+	tx.Remove(p.Reservations.Oldest(a).Holds()...)
+	if short, bound := p.Placer.Shortfall(unit); bound {
+		return p.topologyWait(unit, &short)
+	}
+	if unit.Count > 1 {
 		return p.gangWait(unit)
 	}
 	if r, _ := p.Reservations.InTheWay(a); r != nil {

@@ -45,7 +45,7 @@ func keyOf(a *workload.Ask, isolated bool) Key {
 	case v1alpha1.RoleCleanup:
 		key.urgent, key.starts = true, false
 	}
-	if isolated || key.urgent || key.mixed || a.PodsDiffer() || !a.BackingOffUntil().IsZero() {
+	if isolated || key.urgent || key.mixed || a.PodsDiffer() || a.MayHavePeers() || !a.BackingOffUntil().IsZero() {
 		key.ask = a
 	}
 	if app.HitUnboundLimit() && key.route == plans.Delegated {

@@ -49,13 +49,22 @@ func (f Filter) ForIndex(index int32) *Filter {
 	return &f
 }
 
-func (f *Filter) setIndex(index int32) {
+// ForReplacement returns the filter for the container that would take the place of a restartable one.
+func (p *Placer) ForReplacement(c *workload.Container) *Filter {
+	f := &Filter{placer: p, ask: c.Ask()}
+	f.setSizing(c.Index(), c.Replacement())
+	return f
+}
+
+func (f *Filter) setIndex(index int32) { f.setSizing(index, f.ask.SizingOf(index)) }
+
+func (f *Filter) setSizing(index int32, z *sizing.Sizing) {
 	within := f.request.Within
-	f.index, f.sizing = index, f.ask.SizingOf(index)
+	f.index, f.sizing = index, z
 	if f.request = f.sizing.Request; f.sizing.Claims != nil {
 		f.request.Size = f.request.Size.Sub(f.sizing.Claims.AllocatedSince())
 	}
-	f.request.Within = within
+	f.request.Within, f.request.Partition = within, cmp.Or(f.placer.partition, f.request.Partition)
 }
 
 // Ask returns the container's ask.
@@ -91,6 +100,14 @@ func (f *Filter) locality() locality.Rule { return f.ask.Locality().Of(f.index) 
 
 // Best returns the best node that the container fits on now, without regard to preferences of locality, or nil.
 func (f *Filter) Best() *capacity.Node { return f.placer.cluster.Best(f.request, f.Allows) }
+
+// Ready reports whether the container's claims let it be placed.
+func (f *Filter) Ready() bool { return f.sizing.Claims.Problem() == "" }
+
+// BestExcept is Best without one node.
+func (f *Filter) BestExcept(n *capacity.Node) *capacity.Node {
+	return f.placer.cluster.Best(f.request, func(other *capacity.Node) bool { return other != n && f.Allows(other) })
+}
 
 // Fits reports whether the container would fit on a node that had so much room: what is free now, or once victims have left.
 func (f *Filter) Fits(n *capacity.Node, room resource.Vector) bool {
@@ -177,6 +194,8 @@ func (f *Filter) pick(result *Result) *capacity.Node {
 	}
 	if best != nil && (f.locality().Locality != nil || f.placer.health.HasFailures(a) || !f.Allows(best)) {
 		best = f.nearest(result)
+	} else if best != nil && f.request.Within.Key != node.ByName {
+		best = f.placer.packer.Improve(f.request, best, func(n *capacity.Node) bool { return f.Fits(n, n.Free()) })
 	}
 	if best == nil {
 		result.Failure = ForAsk

@@ -7,25 +7,34 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/bobbin-dev/bobbin/scheduler/facts"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
 )
 
-// Choose finds a node for one member of a gang, or returns nil. It may make room there in the plan's transaction.
-type Choose func(*Filter) *capacity.Node
+// Means is how a plan for a gang comes by its nodes.
+type Means struct {
+	// Choose finds a node for one member, or returns nil. It may make room there in the plan's transaction.
+	Choose func(*Filter) *capacity.Node
+	// Costs is set if Choose may take a node that is full now. It says what each of up to so many members would add to the cost on a node that suits them.
+	Costs func(f *Filter, n *capacity.Node, most int) []float64
+	// Spent returns what the plan has cost so far. If it is nil, a plan costs as much as its dearest member.
+	Spent func() float64
+}
+
+func (m *Means) makesRoom() bool { return m.Costs != nil }
 
 // gangPlan places a gang's members one after another in a transaction, so that each sees those before it.
 type gangPlan struct {
-	placer *Placer
-	tx     *capacity.Txn
-	choose Choose
-	// makesRoom says that choose may take a node that is full now.
-	makesRoom   bool
+	Means
+	placer      *Placer
+	tx          *capacity.Txn
+	unit        *workload.Unit
 	assignments []Assignment
 }
 
-// group is members that may have to share a topology domain: by their affinity, or for a claim.
+// group is members that may have to share a topology domain: by their topology, by their affinity, or for a claim.
 type group struct {
 	name     string
 	selector *node.PodSelector // Nil for a claim.
@@ -33,16 +42,20 @@ type group struct {
 	sets     []workload.PodSet
 	// domainsFirst says that the members would fit across domains, and should do so only if no domain holds them.
 	domainsFirst bool
+	// topology is nil unless that is what ties them. leader is then a member without one, which goes with them if it can.
+	topology *facts.Topology
+	leader   []workload.PodSet
 }
 
-// PlanGang finds nodes for all of a unit, with a choice that may take full nodes, and leaves them charged in a transaction. It returns nil if it cannot.
-func (p *Placer) PlanGang(unit *workload.Unit, tx *capacity.Txn, choose Choose) []Assignment {
-	plan := gangPlan{placer: p, tx: tx, choose: choose, makesRoom: true}
+// PlanGang finds nodes for all of a unit, by means that may take full nodes, and leaves them charged in a transaction. It returns nil if it cannot.
+func (p *Placer) PlanGang(unit *workload.Unit, tx *capacity.Txn, means Means) []Assignment {
+	plan := gangPlan{Means: means, placer: p, tx: tx}
 	return plan.run(unit)
 }
 
 // run places group after group. One that finds no nodes is moved to the front for another try, as a kind of member is in try.
 func (g *gangPlan) run(unit *workload.Unit) []Assignment {
+	g.unit = unit
 	groups, mark := g.groupsOf(unit), g.tx.Mark()
 	for range maxOrders {
 		failed := slices.IndexFunc(groups, func(members *group) bool { return !g.placeGroup(members) })
@@ -81,7 +94,8 @@ func (g *gangPlan) groupsOf(unit *workload.Unit) (groups []*group) {
 		sharers[set.Ask.Sizing().Claims.OneNode()] += set.Count
 	}
 	var untied []workload.PodSet
-	for set := range unit.PodSets {
+	byTopology, others := g.groupsByTopology(unit)
+	for _, set := range others {
 		var own group
 		if claim := set.Ask.Sizing().Claims.OneNode(); sharers[claim] > 1 {
 			own = group{name: claim, keys: []string{node.ByName}}
@@ -113,13 +127,20 @@ func (g *gangPlan) groupsOf(unit *workload.Unit) (groups []*group) {
 	if slices.ContainsFunc(rest.sets, func(set workload.PodSet) bool { return set.Ask.Sizing().Claims.SharesNewVolume() }) {
 		rest.keys, rest.domainsFirst = []string{corev1.LabelTopologyZone}, true
 	}
-	return append(groups, rest)
+	if len(byTopology) > 0 && len(rest.sets) == 1 && rest.sets[0].Count == 1 {
+		byTopology[0].leader, rest.sets = rest.sets, nil
+	}
+	return slices.Concat(byTopology, groups, []*group{rest})
 }
 
 // placeGroup tries the group wherever its first member would go, and in each domain that might hold it.
 // Where room must be made the domains come first, so that the one with the most free is taken.
 func (g *gangPlan) placeGroup(members *group) bool {
-	domainsFirst := g.makesRoom || members.domainsFirst
+	if members.topology != nil {
+		return members.leader != nil && g.placeByTopology(members.topology, slices.Concat(members.sets, members.leader)) ||
+			g.placeByTopology(members.topology, members.sets) && g.try(members.leader, node.Label{})
+	}
+	domainsFirst := g.makesRoom() || members.domainsFirst
 	if !domainsFirst && g.try(members.sets, node.Label{}) {
 		return true
 	}
@@ -155,13 +176,13 @@ func (g *gangPlan) domainsFor(members *group, key string) []node.Label {
 		return false
 	})
 	domains, order := slices.Collect(maps.Keys(free)), -1
-	if !g.makesRoom {
+	if !g.makesRoom() {
 		most, order = free, 1
 	}
 	slices.SortFunc(domains, func(a, b node.Label) int {
 		return cmp.Or(order*cmp.Compare(free[a], free[b]), cmp.Compare(a.Value, b.Value))
 	})
-	if last := len(domains) - 1; !g.makesRoom && last >= 0 && most[domains[last]] < count {
+	if last := len(domains) - 1; !g.makesRoom() && last >= 0 && most[domains[last]] < count {
 		return domains[last:] // None has room. The largest is tried all the same, so that the failure says what it lacks.
 	}
 	return slices.DeleteFunc(domains, func(domain node.Label) bool { return most[domain] < count })
@@ -173,15 +194,14 @@ const maxOrders = 3
 // try places some members within a domain, or with the zero Label anywhere. If it cannot, it undoes what it has done.
 // Those that their claims confine go first. A kind of member that finds no node is moved to the front for another try, since those before it may have taken the only ones that suit it.
 func (g *gangPlan) try(sets []workload.PodSet, within node.Label) bool {
-	mark, placed := g.tx.Mark(), len(g.assignments)
+	undo := g.undo()
 	sets = moveToFront(sets, func(set workload.PodSet) bool { return set.Ask.Request().Constraints.ConfinedByClaims() })
 	for range maxOrders {
 		failed := g.placeInOrder(sets, within)
 		if failed == nil {
 			return true
 		}
-		g.tx.RollbackTo(mark)
-		g.assignments = g.assignments[:placed]
+		undo()
 		alike := func(set workload.PodSet) bool { return set.Ask.Signature() == failed.Signature() }
 		if alike(sets[0]) {
 			break
@@ -221,13 +241,29 @@ func (g *gangPlan) placeSet(set workload.PodSet, within node.Label) (placed int3
 	filter := g.placer.Filter(set.Ask)
 	filter.request.Within = within
 	for member := range filter.Each(0, set.Count) {
-		n := g.choose(member)
-		if n == nil {
+		if !g.placeMember(member) {
 			break
 		}
-		assignment := member.On(n)
-		assignment.Try(g.tx)
-		g.assignments, placed = append(g.assignments, assignment), placed+1
+		placed++
 	}
 	return placed
+}
+
+func (g *gangPlan) placeMember(member *Filter) bool {
+	n := g.Choose(member)
+	if n != nil {
+		assignment := member.On(n)
+		assignment.Try(g.tx)
+		g.assignments = append(g.assignments, assignment)
+	}
+	return n != nil
+}
+
+// undo returns a function that takes back all that is placed from now on.
+func (g *gangPlan) undo() func() {
+	mark, placed := g.tx.Mark(), len(g.assignments)
+	return func() {
+		g.tx.RollbackTo(mark)
+		g.assignments = g.assignments[:placed]
+	}
 }

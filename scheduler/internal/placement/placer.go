@@ -15,7 +15,9 @@ import (
 	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/health"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/packing"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/pending"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/node"
@@ -29,14 +31,18 @@ type Placer struct {
 	cluster   *capacity.Cluster
 	workloads *workload.Store
 	health    *health.Tracker
+	quotas    *quota.Manager
+	packer    *packing.Packer
+	// partition, unless it is empty, is searched in place of the asks' own.
+	partition string
 	// workerNodes caches, by the name of a worker's shape, up to two nodes that masters leave room on for one.
 	workerNodes map[workerKey][]*capacity.Node
 	places      []place // Scratch space.
 }
 
 // New returns a placer.
-func New(c *clock.Clock, cluster *capacity.Cluster, workloads *workload.Store, failures *health.Tracker) *Placer {
-	return &Placer{clock: c, cluster: cluster, workloads: workloads, health: failures, workerNodes: map[workerKey][]*capacity.Node{}}
+func New(c *clock.Clock, cluster *capacity.Cluster, quotas *quota.Manager, workloads *workload.Store, failures *health.Tracker, packer *packing.Packer) *Placer {
+	return &Placer{clock: c, cluster: cluster, workloads: workloads, health: failures, quotas: quotas, packer: packer, workerNodes: map[workerKey][]*capacity.Node{}}
 }
 
 // Assignment is a node for one index of an ask.
@@ -97,7 +103,7 @@ type LocalityWait struct {
 func (p *Placer) Place(unit *workload.Unit, own []capacity.Charge) (result Result) {
 	dependent := p.DependsOnPods(unit)
 	switch {
-	case unit.IsGang() && !dependent && exceedsRoom(unit, len(own) > 0):
+	case unit.IsGang() && !dependent && p.partition == "" && exceedsRoom(unit, len(own) > 0):
 		result.Failure = ForClass
 	case unit.IsGang() || dependent:
 		result = p.placeTentatively(unit, own, dependent)
@@ -164,7 +170,7 @@ func (p *Placer) addObstacles(unit *workload.Unit, obstacles *pending.Obstacles)
 
 func (p *Placer) placeGang(unit *workload.Unit, tx *capacity.Txn, dependent bool, result *Result) {
 	plan, furthest := gangPlan{placer: p, tx: tx}, -1
-	plan.choose = func(member *Filter) *capacity.Node {
+	plan.Choose = func(member *Filter) *capacity.Node {
 		n := member.pick(result)
 		if placed := len(plan.assignments); n == nil && placed > furthest {
 			if furthest = placed; dependent {
@@ -211,5 +217,5 @@ func (p *Placer) placeOne(a *workload.Ask, result *Result) {
 
 // Constrained reports whether a change to another node than the one that has room could let an ask be placed.
 func (p *Placer) Constrained(a *workload.Ask) bool {
-	return p.cluster.AntiAffinitySelects(a.Request().Constraints) || p.health.HasFailures(a) || a.Locality().Any()
+	return p.cluster.AntiAffinitySelects(a.Request().Constraints) || p.health.HasFailures(a) || a.Locality().Any() || a.MayHavePeers()
 }

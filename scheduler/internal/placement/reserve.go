@@ -86,7 +86,8 @@ func (p *Placer) PlanHold(request HoldRequest) HoldPlan {
 		// Now that the time is known, the first members need not take the nodes that are free soonest.
 		if first := s.HoldPlan; inSteps && s.At.After(at) {
 			if s.Assignments, _ = s.assign(); s.Assignments == nil || s.At.After(first.At) {
-				first.Steps, s.HoldPlan = s.Steps, first
+				first.Steps = s.Steps
+				s.HoldPlan = first
 			}
 		}
 		break
@@ -98,14 +99,10 @@ func (p *Placer) PlanHold(request HoldRequest) HoldPlan {
 func (s *holdSearch) assign() (assignments []Assignment, inSteps bool) {
 	var tx capacity.Txn
 	defer tx.Rollback()
-	p, sets := s.placer, slices.Collect(s.Unit.PodSets)
-	if dependent := p.DependsOnPods(s.Unit); dependent || slices.ContainsFunc(sets, func(set workload.PodSet) bool { return set.Ask.Locality().PerIndex() }) {
-		return p.PlanGang(s.Unit, &tx, func(member *Filter) *capacity.Node {
-			if nodes := s.choose(member, 1, dependent); nodes != nil {
-				return nodes[0]
-			}
-			return nil
-		}), s.Unit.Count > 1
+	p, sets := s.placer, s.Unit.Sets()
+	byMember := func(set workload.PodSet) bool { return set.Ask.Locality().PerIndex() || set.Ask.Topology().Binding() }
+	if dependent := p.DependsOnPods(s.Unit); dependent || slices.ContainsFunc(sets, byMember) {
+		return s.assignEach(&tx, dependent), s.Unit.Count > 1
 	}
 	for len(sets) > 0 {
 		alike, count := leadingAlike(sets)
@@ -127,6 +124,39 @@ func (s *holdSearch) assign() (assignments []Assignment, inSteps bool) {
 	return assignments, inSteps
 }
 
+// assignEach plans the unit as a gang, one member at a time.
+func (s *holdSearch) assignEach(tx *capacity.Txn, dependent bool) []Assignment {
+	planned := false
+	defer func() { planned = true }()
+	return s.placer.PlanGang(s.Unit, tx, Means{Costs: s.waits, Choose: func(member *Filter) *capacity.Node {
+		before := s.HoldPlan
+		tx.OnRollback(func() {
+			// A domain that does not hold the gang after all must not put its time off.
+			if !planned {
+				before.Steps = s.Steps
+				s.HoldPlan = before
+			}
+		})
+		if nodes := s.choose(member, 1, dependent); nodes != nil {
+			return nodes[0]
+		}
+		return nil
+	}})
+}
+
+// waits returns in how many seconds a node will have room for each of up to so many containers.
+func (s *holdSearch) waits(f *Filter, n *capacity.Node, most int) (seconds []float64) {
+	if s.Steps++; s.Taken(n) {
+		return nil
+	}
+	s.placer.places = s.addPlaces(s.placer.places[:0], f, n, most)
+	defer clear(s.placer.places)
+	for _, p := range s.placer.places {
+		seconds = append(seconds, clock.Later(p.ranked, s.placer.clock.Now()).Sub(s.placer.clock.Now()).Seconds()+p.lack)
+	}
+	return seconds
+}
+
 // leadingAlike returns the first sets whose containers can use the same nodes, and counts those. Each pod of an adopted gang is a set.
 func leadingAlike(sets []workload.PodSet) (alike []workload.PodSet, count int) {
 	first := sets[0].Ask
@@ -142,6 +172,7 @@ func leadingAlike(sets []workload.PodSet) (alike []workload.PodSet, count int) {
 // choose returns nodes for so many like containers, or nil, and puts the plan's time off until they all have room.
 func (s *holdSearch) choose(f *Filter, count int, dependent bool) []*capacity.Node {
 	places := s.placesFor(f, count, dependent)
+	defer clear(places)
 	if len(places) < count {
 		return nil
 	}
@@ -185,7 +216,7 @@ func (s *holdSearch) placesFor(f *Filter, count int, dependent bool) []place {
 		}
 		before := len(places)
 		if places = s.addPlaces(places, f, n, count); dependent && len(places) > before && !s.waitForRules(f, &places[before], &tries) {
-			places = places[:before]
+			places = slices.Delete(places, before, len(places))
 		}
 		return len(places) >= count && s.Steps >= enough || dependent && len(places) >= nodesJudged
 	})

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/reservation"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/workload"
 	"github.com/bobbin-dev/bobbin/scheduler/queue"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
@@ -143,6 +144,14 @@ func (s *search) candidates(yield func(*workload.Container) bool) {
 		if !victim.IsVictim() && !offer(victim) {
 			return
 		}
+	}
+	if s.reason == reservation.Consolidation {
+		for victim := range c.in.Workloads.Restartable() {
+			if !offer(victim) {
+				break
+			}
+		}
+		return
 	}
 	for _, masters := range [...]bool{false, true} {
 		for h := range s.holders {

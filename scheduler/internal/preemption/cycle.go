@@ -44,6 +44,8 @@ type Proposal struct {
 	Reason      reservation.Reason
 	Assignments []placement.Assignment
 	Victims     []*workload.Container
+	// Destinations has a node for the replacement of each victim, if they are only moved.
+	Destinations []placement.Assignment
 }
 
 // Inputs is what a cycle reads.
@@ -71,6 +73,8 @@ type Cycle struct {
 	failed    sets.Set[searchKey]
 	disrupted map[*budget]int32
 	spared    map[facts.AskID]time.Time
+	movable   map[*workload.Container]bool // Whether another node has room for it.
+	stuck     sets.Set[*workload.Container]
 }
 
 // freeingNode is a node where resources are coming free.
@@ -95,6 +99,7 @@ func NewCycle(in Inputs) *Cycle {
 	c := &Cycle{
 		in: in, steps: MaxSteps, holders: map[*quota.QueueUsage][]holder{}, weights: map[*quota.QueueUsage]float64{},
 		searched: map[string]int{}, failed: sets.New[searchKey](), disrupted: map[*budget]int32{}, spared: map[facts.AskID]time.Time{},
+		movable: map[*workload.Container]bool{}, stuck: sets.New[*workload.Container](),
 	}
 	c.findBorrowers()
 	return c
@@ -128,7 +133,7 @@ func (c *Cycle) Proposals(leaf *quota.QueueUsage) iter.Seq[Proposal] {
 	return func(yield func(Proposal) bool) {
 		acrossQueues := (len(c.borrowers) > 0 || c.in.Reservations.AnyStarving()) &&
 			(!leaf.Below(c.in.Partition.Root()).Guaranteed().IsZero() || leaf.Policy().PreemptFor == v1alpha1.PreemptForFairShare)
-		if within := leaf.Policy().PreemptWithin; !acrossQueues && (within == v1alpha1.PreemptNever || within == "") {
+		if within := leaf.Policy().PreemptWithin; !acrossQueues && (within == v1alpha1.PreemptNever || within == "") && !c.in.Workloads.AnyRestartable() {
 			return
 		}
 		c.listFreeing()
@@ -182,7 +187,7 @@ func (c *Cycle) propose(a *workload.Ask) (Proposal, bool) {
 	if own != nil && own.Reason() == reservation.Starvation {
 		extraQuota = resource.Vector{}
 	}
-	for _, reason := range [...]reservation.Reason{reservation.Guarantee, reservation.FairShare, reservation.Priority, reservation.UserShare} {
+	for _, reason := range [...]reservation.Reason{reservation.Consolidation, reservation.Guarantee, reservation.FairShare, reservation.Priority, reservation.UserShare} {
 		if !c.entitled(a, reason, extraQuota) {
 			continue
 		}
@@ -201,6 +206,8 @@ func (c *Cycle) entitled(a *workload.Ask, reason reservation.Reason, extraQuota 
 		return leaf.Policy().PreemptWithin == setting || leaf.Policy().PreemptWithin == v1alpha1.PreemptPriorityAndUserShare
 	}
 	switch reason {
+	case reservation.Consolidation:
+		return c.in.Workloads.AnyRestartable() && leaf.Policy().PreemptFor != v1alpha1.PreemptForNever && new(a.Unit()).FitsIn(c.in.Partition.Nodes().Room().Unused)
 	case reservation.Priority:
 		if !allowed(v1alpha1.PreemptPriority) {
 			return false
@@ -255,11 +262,17 @@ func (c *Cycle) proposeFor(reason reservation.Reason, unit *workload.Unit, extra
 		request.Own = quota.Amount{} // That is for other containers of the ask.
 	}
 	violation := unit.Check(&request)
-	if violation.Blocks() && violation.Kind != quota.QueueLimit {
+	if violation.Blocks() && (violation.Kind != quota.QueueLimit || reason == reservation.Consolidation) {
 		return Proposal{}, false
 	}
 	s.own = request.Own.All
+	first, stuck := s, c.stuck.Len()
 	proposal, found := s.run(violation.Blocks())
+	// A victim that found nowhere to go beside the others is left out of the next search.
+	for tries := 1; !found && c.stuck.Len() > stuck && tries < maxMoveSearches; tries++ {
+		s, stuck = first, c.stuck.Len()
+		proposal, found = s.run(violation.Blocks())
+	}
 	// A queue's limit says nothing about asks of other leaves.
 	if !found && !violation.Blocks() && !c.unlikeItsClass(a) {
 		c.failed.Insert(key)

@@ -28,7 +28,15 @@ func (s *search) mayEvict(c *workload.Container, lack resource.Vector, chosen []
 	if spared && !first.IsZero() && !until.Before(first) {
 		return false
 	}
-	allowed := s.reason.AcrossQueues() && s.mayEvictFromOtherQueue(c, useful, chosen) || !s.reason.AcrossQueues() && s.mayEvictFromOwnQueue(c, chosen)
+	var allowed bool
+	switch {
+	case s.reason == reservation.Consolidation:
+		allowed = s.mayMove(c, chosen)
+	case s.reason.AcrossQueues():
+		allowed = s.mayEvictFromOtherQueue(c, useful, chosen)
+	default:
+		allowed = s.mayEvictFromOwnQueue(c, chosen)
+	}
 	if allowed && spared {
 		s.cycle.spared[waiter] = until
 	}
@@ -152,7 +160,7 @@ func (c *Cycle) compareWithShare(u *quota.UserUsage, amount resource.Vector) int
 }
 
 // littleLost is how long a container may have run and still be preempted by a unit that could wait for others to end.
-const littleLost = 2 * time.Minute
+const littleLost = time.Minute
 
 // patienceWith returns how long the unit waits for other work to end, before it preempts a container.
 // That is longer by as many times as what would be lost is larger than the unit, up to twelve.

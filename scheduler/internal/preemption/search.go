@@ -35,8 +35,9 @@ type search struct {
 	// dependent says that pods can be in the unit's way by more than the room that they take.
 	dependent bool
 
-	assignments []placement.Assignment
-	victims     []*workload.Container
+	assignments  []placement.Assignment
+	victims      []*workload.Container
+	destinations []placement.Assignment
 	// tx has the first so many victims. Most searches end with one, and never need it.
 	tx      capacity.Txn
 	evicted int
@@ -58,11 +59,12 @@ func (s *search) run(overLimit bool) (Proposal, bool) {
 	}
 	found, fitsAlready := s.findNodes()
 	s.planned = true
-	if !found || fitsAlready && !overLimit || slices.ContainsFunc(s.view.WithWhole(), func(v *quota.View) bool { return !s.freeQuota(v) }) {
+	if !found || fitsAlready && !overLimit || slices.ContainsFunc(s.view.WithWhole(), func(v *quota.View) bool { return !s.freeQuota(v) }) ||
+		s.reason == reservation.Consolidation && !s.findDestinations() {
 		s.cycle.countDisruptions(s.victims, -1)
 		return Proposal{}, false
 	}
-	return Proposal{Unit: s.unit, Reason: s.reason, Assignments: s.assignments, Victims: s.victims}, true
+	return Proposal{Unit: s.unit, Reason: s.reason, Assignments: s.assignments, Victims: s.victims, Destinations: s.destinations}, true
 }
 
 // tryOut adds the victims that have been chosen so far to the transaction, so that the rest of the search sees them leave.
@@ -80,7 +82,11 @@ func (s *search) findNodes() (found, fitsAlready bool) {
 			return false, false
 		}
 	}
-	if own := c.in.Reservations.Oldest(a); s.dependent && own != nil && own.Reason() == reservation.Starvation {
+	switch own := c.in.Reservations.Oldest(a); {
+	case own == nil || own.Reason() != reservation.Starvation:
+	case s.reason == reservation.Consolidation:
+		s.tx.Remove(own.Holds()...)
+	case s.dependent:
 		for _, hold := range own.Holds() {
 			s.tx.Ignore(hold)
 		}
@@ -103,7 +109,7 @@ func (s *search) findNodes() (found, fitsAlready bool) {
 			s.assignments = []placement.Assignment{member.On(n)}
 		}
 	}
-	if s.assignments != nil && !s.dependent && !c.unlikeItsClass(a) {
+	if s.assignments != nil && !s.dependent && !c.unlikeItsClass(a) && s.reason != reservation.Consolidation {
 		c.searched[a.Signature()] = s.cursor
 	}
 	return s.assignments != nil, fitsAlready
@@ -115,7 +121,7 @@ func (s *search) findNodesForGang() (found, fitsAlready bool) {
 		c.steps, c.gangExtended = c.steps+stepsPerMember*int(min(s.unit.Count, maxMembers)), true
 	}
 	var last *workload.Ask
-	s.assignments = c.in.Placer.PlanGang(&s.unit, &s.tx, func(member *placement.Filter) *capacity.Node {
+	s.assignments = c.in.Placer.PlanGang(&s.unit, &s.tx, placement.Means{Costs: s.costsOn, Spent: func() float64 { return costOf(s.victims...) }, Choose: func(member *placement.Filter) *capacity.Node {
 		if a := member.Ask(); a != last || s.dependent || a.Locality().PerIndex() {
 			s.cursor, last = c.searched[a.Signature()], a
 		}
@@ -133,7 +139,7 @@ func (s *search) findNodesForGang() (found, fitsAlready bool) {
 		}
 		s.placed = true
 		return n
-	})
+	}})
 	return s.assignments != nil, cleared == 0
 }
 

@@ -58,7 +58,7 @@ func (s *search) fitsWithout(f *placement.Filter, n *capacity.Node, room resourc
 // clearNode chooses the cheapest victims that make room for a container, and returns their node or nil.
 func (s *search) clearNode(f *placement.Filter) *capacity.Node {
 	c, size := s.cycle, f.Request().Size
-	for ; s.cursor < len(c.freeing); s.cursor++ {
+	for pinned := f.Request().Within.Key == node.ByName; !pinned && s.cursor < len(c.freeing); s.cursor++ {
 		if next := &c.freeing[s.cursor]; next.node.Present() && (!next.known || size.FitsIn(next.atMost)) {
 			room := s.roomOn(next.node)
 			if size.FitsIn(room) && f.Suits(next.node) && s.fitsWithout(f, next.node, room, nil) {
@@ -202,6 +202,38 @@ func (s *search) victimsOn(f *placement.Filter, n *capacity.Node) *candidate {
 		}
 	}
 	return option
+}
+
+// costOf puts victims on one scale: a master outweighs any work, and one that has notice already costs nothing.
+func costOf(victims ...*workload.Container) (cost float64) {
+	const master, anyVictim = 1e9, 1e-6
+	for _, c := range victims {
+		if !c.HasNotice() {
+			cost += c.WorkLost() + master*float64(oneIf(isMaster(c))) + anyVictim
+		}
+	}
+	return cost
+}
+
+// costsOn estimates what room on a node for each of up to so many containers would cost. It looks only at sizes.
+func (s *search) costsOn(f *placement.Filter, n *capacity.Node, most int) (costs []float64) {
+	const brokenBudget = 1e7
+	size, room := f.Request().Size, s.roomOn(n)
+	var victims []*workload.Container
+	for listed := false; len(costs) < most; room = room.Sub(size) {
+		if !listed && !size.FitsIn(room) {
+			victims, listed = s.evictionOrder(n, lackOf(size.Times(int64(most-len(costs))), room)), true
+		}
+		var cost float64
+		for ; !size.FitsIn(room) && len(victims) > 0; victims = victims[1:] {
+			room, cost = room.Add(victims[0].SizeOnNode()), cost+costOf(victims[0])+brokenBudget*float64(s.cycle.violations(victims[0]))
+		}
+		if !size.FitsIn(room) {
+			break
+		}
+		costs = append(costs, cost)
+	}
+	return costs
 }
 
 // inTheWay returns the containers that keep one off a node by a port, anti-affinity or a volume: those that must be

@@ -1,6 +1,7 @@
 package quota
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -175,4 +176,14 @@ func (r *Request) CouldPass(q *QueueUsage, devices resource.Vector) bool {
 	v, own := q.partition.ViewFor(r.Constraints), &r.Account.all
 	_, ok := v.Limit(q).Allows(q.all.Masters.Add(own.Used.Sub(own.Masters)), r.Amount.All)
 	return ok && r.Amount.All.Sub(devices).FitsIn(v.potential())
+}
+
+// Elsewhere returns a request as it would be in another partition, only to be checked. It reports false if there is none of that name.
+func (m *Manager) Elsewhere(r Request, partition string) (Request, bool) {
+	if m.tree.Partition(partition) == nil {
+		return r, false
+	}
+	leaf, name := r.Account.user.leaf.queue.In(m.partition(partition)), r.Account.user.name
+	r.Account = &Account{user: cmp.Or(leaf.users[name], &UserUsage{leaf: leaf, name: name})}
+	return r, true
 }

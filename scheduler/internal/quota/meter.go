@@ -50,10 +50,6 @@ func (m *Meter) add(used resource.Vector, duration time.Duration) {
 		m.seconds = map[resource.Name]float64{}
 	}
 	for name, amount := range used.All() {
-		units := float64(amount)
-		if name == resource.CPU {
-			units /= 1000
-		}
-		m.seconds[name] += units * duration.Seconds()
+		m.seconds[name] += float64(amount) / float64(resource.Unit(name)) * duration.Seconds()
 	}
 }

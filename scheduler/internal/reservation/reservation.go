@@ -37,6 +37,8 @@ const (
 	Priority
 	// UserShare takes them from users of the same leaf who have more than their share.
 	UserShare
+	// Consolidation moves restartable containers to other nodes. The replacement of each gets such a reservation too.
+	Consolidation
 )
 
 // AcrossQueues reports whether the victims are in other queues.
@@ -105,6 +107,8 @@ type Set struct {
 	byApp                ordered.Index[*workload.Application, *Reservation]
 	byNode               ordered.Index[*capacity.Node, *Reservation]
 	byVictim             map[*workload.Container]*Reservation
+	destinations         ordered.Index[*workload.Application, *destination]
+	moving               ordered.Set[*destination]
 
 	waiters map[*workload.Ask]*waiter
 	spared  map[facts.AskID]time.Time
@@ -238,7 +242,9 @@ func (s *Set) Cancel(r *Reservation) {
 	s.stale.Remove(r)
 	s.setHolds(r, nil)
 	for c := range r.victims.Drain() {
-		delete(s.byVictim, c)
+		if delete(s.byVictim, c); !c.Ended() {
+			s.dropDestination(s.destinationOf(c))
+		}
 		c.Reprieve()
 	}
 	s.clock.Stop(&r.timer)
@@ -353,6 +359,10 @@ func (s *Set) Audit(sums *quota.Audit) (holds []capacity.Charge) {
 			sums.Charge(r.app.Account(), r.taints, quota.Usage{Reserved: r.amount})
 			holds = append(holds, r.holds...)
 		}
+	}
+	for d := range s.moving.All() {
+		sums.Charge(d.app.Account(), d.taints, d.usage)
+		holds = append(holds, d.hold)
 	}
 	return holds
 }

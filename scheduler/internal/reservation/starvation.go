@@ -249,7 +249,7 @@ func (s *Set) Displaceable(n *capacity.Node, unit *workload.Unit, reason Reason)
 
 func (s *Set) yieldsTo(r *Reservation, unit *workload.Unit, reason Reason) bool {
 	switch leaf := unit.Lead.Application().Leaf(); {
-	case r.class.Urgent():
+	case r.class.Urgent() || reason == Consolidation:
 		return false
 	case r.ask == unit.Lead:
 		return true

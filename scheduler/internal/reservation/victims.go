@@ -46,7 +46,8 @@ func (s *Set) SparedUntil(a *workload.Ask) time.Time { return s.spared[a.ID()] }
 
 // Preempt reserves nodes for a unit, and gives notice to the victims that are to make way. If they all have had
 // their notice already, it has them deleted. It replaces the unit's reservation against starvation, and those on its nodes.
-func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placement.Assignment, victims []*workload.Container) {
+// If the victims are only moved, it holds a destination for each.
+func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placement.Assignment, victims []*workload.Container, destinations []placement.Assignment) {
 	if s.PreemptingFor(unit.Lead) == 0 {
 		s.Cancel(s.Oldest(unit.Lead))
 	}
@@ -63,6 +64,9 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 	s.preempting.Add(r)
 	s.due.Add(r)
 
+	for i := range destinations {
+		s.addDestination(victims[i], &destinations[i])
+	}
 	var lastTold, deadline time.Time
 	for _, c := range victims {
 		if !c.HasNotice() {
@@ -79,6 +83,9 @@ func (s *Set) Preempt(unit *workload.Unit, reason Reason, assignments []placemen
 	}
 	for _, c := range victims {
 		c.Preempt(r.message(), reason.AcrossQueues())
+		if d := s.destinationOf(c); d != nil && !d.timer.Running() {
+			s.clock.Start(&d.timer, s.clock.Now().Add(longestMove), func() { s.dropDestination(d) })
+		}
 	}
 	s.boundWait(r, false)
 }
@@ -99,15 +106,17 @@ func (s *Set) boundWait(r *Reservation, hadVictims bool) {
 // message says why the victims go. It names no application, which may be another tenant's.
 func (r *Reservation) message() string {
 	return fmt.Sprintf([...]string{
-		Guarantee: "preempted to restore the guarantee of queue %s",
-		FairShare: "preempted to give queue %s its fair share of what is borrowed",
-		Priority:  "preempted for an application of higher priority in queue %s",
-		UserShare: "preempted for a user who is below their share of queue %s",
+		Guarantee:     "preempted to restore the guarantee of queue %s",
+		FairShare:     "preempted to give queue %s its fair share of what is borrowed",
+		Priority:      "preempted for an application of higher priority in queue %s",
+		UserShare:     "preempted for a user who is below their share of queue %s",
+		Consolidation: "moved to another node, to make room for larger work in queue %s",
 	}[r.reason], r.app.Leaf().Queue().Name())
 }
 
 // VictimGone makes the reservation that waited for a victim due.
 func (s *Set) VictimGone(c *workload.Container) {
+	s.awaitReplacement(s.destinationOf(c))
 	if r := s.byVictim[c]; r != nil {
 		delete(s.byVictim, c)
 		r.victims.Remove(c)

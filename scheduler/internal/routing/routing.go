@@ -169,8 +169,10 @@ func (r *Router) enter(app *workload.Application, leaf *queue.Queue) *reports.Wa
 		return reports.Waitf(v1alpha1.ReasonQueueNotFound, "queue %s cannot be made while %s has %d children", leaf.Name, leaf.Parent.Name, queue.MaxOnDemand)
 	}
 	q, fact := r.quotas.Queue(leaf.Name), app.Fact()
-	if name := app.PartitionIn(q); !app.InQueue() && r.quotas.Tree().Partition(name) == nil {
-		return reports.Waitf(v1alpha1.ReasonPartitionNotFound, "queue root defines no partition named %q", name)
+	for _, name := range append([]string{app.PartitionIn(q)}, fact.Partitions...) {
+		if !app.InQueue() && r.quotas.Tree().Partition(name) == nil {
+			return reports.Waitf(v1alpha1.ReasonPartitionNotFound, "queue root defines no partition named %q", name)
+		}
 	}
 	if v := app.Account().CheckEntry(q, fact.User, fact.Adopted); v.Blocks() {
 		r.moving.Include(app, app.InQueue())

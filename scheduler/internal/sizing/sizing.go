@@ -90,6 +90,11 @@ func (s *Sizer) Of(ask *facts.Ask, rules Rules, surplus resource.Vector, outdate
 	if shape.Delegated() || !devices.Quota.IsZero() || uncountedClass != "" {
 		z.Signature += fmt.Sprintf(" %t %s %q", shape.Delegated(), devices.Quota, uncountedClass)
 	}
+	if ask.Topology != nil {
+		rule := *ask.Topology
+		rule.Group = ""
+		z.Signature += fmt.Sprint(" ", rule)
+	}
 	return z
 }
 

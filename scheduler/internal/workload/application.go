@@ -217,6 +217,7 @@ func (app *Application) undoStart() {
 
 func (app *Application) setStarted(started bool) {
 	app.started = started
+	app.store.undecided.Include(app, app.Undecided())
 	app.recount()
 	app.report(app.fact.ExternalMaster)
 	for a := range app.asks.All() {
@@ -249,10 +250,11 @@ func (app *Application) Refresh() {
 	if app.externalMaster == nil && app.fact.ExternalMaster && app.Eligible() && !app.started {
 		app.externalMaster = app.newAsk(facts.Ask{App: app.fact.ID, Role: v1alpha1.RoleWorker})
 	}
+	app.store.undecided.Include(app, app.Undecided())
 	app.account.ResetWorkers()
-	for _, shape := range app.fact.Workers {
-		if z := app.store.sizer.Of(&facts.Ask{Shape: shape}, app.sizingRules(), resource.Vector{}, nil); z.TooLarge == nil && app.InQueue() {
-			app.addWorker(z.Size, shape, 1)
+	for _, worker := range app.fact.Workers {
+		if z := app.store.sizer.Of(&facts.Ask{Shape: worker.Shape}, app.sizingRules(), resource.Vector{}, nil); z.TooLarge == nil && app.InQueue() {
+			app.addWorker(z.Size, worker.Shape, 1)
 		}
 	}
 	for a := range app.asks.All() {

@@ -3,7 +3,6 @@ package workload
 import (
 	"cmp"
 
-	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/queue"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
@@ -20,11 +19,6 @@ func (app *Application) AcceptedIn() string {
 		return name
 	}
 	return ""
-}
-
-// PartitionIn returns the partition that the application has, or would get in a queue.
-func (app *Application) PartitionIn(q *quota.Queue) string {
-	return cmp.Or(app.partition, app.fact.PlacedOn, app.fact.Partition, q.Config().DefaultPartition, v1alpha1.DefaultPartition)
 }
 
 // Refusal returns why no queue accepts the application, or nil.

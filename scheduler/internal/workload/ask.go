@@ -3,6 +3,8 @@ package workload
 import (
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/bobbin-dev/bobbin/api/indexes"
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
@@ -73,17 +75,19 @@ func (s *Store) SetAsk(fact facts.Ask) {
 		a.report(false)
 	}
 	if fact.Shape != was.Shape {
+		a.change.Shape = a.change.Shape || was.Shape == nil
 		a.sizing.Release()
 		a.sizing, a.sized, a.surplus, a.launches.invalid = sizing.Sizing{}, false, resource.Vector{}, false
 	}
-	if first || fact.Gang != was.Gang || fact.CleanupShape() != was.CleanupShape() {
+	if first || fact.Gang != was.Gang || fact.CleanupShape() != was.CleanupShape() || !ptr.Equal(fact.Topology, was.Topology) {
 		a.sized = false
 	}
 	a.change.Nodes = a.locality.Update(&was) || a.change.Nodes
 	if first {
 		a.arrival = s.nextArrival(uint64(oneIf(!a.isControl())), uint64(max(fact.Created.Unix(), 0)))
 	}
-	if first || fact.App != was.App || fact.Role != was.Role || fact.Gang != was.Gang || fact.StartTimeout != was.StartTimeout || fact.Shape.Gate() != was.Shape.Gate() {
+	if first || fact.App != was.App || fact.Role != was.Role || fact.Gang != was.Gang || fact.StartTimeout != was.StartTimeout ||
+		fact.Shape.Gate() != was.Shape.Gate() || fact.Shape.Restartable() != was.Shape.Restartable() {
 		a.relink()
 	}
 	for c := range a.unrecorded.All() {

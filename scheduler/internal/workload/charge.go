@@ -52,6 +52,7 @@ const (
 	isUnseen
 	isStuck
 	isDraining
+	isRestartable
 )
 
 func (f flags) has(flag flags) bool { return f&flag != 0 }
@@ -92,6 +93,7 @@ func flagsOf(c *Container) (f flags) {
 	set(isUnseen, c.launch.holdsUpAsk())
 	set(isStuck, live && c.Stuck())
 	set(isDraining, live && c.Node() != nil && c.Node().Draining())
+	set(isRestartable, active && live && c.ask.restartable())
 	return f
 }
 
@@ -188,7 +190,8 @@ func relist(c *Container, was, now *charge) {
 	}
 	move(isLive, func(app *Application) *ordered.Set[*Container] { return &app.live })
 	move(isLost, func(app *Application) *ordered.Set[*Container] { return &app.lost })
-	if (was.flags ^ now.flags).has(isStuck | isDraining | isUngranted | isUnplaced) {
+	if (was.flags ^ now.flags).has(isStuck | isDraining | isUngranted | isUnplaced | isRestartable) {
+		a.store.restartable.Include(c, now.flags.has(isRestartable))
 		a.stuck.Include(c, now.flags.has(isStuck))
 		a.draining.Include(c, now.flags.has(isDraining))
 		a.ungranted.Include(c, now.flags.has(isUngranted))

@@ -1,9 +1,12 @@
 package workload
 
 import (
+	"cmp"
+
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/gang"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
+	"github.com/bobbin-dev/bobbin/scheduler/plans"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 )
 
@@ -32,6 +35,7 @@ const (
 	ShapeUnknown
 	TemplateInvalid
 	TooLarge
+	TopologyDelegated
 	NeedsWebhook
 	OtherPartition
 	MasterNotStarted
@@ -63,6 +67,8 @@ func (a *Ask) NotReady() (reason NotReady, detail string) {
 		return TemplateInvalid, l.refusal
 	case a.sizing.TooLarge != nil:
 		return TooLarge, a.sizing.TooLarge.Error()
+	case a.fact.Topology != nil && a.Route() == plans.Delegated:
+		return TopologyDelegated, cmp.Or(a.fact.Shape.Constraints.Delegated(), "it was rerouted when it was created")
 	case a.fact.Adopted && a.fact.Shape.Delegated() && !rerouted(a):
 		return NeedsWebhook, a.fact.Shape.Constraints.Delegated()
 	case a.fact.Partition != "" && a.fact.Partition != a.app.partition:

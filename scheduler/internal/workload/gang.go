@@ -207,7 +207,7 @@ func (g *Gang) placed() bool { return g.admitted >= g.need().Members }
 func (g *Gang) mayTimeOut() bool {
 	stuck := g.adopted && g.running > 0 && g.stuck > 0 && g.running < g.need().Members
 	if g.phase == started {
-		return g.Lacks() > 0 && g.parts.Total().Pending > 0 && g.stopping == 0 || stuck && !g.singly
+		return g.Lacks() > 0 && g.parts.Total().Pending > 0 && g.stopping == 0 || stuck && !g.singly || g.stranded()
 	}
 	return !g.placed() || stuck
 }
@@ -335,6 +335,9 @@ func (g *Gang) timeOut() {
 	need, succeeded := g.need(), g.parts.Succeeded()
 	message := fmt.Sprintf("only %d of the gang's %d members reached a node within %s",
 		min(g.admitted, need.Members-need.Lacks)+succeeded, need.Members+succeeded, s.options.GangTimeout)
+	if g.phase == started && g.stranded() {
+		message = fmt.Sprintf("the gang's domain has had no room to replace a member for %s", s.options.GangTimeout)
+	}
 	for c := range g.Members {
 		if g.placed() && c.Stuck() {
 			message = withReason(c.Pod(), "pod "+c.Pod().Name+" of the gang did not start", s.options.GangTimeout)

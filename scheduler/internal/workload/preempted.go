@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/bobbin-dev/bobbin/scheduler/internal/clock"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/estimate"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 )
 
@@ -67,9 +68,13 @@ func (c *Container) SparedUntil() time.Time {
 	return time.Time{}
 }
 
-// EndsWithinNotice reports whether a preemptible container is expected to end by itself before it could be deleted.
+// EndsWithinNotice reports whether a preemptible container has said that it ends before it could be deleted. A guess from past runs is never that exact.
 func (c *Container) EndsWithinNotice() bool {
-	left := c.Expected().Likely - c.ask.store.clock.Now().Sub(c.Since())
+	expected := c.Expected()
+	if expected.Basis != estimate.Annotation {
+		expected.Likely = expected.Limit
+	}
+	left := expected.Likely - c.ask.store.clock.Now().Sub(c.Since())
 	return left > 0 && left <= c.noticePeriod()
 }
 

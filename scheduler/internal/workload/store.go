@@ -55,6 +55,8 @@ type AskChange struct {
 	Order, Nodes bool
 	// Unit says that its gang has begun or ceased to be scheduled as one unit.
 	Unit bool
+	// Shape says that its shape has become known.
+	Shape bool
 }
 
 // Store is all workloads.
@@ -78,6 +80,8 @@ type Store struct {
 	byNode       ordered.Index[*capacity.Node, *Container]
 	cleanupHolds ordered.Index[*capacity.Node, *cleanupHold]
 	unplaced     ordered.Set[*Container]
+	restartable  ordered.Set[*Container]
+	undecided    ordered.Set[*Application]
 	reprieved    ordered.Set[*Container]
 	retained     retention.Keeper[*Application, *Container]
 	history      estimate.History

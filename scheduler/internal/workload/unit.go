@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
@@ -18,7 +19,7 @@ const MaxUnbound = 512
 type Unit struct {
 	// Lead is the ask that waits in the scheduling queue for the unit.
 	Lead *Ask
-	// Members is nil unless the unit is a gang's. The largest come first.
+	// Members is nil unless the unit is a gang's, or has a topology. The largest come first.
 	Members []PodSet
 	Count   int32
 	Amount  quota.Amount
@@ -38,6 +39,8 @@ func (a *Ask) Schedulable() bool {
 // Unit returns what would be granted next for the ask. It has no Lead if that is a gang with too few members ready.
 func (a *Ask) Unit() Unit {
 	switch g := a.gang; {
+	case !g.Incomplete() && a.fact.Topology != nil:
+		return Unit{Lead: a, Members: []PodSet{{a, 1}}, Count: 1, Amount: a.Amount(1)}
 	case !g.Incomplete():
 		return Unit{Lead: a, Count: 1, Amount: a.Amount(1)}
 	case g.unit.Lead == nil && a.AwaitsLaunch():
@@ -66,7 +69,7 @@ func (a *Ask) amount(count int32, counted sets.Set[string]) quota.Amount {
 	return amount
 }
 
-// IsGang reports whether the unit is a gang's.
+// IsGang reports whether the unit is planned as a gang is.
 func (u *Unit) IsGang() bool { return u.Members != nil }
 
 // PodSets yields the unit's containers.
@@ -81,10 +84,14 @@ func (u *Unit) PodSets(yield func(PodSet) bool) {
 	}
 }
 
+// Sets lists what PodSets yields.
+func (u *Unit) Sets() []PodSet { return slices.Collect(u.PodSets) }
+
 // Mixed reports whether the unit has several kinds of container.
 func (u *Unit) Mixed() bool {
 	return slices.ContainsFunc(u.Members, func(set PodSet) bool {
-		return set.Ask.sizing.Signature != u.Lead.sizing.Signature || set.Ask.fact.Role != u.Lead.fact.Role
+		return set.Ask.sizing.Signature != u.Lead.sizing.Signature || set.Ask.fact.Role != u.Lead.fact.Role ||
+			!ptr.Equal(set.Ask.fact.Topology, u.Lead.fact.Topology)
 	})
 }
 

@@ -208,6 +208,20 @@ spec:
                   it is the queue's default partition.
                 maxLength: 63
                 type: string
+              partitions:
+                description: |-
+                  partitions lists pools of nodes in order of preference, in place of partition. The application
+                  takes the first where it can start, and then stays there.
+                items:
+                  maxLength: 63
+                  type: string
+                maxItems: 32
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: partitions cannot change; submit a new application
+                  rule: self == oldSelf
               priority:
                 description: priority orders applications within their queue, higher
                   first. When unset it is the queue's default.
@@ -291,7 +305,7 @@ spec:
                     minCount:
                       description: |-
                         minCount makes the containers a gang: this many start together or not at all, and each gets
-                        a stable DNS name. When unset they start one by one.
+                        a stable DNS name. When unset they start one by one or, with a topology, all together.
                       format: int32
                       maximum: 10000
                       minimum: 1
@@ -314,6 +328,68 @@ spec:
                         retrying, so restartPolicy is always Never.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                    topology:
+                      description: topology keeps the containers within a rack or
+                        another domain, in the order of their indexes.
+                      properties:
+                        balanced:
+                          description: balanced divides the members evenly among the
+                            preferred domains that they span. When false the roomiest
+                            is filled first.
+                          type: boolean
+                        preferred:
+                          description: preferred is a node label. The members span
+                            as few of its values as there is room for.
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        required:
+                          description: required is a node label. All members run on
+                            nodes that have one value of it, or none starts.
+                          maxLength: 317
+                          pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                          type: string
+                        slices:
+                          description: |-
+                            slices divide the members by index into groups that each stay within a domain. The largest
+                            comes first, and each size must be a multiple of the next.
+                          items:
+                            description: Slice is a number of consecutive members
+                              that are never split between domains.
+                            properties:
+                              required:
+                                description: required is a node label. The members
+                                  of one slice run on nodes that have one value of
+                                  it.
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                type: string
+                              size:
+                                description: size is how many members a slice has.
+                                  The last may have fewer.
+                                format: int32
+                                maximum: 10000
+                                minimum: 1
+                                type: integer
+                            required:
+                            - required
+                            - size
+                            type: object
+                          maxItems: 3
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                          x-kubernetes-validations:
+                          - message: each size must be a multiple of the next
+                            rule: (size(self) < 2 || self[0].size % self[1].size ==
+                              0) && (size(self) < 3 || self[1].size % self[2].size
+                              == 0)
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set required, preferred or slices
+                        rule: has(self.required) || has(self.preferred) || has(self.slices)
+                      - message: balanced needs preferred
+                        rule: '!self.?balanced.orValue(false) || has(self.preferred)'
                   required:
                   - name
                   - template
@@ -400,6 +476,10 @@ spec:
             - message: a killed application cannot run again; submit a new one
               rule: oldSelf.?desiredState.orValue('Running') != 'Killed' || self.?desiredState.orValue('Running')
                 == 'Killed'
+            - message: set either partition or partitions
+              rule: '!(has(self.partition) && has(self.partitions))'
+            - message: partitions cannot change; submit a new application
+              rule: has(self.partitions) == has(oldSelf.partitions)
             - message: workload cannot change
               rule: has(self.workload) == has(oldSelf.workload)
             - message: a workload's own controller creates and retries its pods, so

@@ -142,9 +142,7 @@ func parsePortion(name corev1.ResourceName, text string) (portion, bool) {
 	case name == resource.Memory:
 		value *= 1 << 20
 	}
-	if name == resource.CPU {
-		value *= 1000
-	}
+	value *= float64(resource.Unit(name))
 	return portion{ofAmount, min(math.Round(value), 1<<59)}, ok
 }
 

@@ -136,7 +136,7 @@ func TestSharesEqualYARNs(t *testing.T) {
 				a := allotments[built.Get(path).Index]
 				limit := a.Limit.Or(size)
 				got[path] = fmt.Sprintf("%g %d %d / %d %d",
-					float64(a.Guaranteed.Get("cpu"))/1000, a.Guaranteed.Get("memory")>>30, a.Guaranteed.Get("nvidia.com/gpu"),
+					float64(a.Guaranteed.Get("cpu"))/1000, a.Guaranteed.Get("memory")>>30, a.Guaranteed.Get("nvidia.com/gpu")/resource.Device,
 					limit.Get("cpu")/1000, limit.Get("memory")>>30)
 			}
 			if diff := gocmp.Diff(test.want, got); diff != "" {
