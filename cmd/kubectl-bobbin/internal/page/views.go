@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -162,6 +163,9 @@ type nodesView struct {
 	frame
 	Search string
 	Rows   paged[*view.Node]
+	// Racks are the first so many of RackCount.
+	Racks     []view.Rack
+	RackCount int
 }
 
 func (s *site) nodes(w http.ResponseWriter, r *http.Request) {
@@ -169,7 +173,11 @@ func (s *site) nodes(w http.ResponseWriter, r *http.Request) {
 	v := nodesView{frame: s.frame(snapshot, "nodes", "Nodes"), Search: r.URL.Query().Get("q")}
 	v.Gaps = slices.Concat(v.Gaps, snapshot.NodeGaps)
 	matches := view.Matcher(v.Search)
-	v.Rows = paginate(view.Where(snapshot.Nodes, func(n *view.Node) bool { return matches(n.Name, string(n.State)) }), r)
+	nodes := view.Where(snapshot.Nodes, func(n *view.Node) bool {
+		return matches(slices.AppendSeq([]string{n.Name, string(n.State)}, maps.Values(n.Labels))...)
+	})
+	v.Rows, v.Racks = paginate(nodes, r), view.Racks(nodes, snapshot.Queues[0].Topology)
+	v.RackCount, v.Racks = len(v.Racks), v.Racks[:min(len(v.Racks), pageSize)]
 	render(w, http.StatusOK, "nodes.html", v)
 }
 

@@ -17,6 +17,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/swf"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/terminal"
 	"github.com/bobbin-dev/bobbin/scheduler/reports"
 )
@@ -28,6 +29,8 @@ type flags struct {
 	files, compare, nodes []string
 	live, prune           bool
 	duration, trace       string
+	traceNodes            string
+	seed                  uint64
 	ignoreLimits          bool
 	horizon               time.Duration
 	output, resource      string
@@ -47,7 +50,8 @@ A container runs for the time in the annotation ` + annotationDuration + ` of it
 its Application, such as 10m or 1m-1h, and otherwise for --duration. An Application or pod
 arrives after the time in ` + annotationArrival + `.
 
---trace replays a log of jobs in the Standard Workload Format, and prints their slowdown and waits.`,
+--trace replays a log of jobs in the Standard Workload Format, and prints their slowdown and waits.
+With --trace-nodes it is a list of GPU pods in the openb format, and the result is how tightly they are packed.`,
 		Example: `  kubectl bobbin simulate -f queues.yaml -f apps/ --nodes 50:cpu=32,memory=128Gi
   kubectl bobbin simulate --live --compare new-queues.yaml
   kubectl bobbin simulate --trace jobs.swf.gz --compare shortest-first.yaml`,
@@ -56,6 +60,9 @@ arrives after the time in ` + annotationArrival + `.
 			if f.trace != "" && !cmd.Flags().Changed("for") {
 				f.horizon = longestTime
 			}
+			if f.traceNodes == "" && cmd.Flags().Changed("seed") {
+				return errors.New("--seed needs --trace-nodes")
+			}
 			return f.run(cmd.Context())
 		},
 	}
@@ -63,10 +70,12 @@ arrives after the time in ` + annotationArrival + `.
 	set.StringArrayVarP(&f.files, "filename", "f", nil, "A file or directory of manifests, or - for standard input")
 	set.BoolVar(&f.live, "live", false, "Start from a snapshot of the cluster, with any -f on top")
 	set.StringVar(&f.trace, "trace", "", "A log of jobs in the Standard Workload Format, gzipped or not, or - for standard input")
+	set.StringVar(&f.traceNodes, "trace-nodes", "", "The openb list of nodes, which makes --trace the openb list of pods")
+	set.Uint64Var(&f.seed, "seed", 1, "Chooses the order of an openb list of pods, and the copies that are added to it")
 	set.BoolVar(&f.ignoreLimits, "ignore-limits", false, "Replay the trace as if no job had declared a time limit")
 	set.StringArrayVar(&f.compare, "compare", nil, "Run a second time with these manifests applied, and show both")
 	set.BoolVar(&f.prune, "prune", false, "In the second run, remove the Queues that --compare does not hold")
-	set.StringArrayVar(&f.nodes, "nodes", nil, "Add like nodes, as COUNT:RESOURCES, such as 50:cpu=32,memory=128Gi")
+	set.StringArrayVar(&f.nodes, "nodes", nil, "Add like nodes, as COUNT:RESOURCES[:LABELS], such as 64:cpu=32,nvidia.com/gpu=8:rack=r/16 for racks of 16")
 	set.StringVar(&f.duration, "duration", "5m", "How long a container without an annotation runs: a time, or a range such as 1m-10m")
 	set.DurationVar(&f.horizon, "for", 30*24*time.Hour, "Stop after this much virtual time; a trace runs to its end unless this is given")
 	set.StringVar(&f.resource, "resource", string(corev1.ResourceCPU), "The resource whose use the table shows")
@@ -89,8 +98,10 @@ func (f *flags) run(ctx context.Context) error {
 		return fmt.Errorf("--for is a time above 0 and up to %s", longestTime)
 	case f.prune && len(f.compare) == 0:
 		return errors.New("--prune needs --compare")
-	case f.ignoreLimits && f.trace == "":
-		return errors.New("--ignore-limits needs --trace")
+	case f.ignoreLimits && (f.trace == "" || f.traceNodes != ""):
+		return errors.New("--ignore-limits needs --trace, with a log of jobs")
+	case f.traceNodes != "" && f.trace == "":
+		return errors.New("--trace-nodes needs --trace")
 	case f.trace == "-" && slices.Contains(slices.Concat(f.files, f.compare), "-"):
 		return errors.New("standard input can hold the trace or manifests, not both")
 	}
@@ -102,7 +113,7 @@ func (f *flags) run(ctx context.Context) error {
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	runs := make([]Run, len(scenarios))
 	_, _, isTerminal := terminal.Size(f.ErrOut)
-	bar := progressbar.NewOptions(max(len(scenarios)*(len(scenarios[0].jobs)+len(scenarios[0].applications)), 1),
+	bar := progressbar.NewOptions(max(len(scenarios)*(len(scenarios[0].jobs)+len(scenarios[0].listed)+len(scenarios[0].applications)), 1),
 		progressbar.OptionSetWriter(f.ErrOut), progressbar.OptionSetVisibility(isTerminal && f.trace != ""), progressbar.OptionSetDescription("Replaying"),
 		progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	var group errgroup.Group
@@ -122,6 +133,9 @@ func (f *flags) print(runs []Run) error {
 	if f.output != "" {
 		return terminal.Encode(f.Out, f.output, Result{Runs: runs})
 	}
+	if f.traceNodes != "" {
+		return printPackingRuns(f.Out, runs)
+	}
 	printTable := printRuns
 	if f.trace != "" {
 		printTable = printTraceRuns
@@ -137,7 +151,7 @@ func (f *flags) print(runs []Run) error {
 
 // addTrace adds the jobs of the trace. Without other nodes, each processor of its machine becomes one.
 func (f *flags) addTrace(s *scenario, warn func(string)) error {
-	trace, err := readTrace(f.trace, f.In)
+	trace, err := readFile(f.trace, f.In, swf.Read)
 	if err != nil {
 		return err
 	}
@@ -178,7 +192,11 @@ func (f *flags) scenarios(ctx context.Context) ([]*scenario, error) {
 	if err := base.read(f.files, f.In, warn); err != nil {
 		return nil, err
 	}
-	if f.trace != "" {
+	if f.traceNodes != "" {
+		if err := f.addPodList(base); err != nil {
+			return nil, err
+		}
+	} else if f.trace != "" {
 		if err := f.addTrace(base, warn); err != nil {
 			return nil, fmt.Errorf("--trace %s: %w", f.trace, err)
 		}

@@ -120,7 +120,7 @@ func (m *meter) seen(o *pod.Observation, gone bool) {
 	case !m.recovered:
 		m.found = append(m.found, o)
 	case !counted:
-		p = placement{m.queueOf[o.Ownership.App], o.Size, now}
+		p = placement{m.queueOf[o.Ownership.App], o.Size.Max(m.player.Model().Scheduler.QuotaOf(o.UID)), now}
 		if p.queue == nil {
 			report, _ := m.player.Model().Scheduler.ReportApplication(o.Ownership.App)
 			p.queue = m.queue(cmp.Or(report.Queue, v1alpha1.RootQueue))
@@ -180,6 +180,18 @@ func (m *meter) shares(end time.Time) (use, lost Shares) {
 		}
 	}
 	return use, lost
+}
+
+// allocated returns the part of each resource that is in use now.
+func (m *meter) allocated() Shares {
+	shares := Shares{}
+	report, _ := m.player.Model().Scheduler.ReportQueue(v1alpha1.RootQueue)
+	for name, used := range report.Status.Used {
+		if all := report.Status.Guaranteed[name]; !all.IsZero() {
+			shares[name] = used.AsApproximateFloat64() / all.AsApproximateFloat64()
+		}
+	}
+	return shares
 }
 
 // byPath orders queues as a tree is read: root.a, root.a.x, root.a-b.

@@ -63,9 +63,12 @@ func replay(ctx context.Context, s *scenario, duration span, horizon time.Durati
 	p.playMasters()
 	p.load()
 	p.loadTrace()
+	p.loadPodList(ended)
 	p.AdvanceTo(s.start)
 	p.Start(simulation.KindQueue, simulation.NoFault)
-	p.Run(s.start.Add(horizon), func() bool { return p.arriving+len(p.unfinished) == 0 || ctx.Err() != nil })
+	p.Run(s.start.Add(horizon), func() bool {
+		return p.arriving == 0 && (len(p.unfinished) == 0 || len(s.listed) > 0) || ctx.Err() != nil
+	})
 	if err := errors.Join(append(p.errs, ctx.Err())...); err != nil {
 		return Run{}, err
 	}
@@ -214,6 +217,9 @@ func (p *player) result() Run {
 	if root := p.meter.queue(v1alpha1.RootQueue); root.used.IsZero() {
 		end = root.since
 	}
+	if len(p.listed) > 0 {
+		p.problems, p.unfinished = nil, nil // Each pod runs for good, or is meant to be dropped.
+	}
 	m := p.Model()
 	for _, app := range p.Applications.List() {
 		if view := m.View(simulation.KeyOf(app)); p.unfinished.Has(app.UID) && view.Application != nil {
@@ -230,5 +236,6 @@ func (p *player) result() Run {
 	run := Run{Name: p.name, Seconds: end.Sub(p.start).Seconds(), Queues: p.meter.results(end), Problems: p.problems, NotArrived: p.arriving}
 	run.Applications, run.Summary = p.meter.lives.results()
 	run.Summary.Use, run.Summary.WorkLost = p.meter.shares(end)
+	run.Summary.Allocated = p.meter.allocated()
 	return run
 }

@@ -46,6 +46,8 @@ type Summary struct {
 	Use       Shares    `json:"use"`
 	WorkLost  Shares    `json:"workLost"`
 	Estimates Estimates `json:"estimates"`
+	// Allocated is the part of the cluster that was in use when the run ended.
+	Allocated Shares `json:"allocated,omitempty"`
 }
 
 // Shares is a number from 0 to 1 for each resource.

@@ -14,10 +14,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/cluster"
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/openb"
 	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/swf"
 	"github.com/bobbin-dev/bobbin/scheduler/resource"
 	"github.com/bobbin-dev/bobbin/simulation"
@@ -41,7 +43,8 @@ type scenario struct {
 	pods         objects[*corev1.Pod]
 	podTemplates objects[*corev1.PodTemplate]
 	claims
-	jobs []swf.Job
+	jobs   []swf.Job
+	listed []openb.Pod
 }
 
 // objects holds one kind. As with kubectl apply, a later object replaces its namesake.
@@ -78,13 +81,14 @@ func newScenario() *scenario {
 func (s *scenario) clone(name string) *scenario {
 	return &scenario{
 		name: name, start: s.start, queues: maps.Clone(s.queues), nodes: maps.Clone(s.nodes), pods: maps.Clone(s.pods), podTemplates: maps.Clone(s.podTemplates),
-		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations), claims: s.claims.clone(), jobs: s.jobs,
+		applications: maps.Clone(s.applications), allocations: maps.Clone(s.allocations), claims: s.claims.clone(), jobs: s.jobs, listed: s.listed,
 	}
 }
 
-// addNodes reads "COUNT:cpu=32,memory=128Gi".
+// addNodes reads "COUNT:cpu=32,memory=128Gi:zone=a,rack=r/8".
 func (s *scenario) addNodes(like string) error {
 	number, list, _ := strings.Cut(like, ":")
+	list, labelList, _ := strings.Cut(list, ":")
 	count, err := strconv.Atoi(number)
 	if err != nil || count < 1 || count > maxNodes-len(s.nodes) || list == "" {
 		return fmt.Errorf("expected COUNT:RESOURCES, such as 50:cpu=32,memory=128Gi, and at most %d nodes", maxNodes)
@@ -95,14 +99,36 @@ func (s *scenario) addNodes(like string) error {
 		amounts[corev1.ResourceName(strings.TrimSpace(name))] = v1alpha1.Amount(strings.TrimSpace(amount))
 	}
 	size, err := resource.FromAmounts(amounts)
-	for ; err == nil && count > 0; count-- {
-		name := fmt.Sprintf("simulated-%d", len(s.nodes))
-		err = s.addNode(&corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: name, corev1.LabelOSStable: "linux"}},
-			Status:     corev1.NodeStatus{Allocatable: size.List()},
-		})
+	for i := 0; err == nil && i < count; i++ {
+		node := s.newNode(size.List())
+		err = cmp.Or(label(node, labelList, i), s.addNode(node))
 	}
 	return err
+}
+
+func (s *scenario) newNode(size corev1.ResourceList) *corev1.Node {
+	name := fmt.Sprintf("simulated-%d", len(s.nodes))
+	return &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelHostname: name, corev1.LabelOSStable: "linux"}},
+		Status:     corev1.NodeStatus{Allocatable: size},
+	}
+}
+
+// label gives the ith of some nodes its labels. A value such as r/8 is r0 for the first eight, r1 for the next, and so on.
+func label(node *corev1.Node, list string, i int) error {
+	for pair := range strings.FieldsFuncSeq(list, func(c rune) bool { return c == ',' }) {
+		key, value, _ := strings.Cut(strings.TrimSpace(pair), "=")
+		if prefix, size, numbered := strings.Cut(value, "/"); numbered {
+			if each, err := strconv.Atoi(size); err == nil && each > 0 {
+				value = prefix + strconv.Itoa(i/each)
+			}
+		}
+		if len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(value)) > 0 || value == "" {
+			return fmt.Errorf("expected a label such as zone=a, or rack=r/8 for a new value every eight nodes, and found %q", pair)
+		}
+		node.Labels[key] = value
+	}
+	return nil
 }
 
 func (s *scenario) addNode(node *corev1.Node) error {

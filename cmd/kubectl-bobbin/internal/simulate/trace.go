@@ -14,17 +14,17 @@ import (
 	"github.com/bobbin-dev/bobbin/simulation"
 )
 
-// readTrace reads a file, or with "-" standard input.
-func readTrace(path string, stdin io.Reader) (*swf.Trace, error) {
+// readFile reads a file, or with "-" standard input.
+func readFile[T any](path string, stdin io.Reader, read func(io.Reader) (T, error)) (content T, err error) {
 	if path == "-" {
-		return swf.Read(stdin)
+		return read(stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return content, err
 	}
 	defer file.Close()
-	return swf.Read(file)
+	return read(file)
 }
 
 // applicationFor makes a job a gang of containers of one CPU, in its user's namespace. Nothing in it says how long the job will run.

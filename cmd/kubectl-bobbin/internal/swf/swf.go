@@ -3,9 +3,7 @@ package swf
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -14,9 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/bobbin-dev/bobbin/cmd/kubectl-bobbin/internal/tracefile"
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
 )
 
@@ -47,20 +43,14 @@ type Trace struct {
 	Skipped int
 }
 
-var gzipMagic = []byte{0x1f, 0x8b}
-
 // Read reads a trace, which may be gzipped.
 func Read(file io.Reader) (*Trace, error) {
-	buffered := bufio.NewReader(file)
-	text := io.Reader(buffered)
-	if start, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(start, gzipMagic) {
-		var err error
-		if text, err = gzip.NewReader(buffered); err != nil {
-			return nil, err
-		}
+	text, err := tracefile.Text(file)
+	if err != nil {
+		return nil, err
 	}
 	r := reader{lines: map[int]int{}}
-	lines := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(text)
 	for lines.Scan() {
 		r.line++
 		// After an error the scanner still hands over what it has, which may be half a line.

@@ -24,8 +24,9 @@ const (
 
 // Node is a node with what is on it.
 type Node struct {
-	Name  string
-	State NodeState
+	Name   string
+	Labels map[string]string
+	State  NodeState
 	// Message is what the operator says of a draining node.
 	Message     string
 	Allocatable corev1.ResourceList
@@ -44,7 +45,7 @@ type Hold struct {
 
 // NodeOf describes a node, leaving out what is on it.
 func NodeOf(object *corev1.Node) *Node {
-	n := &Node{Name: object.Name, State: NodeNotReady, Allocatable: object.Status.Allocatable}
+	n := &Node{Name: object.Name, Labels: object.Labels, State: NodeNotReady, Allocatable: object.Status.Allocatable}
 	var drained corev1.NodeCondition
 	for _, condition := range object.Status.Conditions {
 		switch {
@@ -102,10 +103,14 @@ func (n *Node) Gauges() []Gauge {
 		return gauge(name, n.Requested, n.Allocatable, n.Allocatable, nil)
 	}
 	gauges := []Gauge{measure(corev1.ResourceCPU), measure(corev1.ResourceMemory)}
-	for _, name := range resourceNames(n.Allocatable) {
-		if quantity := n.Allocatable[name]; strings.Contains(string(name), "/") && !quantity.IsZero() {
-			gauges = append(gauges, measure(name))
-		}
+	for _, name := range devicesIn(n.Allocatable) {
+		gauges = append(gauges, measure(name))
 	}
 	return gauges
+}
+
+func devicesIn(list corev1.ResourceList) []corev1.ResourceName {
+	return slices.DeleteFunc(resourceNames(list), func(name corev1.ResourceName) bool {
+		return !strings.Contains(string(name), "/") || list.Name(name, "").IsZero()
+	})
 }

@@ -25,6 +25,8 @@ type Queue struct {
 	// The status has no conditions.
 	v1alpha1.QueueStatus
 	Children []*Queue `json:"-"`
+	// Topology is root's.
+	Topology []v1alpha1.LabelKey `json:"-"`
 }
 
 // QueueOf describes a queue, leaving out its children.
@@ -35,7 +37,9 @@ func QueueOf(object *v1alpha1.Queue) *Queue {
 		Fault:       causeOf(object.Status.Conditions, v1alpha1.ConditionValid, metav1.ConditionFalse),
 		QueueStatus: object.Status,
 	}
-	q.Conditions = nil
+	if q.Conditions = nil; object.Spec.Cluster != nil {
+		q.Topology = object.Spec.Cluster.Topology
+	}
 	return q
 }
 
