@@ -144,6 +144,9 @@ func submitPodTo(schedulerName string) func(context.Context, *trial, *corev1.Pod
 
 func createApplication(ctx context.Context, t *trial, app application) (*v1alpha1.Application, error) {
 	request := v1alpha1.Request{Name: requestName, Count: int32(app.pods)}
+	if app.within != "" {
+		request.Topology = &v1alpha1.Topology{Required: v1alpha1.LabelKey(app.within)}
+	}
 	var err error
 	if request.Template.Raw, err = json.Marshal(app.template()); err != nil {
 		return nil, err
@@ -158,12 +161,17 @@ func createApplication(ctx context.Context, t *trial, app application) (*v1alpha
 }
 
 func (a application) job() *batchv1.Job {
-	return &batchv1.Job{
+	job := &batchv1.Job{
 		ObjectMeta: named(a.name),
 		Spec: batchv1.JobSpec{
 			Parallelism: new(int32(a.pods)), Completions: new(int32(a.pods)), TTLSecondsAfterFinished: a.ttl(), Template: a.template(),
 		},
 	}
+	if a.within != "" {
+		job.Spec.CompletionMode = new(batchv1.IndexedCompletion)
+		job.Spec.Template.Annotations = map[string]string{"kueue.x-k8s.io/podset-required-topology": a.within}
+	}
+	return job
 }
 
 // podKind says which pods a client makes for an application.

@@ -12,6 +12,7 @@ import (
 	volumehelper "k8s.io/component-helpers/storage/volume"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/bobbin-dev/bobbin/api/v1alpha1"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/kubelet"
 	"github.com/bobbin-dev/bobbin/hack/sandbox/storage"
 )
@@ -137,4 +138,12 @@ func warmUpAlike(ctx context.Context, t *trial) error {
 	t.shape.varyApplication(0, &app)
 	_, err := t.place(ctx, app)
 	return err
+}
+
+// declareLevels tells Bobbin the levels of inBlocks. A peer's command must do so for it.
+func declareLevels(ctx context.Context, t *trial) error {
+	if t.installation == nil {
+		return nil
+	}
+	return t.declare(ctx, v1alpha1.RootQueue, v1alpha1.QueueSpec{Cluster: &v1alpha1.ClusterPolicy{Topology: []v1alpha1.LabelKey{"block", rackLabel}}})
 }

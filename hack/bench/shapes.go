@@ -38,6 +38,8 @@ type application struct {
 	// labels add to the cohort's.
 	labels map[string]string
 	edits  []podEdit
+	// within, if set, is a node label that all its pods must share a value of.
+	within string
 	// lifetime, if set, is how long each pod runs. The application is deleted when all have.
 	lifetime time.Duration
 }
@@ -164,6 +166,16 @@ func inRacks(i int, node *kubelet.NodeSpec) { node.Labels = locationOf(i) }
 func locationOf(i int) map[string]string {
 	rack := i / nodesPerRack
 	return map[string]string{rackLabel: strconv.Itoa(rack), corev1.LabelTopologyZone: strconv.Itoa(rack % zones)}
+}
+
+// inBlocks gives each node eight GPUs, and puts it in a rack of 32 and a block of 256.
+func inBlocks(i int, node *kubelet.NodeSpec) {
+	node.Allocatable[gpu] = resource.MustParse("8")
+	node.Labels = map[string]string{"block": strconv.Itoa(i / 256), rackLabel: strconv.Itoa(i / 32)}
+}
+
+func wantingABlock(_ int, app *application) {
+	app.resources.Limits, app.within = corev1.ResourceList{gpu: resource.MustParse("8")}, "block"
 }
 
 func ofItsOwnSize(i int, app *application) {

@@ -112,6 +112,17 @@ var workloads = []workload{
 		targets:     asFastAsStock,
 	},
 	{
+		name: "topology", about: "a gang of whole GPU nodes that must share a block",
+		shape:       shape{applications: 1, pods: 256, nodes: 2000, nodeSlots: 16, varyApplication: wantingABlock, varyNode: inBlocks},
+		contestants: []*contestant{bobbin, adopting, kueue},
+		installed:   true,
+		steps:       []step{declareLevels, warmUp, timed(podRate, placeAll)},
+		targets: []target{
+			{of: podRate, relativeTo: against(kueue), bound: atLeast(2)},
+			{subject: adopting, of: podRate, relativeTo: against(kueue), bound: atLeast(2)},
+		},
+	},
+	{
 		name: "latency", about: "one application at a time on an idle cluster",
 		shape:       shape{applications: 21, pods: 10, nodes: 500, nodeSlots: 16},
 		contestants: everyone,
