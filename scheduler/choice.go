@@ -47,7 +47,10 @@ func (s *Scheduler) choosePartition(app *workload.Application, refused map[choic
 		return starts
 	})
 	if target < 0 && home.reservations.PreemptingFor(a) == 0 {
-		target = slices.IndexFunc(listed, func(name string) bool { return s.placer.In(name).CouldEverHold(&unit) })
+		target = slices.IndexFunc(listed, func(name string) bool {
+			request, known := s.quotas.Elsewhere(unit.Request(), name)
+			return known && request.WithinLimits() && s.placer.In(name).CouldEverHold(&unit)
+		})
 	}
 	if target < 0 || listed[target] == home.quota.Name() {
 		return false

@@ -165,9 +165,10 @@ func (p *Position) readRank(pod *corev1.Pod, part string) {
 	if index, known := number(indexKey); known {
 		p.Rank.Index, p.Rank.Known = index, true
 	}
-	// A leader and its workers are numbered together. If the workers alone fill whole slices, the leader is in none.
+	// A leader and its workers are numbered together. If the workers alone fill whole slices, or it asks for none, the leader is in none.
 	if size, _ := strconv.Atoi(pod.Annotations[lwsPrefix+"size"]); size > 0 && p.Topology != nil {
-		if p.Rank.Set = ""; p.Topology.Slices[0].Size > 1 && (size-1)%int(p.Topology.Slices[0].Size) == 0 {
+		slice := int(p.Topology.Slices[0].Size)
+		if p.Rank.Set = ""; slice > 1 && (size-1)%slice == 0 || slice == 0 && part == lwsLeader {
 			p.Rank.Index--
 		}
 	}
@@ -192,7 +193,7 @@ func (p *Position) In(owner *Owner) (*facts.Topology, facts.Rank) {
 // JobGang returns the member of a gang that has all the pods which a pod's Job runs at once, or nil if it has no Job.
 func JobGang(pod *corev1.Pod) *Member {
 	if name := controllerOf(pod, jobKind); name != "" {
-		return &Member{Gang: true, Owner: Ref{jobKind, pod.Namespace, name}}
+		return &Member{Run: "job/" + name, Gang: true, Owner: Ref{jobKind, pod.Namespace, name}}
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bobbin-dev/bobbin/api/v1alpha1"
@@ -23,7 +24,8 @@ func (a *Adoption) readPosition(pod *corev1.Pod, member *framework.Member) {
 	if job := framework.JobGang(pod); a.Gang == nil && job != nil && position.Topology != nil {
 		a.Gang = &GangMember{Member: *job}
 	}
-	if a.Gang != nil || !position.OfGang {
+	// To Kueue, the pods of a StatefulSet are one group too.
+	if owner := metav1.GetControllerOfNoCopy(pod); a.Gang != nil || !position.OfGang || owner != nil && owner.Kind == "StatefulSet" {
 		a.Position = new(position)
 	}
 }

@@ -38,6 +38,14 @@ func NewHolds(cluster *capacity.Cluster, charge func(node.TaintKey, quota.Usage)
 // Len counts the holds.
 func (h *Holds) Len() int { return len(h.holds) }
 
+// LastNode returns the node of a hold of the last stage, or nil.
+func (h *Holds) LastNode() *capacity.Node {
+	if len(h.holds) == 0 {
+		return nil
+	}
+	return h.holds[len(h.holds)-1].Charge.Node
+}
+
 // Add charges a hold.
 func (h *Holds) Add(hold Hold) {
 	hold.Charge.Kind, hold.Charge.Leaving, hold.Charge.Footprint = capacity.HoldForWaiting, false, hold.Charge.Footprint.Held()

@@ -137,7 +137,7 @@ func (g *gangPlan) groupsOf(unit *workload.Unit) (groups []*group) {
 // Where room must be made the domains come first, so that the one with the most free is taken.
 func (g *gangPlan) placeGroup(members *group) bool {
 	if members.topology != nil {
-		return members.leader != nil && g.placeByTopology(members.topology, slices.Concat(members.sets, members.leader)) ||
+		return members.leader != nil && !g.makesRoom() && g.placeByTopology(members.topology, slices.Concat(members.sets, members.leader)) ||
 			g.placeByTopology(members.topology, members.sets) && g.try(members.leader, node.Label{})
 	}
 	domainsFirst := g.makesRoom() || members.domainsFirst

@@ -32,13 +32,16 @@ func (p *Placer) CouldStart(unit *workload.Unit, own []capacity.Charge) bool {
 	return result.Failure == None && p.holdsWorkers(unit, (*capacity.Node).Free)
 }
 
-// CouldEverHold reports whether the nodes would have room for each kind of container of a unit, and of a master's workers, if they were empty.
+// CouldEverHold reports whether the nodes and their domains would have room for each kind of container of a unit, and of a master's workers, if they were empty.
 func (p *Placer) CouldEverHold(unit *workload.Unit) bool {
 	for sets := unit.Sets(); len(sets) > 0 && !unit.Lead.IsExternalMaster(); {
 		alike, count := leadingAlike(sets)
 		if sets = sets[len(alike):]; !p.holds(alike[0].Ask.Request(), int64(count), (*capacity.Node).Available) {
 			return false
 		}
+	}
+	if short, bound := p.Shortfall(unit); bound && short.Ever < short.Count {
+		return false
 	}
 	return p.holdsWorkers(unit, (*capacity.Node).Available)
 }

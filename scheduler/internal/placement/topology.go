@@ -68,7 +68,12 @@ func (g *gangPlan) placeByTopology(rule *facts.Topology, sets []workload.PodSet)
 		// The first kind may have taken the only nodes that suit another.
 		s.kinds = slices.Concat(s.kinds[len(s.kinds)-1:], s.kinds[:len(s.kinds)-1])
 	}
-	return false
+	// The preferred label may cut across the others, and must not keep the gang from starting.
+	return rule.Preferred != "" && rule.Binding() && !g.makesRoom() && g.placeByTopology(withoutPreference(rule), sets)
+}
+
+func withoutPreference(rule *facts.Topology) *facts.Topology {
+	return &facts.Topology{Required: rule.Required}
 }
 
 func (g *gangPlan) newDomainSearch(rule *facts.Topology, sets []workload.PodSet) *domainSearch {
@@ -78,7 +83,7 @@ func (g *gangPlan) newDomainSearch(rule *facts.Topology, sets []workload.PodSet)
 		nested = append(nested, k.Slices...)
 	}
 	if g.makesRoom() {
-		rule = &facts.Topology{Required: rule.Required}
+		rule = withoutPreference(rule)
 	}
 	s.tree = topology.NewTree(g.placer.quotas.Tree().Topology, rule, nested)
 	var within node.Label
@@ -119,7 +124,7 @@ func (g *gangPlan) kindsOf(sets []workload.PodSet) (kinds []*kind) {
 		if rule := k.filters[0].ask.Topology(); rule != nil {
 			k.Slices = slices.DeleteFunc(slices.Clone(rule.Slices[:]), func(slice v1alpha1.Slice) bool { return slice.Size == 0 })
 		}
-		k.Growing, k.perNode = g.unit.Later() > 0, len(k.filters)+min(g.unit.Later(), math.MaxInt16)
+		k.Growing, k.perNode = g.unit.Later() > 0 || len(kinds) > 1, len(k.filters)+min(g.unit.Later(), math.MaxInt16)
 	}
 	all := g.unit.Lead.Application().Leaf().Partition().Available()
 	weight := func(k *kind) float64 {
@@ -200,10 +205,14 @@ func (s *domainSearch) fillTightest() bool {
 	if len(s.sites) == 0 {
 		return false
 	}
+	var held *topology.Domain
+	if n := s.unit.HeldForLater(); n != nil {
+		held = s.add(n, 0)
+	}
 	first, lastTier := s.kinds[0], slices.MaxFunc(s.sites, func(a, b site) int { return cmp.Compare(a.tier, b.tier) }).tier
 	for s.worstTier = 0; ; s.worstTier = min(2*s.worstTier+1, lastTier) {
 		s.survey(first, s.tree.Leaves(s.tree.Root))
-		if slices.ContainsFunc(s.tree.Candidates(len(first.filters), len(first.filters)+s.unit.Later()), s.tryDomain) {
+		if slices.ContainsFunc(s.tree.Candidates(len(first.filters), len(first.filters)+s.unit.Later(), held), s.tryDomain) {
 			return true
 		}
 		if s.worstTier == lastTier {

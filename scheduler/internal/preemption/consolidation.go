@@ -30,7 +30,7 @@ func (s *search) mayMove(c *workload.Container, chosen []*workload.Container) bo
 		s.cycle.steps -= 16
 		f := s.cycle.in.Placer.ForReplacement(c)
 		// Room that is held for the waiter is set aside here, and the waiter's other members may have been tried in some.
-		if movable = f.Ready() && f.BestExcept(c.Node()) != nil; !s.placed {
+		if movable = f.Ready() && c.ReplacementAllowed() && f.BestExcept(c.Node()) != nil; !s.placed {
 			s.cycle.movable[c] = movable
 		}
 	}

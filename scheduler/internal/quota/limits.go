@@ -156,7 +156,7 @@ func (r *Request) checkQueues(v *View) Violation {
 func (r *Request) taken(v *View, t *totals) Amount {
 	usage := v.inside(t)
 	taken := Amount{usage.Used, usage.Masters}
-	if r.Forecast == nil && t.all.Reserved.All.IsZero() {
+	if r.Forecast == nil && t.all.Reserved.All.IsZero() && r.Own.All.IsZero() {
 		return taken
 	}
 	return taken.Add(usage.Reserved).Sub(r.Own).Add(r.Forecast.of(t))
@@ -176,6 +176,17 @@ func (r *Request) CouldPass(q *QueueUsage, devices resource.Vector) bool {
 	v, own := q.partition.ViewFor(r.Constraints), &r.Account.all
 	_, ok := v.Limit(q).Allows(q.all.Masters.Add(own.Used.Sub(own.Masters)), r.Amount.All)
 	return ok && r.Amount.All.Sub(devices).FitsIn(v.potential())
+}
+
+// WithinLimits reports whether the limits of its user and its queues would allow the request if nothing else ran.
+func (r *Request) WithinLimits() bool {
+	u := r.Account.user
+	v := u.leaf.partition.ViewFor(r.Constraints)
+	_, ok := v.UserLimit(u).Allows(resource.Vector{}, r.Amount.All)
+	for q := u.leaf; ok && q != nil; q = q.parent {
+		_, ok = v.Limit(q).Allows(resource.Vector{}, r.Amount.All)
+	}
+	return ok
 }
 
 // Elsewhere returns a request as it would be in another partition, only to be checked. It reports false if there is none of that name.

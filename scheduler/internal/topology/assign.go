@@ -89,22 +89,49 @@ func (a *assignment) fill(d *Domain, members []int, layers []layer) bool {
 			short = append(short, slice)
 		}
 	}
-	if !a.fillEach(a.spread(d, len(whole), outer.depth, slicesIn(layers)), whole, inner) {
+	owed := a.owed(layers)
+	homesFor := func(count int, holds func(*Domain) int) []*Domain {
+		if a.Growing {
+			if homes := a.spread(d, count, outer.depth, func(home *Domain) int { return min(slicesIn(layers)(home), max(home.room-owed[home], 0)/outer.size) }); homes != nil {
+				return homes
+			}
+		}
+		return a.spread(d, count, outer.depth, holds)
+	}
+	if !a.fillEach(homesFor(len(whole), slicesIn(layers)), whole, inner) {
 		return false
 	}
 	for _, slice := range short {
-		var homes []*Domain
-		if a.Growing {
-			homes = a.spread(d, 1, outer.depth, slicesIn(layers))
-		}
-		if homes == nil {
-			homes = a.spread(d, 1, outer.depth, func(home *Domain) int { return home.room / len(slice) })
-		}
+		homes := homesFor(1, func(home *Domain) int { return home.room / len(slice) })
 		if !a.fillEach(homes, [][]int{slice}, inner) {
 			return false
 		}
+		if owed != nil {
+			owed[homes[0]] += outer.size - len(slice)
+		}
 	}
 	return true
+}
+
+// owed returns how many members the largest slices that have begun still lack, by their domains. It is nil for other layers, or if none will follow.
+func (a *assignment) owed(layers []layer) map[*Domain]int {
+	if !a.Growing || len(a.Slices) == 0 || len(layers) <= len(a.Slices) {
+		return nil
+	}
+	size, members := layers[0].size, map[sliceKey]int{}
+	for _, rank := range a.Ranks {
+		members[keyOf(rank, size)]++
+	}
+	for _, anchor := range a.tree.anchors {
+		members[keyOf(anchor.rank, size)]++
+	}
+	owed := map[*Domain]int{}
+	for key, leaf := range a.homes {
+		if key.size == size && key.number >= 0 {
+			owed[leaf.above(layers[0].depth)] += max(size-members[key], 0)
+		}
+	}
+	return owed
 }
 
 func (a *assignment) fillEach(homes []*Domain, slices [][]int, layers []layer) bool {

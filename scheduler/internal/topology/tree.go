@@ -58,20 +58,19 @@ type anchor struct {
 	rank facts.Rank
 }
 
-// NewTree returns a tree without nodes, for members that have some slices and otherwise one topology. It has the
-// cluster's levels if those include every label that the members name, and otherwise only the members' own.
+// NewTree returns a tree without nodes, for members that have some slices and otherwise one topology. A label that is none of
+// the cluster's levels is taken to be below those that the members name before it: required, preferred, and then the slices'.
 func NewTree(levels []v1alpha1.LabelKey, rule *facts.Topology, nested []v1alpha1.Slice) *Tree {
 	t := &Tree{Root: &Domain{}, preferredKey: rule.Preferred, balanced: rule.Balanced, byLabel: map[child]*Domain{}}
 	named := []v1alpha1.LabelKey{rule.Required, rule.Preferred}
 	for _, slice := range nested {
 		named = append(named, slice.Required)
 	}
-	if slices.ContainsFunc(named, func(key v1alpha1.LabelKey) bool { return isLevel(key) && !slices.Contains(levels, key) }) {
-		levels = named
-	}
-	for _, key := range levels {
-		if isLevel(key) && !slices.Contains(t.levels, key) {
-			t.levels = append(t.levels, key)
+	for _, last := range slices.Concat(named, levels) {
+		for _, key := range slices.Concat(levels[:max(slices.Index(levels, last), 0)], []v1alpha1.LabelKey{last}) {
+			if isLevel(key) && !slices.Contains(t.levels, key) {
+				t.levels = append(t.levels, key)
+			}
 		}
 	}
 	t.needed = slices.DeleteFunc(slices.Delete(slices.Clone(named), 1, 2), func(key v1alpha1.LabelKey) bool { return !isLevel(key) })
@@ -202,7 +201,8 @@ func (t *Tree) Anchored() bool { return len(t.anchors) > 0 }
 
 // Candidates lists the domains that have room for so many more members, the best first: the one where they would span the
 // fewest preferred domains, then the narrowest, then the tightest. wanted also counts those that may follow, for which room is left if possible.
-func (t *Tree) Candidates(count, wanted int) []*Domain {
+// held, which may be nil, is a leaf where room is held for those. Its required domain comes before all others.
+func (t *Tree) Candidates(count, wanted int, held *Domain) []*Domain {
 	type candidate struct {
 		*Domain
 		spans int
@@ -223,8 +223,14 @@ func (t *Tree) Candidates(count, wanted int) []*Domain {
 		}
 		return cmp.Or(cmp.Compare(min(b.room/wanted, 1), min(a.room/wanted, 1)), cmp.Compare(b.devices, a.devices), cmp.Compare(b.room, a.room))
 	}
+	away := func(d candidate) int {
+		if held != nil && d.above(t.required) != held.above(t.required) {
+			return 1
+		}
+		return 0
+	}
 	slices.SortStableFunc(found, func(a, b candidate) int {
-		return cmp.Or(lacks(a.above(t.required), b.above(t.required)), cmp.Compare(a.spans, b.spans), cmp.Compare(b.depth, a.depth),
+		return cmp.Or(away(a)-away(b), lacks(a.above(t.required), b.above(t.required)), cmp.Compare(a.spans, b.spans), cmp.Compare(b.depth, a.depth),
 			lacks(a.Domain, b.Domain), cmp.Compare(a.room, b.room))
 	})
 	domains := make([]*Domain, len(found))

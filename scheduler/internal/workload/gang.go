@@ -254,6 +254,8 @@ func (g *Gang) syncPhase() {
 			g.singly, g.size = false, g.parts.Minimum().Size()
 		}
 		g.recordStart()
+	case g.whole():
+		g.size = g.need().Members
 	}
 }
 
@@ -325,7 +327,7 @@ func (g *Gang) unitOf(need gang.Need) Unit {
 func (g *Gang) timeOut() {
 	s := g.app.store
 	g.markDirty()
-	if !g.mayTimeOut() || g.unplaced == g.active() {
+	if !g.mayTimeOut() || g.unplaced == g.active() || g.phase == started && g.stranded() && g.atLimit() {
 		return
 	}
 	if g.singly = g.goesOnWithoutOthers(); g.singly {

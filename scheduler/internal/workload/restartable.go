@@ -3,6 +3,7 @@ package workload
 import (
 	"iter"
 
+	"github.com/bobbin-dev/bobbin/scheduler/internal/quota"
 	"github.com/bobbin-dev/bobbin/scheduler/internal/sizing"
 )
 
@@ -28,4 +29,12 @@ func (c *Container) Replacement() *sizing.Sizing {
 	z := a.store.sizer.Of(&fact, a.app.sizingRules(), a.surplus, func() {})
 	z.Release()
 	return &z
+}
+
+// ReplacementAllowed reports whether the limits of its user and its queues would let another container take this one's place.
+func (c *Container) ReplacementAllowed() bool {
+	amount := quota.Amount{All: c.charged.quota}
+	request := quota.Request{Account: &c.ask.app.account, Amount: amount, Own: amount, Constraints: c.ask.fact.Shape.Replacement, HasReservation: true}
+	violation := request.CheckResources()
+	return !violation.Blocks()
 }

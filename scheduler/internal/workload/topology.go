@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/bobbin-dev/bobbin/scheduler/facts"
+	"github.com/bobbin-dev/bobbin/scheduler/internal/capacity"
 )
 
 // Topology returns how close the ask's containers must be to others, or nil.
@@ -40,7 +41,23 @@ func (u *Unit) Later() int {
 	return int(max(g.parts.Total().Pending-u.Count, 0))
 }
 
-// stranded reports whether a gang that has started is below its minimum, and has replacements that only its own domain could take.
+// HeldForLater returns a node where room is held for a later member of the unit's gang, or nil.
+func (u *Unit) HeldForLater() *capacity.Node {
+	if g := u.Lead.gang; g != nil && g.holds.LastNode() != nil && g.holds.LastNode().Present() {
+		return g.holds.LastNode()
+	}
+	return nil
+}
+
+// stranded reports whether a gang has fallen below a minimum that it had reached, and has replacements that only its own domain could take.
 func (g *Gang) stranded() bool {
-	return !g.adopted && g.asks.Len() > 0 && g.asks.Oldest().fact.Topology.Binding() && g.Ready() > 0 && g.active() < g.need().Members
+	return !g.adopted && g.asks.Len() > 0 && g.asks.Oldest().fact.Topology.Binding() && g.Ready() > 0 && g.active() < min(g.need().Members, g.size)
+}
+
+// atLimit reports whether a limit of its user or a queue refuses the gang's next member.
+func (g *Gang) atLimit() bool {
+	unit := g.asks.Oldest().Unit()
+	request := unit.Request()
+	violation := request.CheckResources()
+	return violation.Blocks()
 }

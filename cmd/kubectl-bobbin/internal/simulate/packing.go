@@ -96,10 +96,11 @@ func applicationForPod(p *openb.Pod, number int) (app *v1alpha1.Application, err
 	}, err
 }
 
-// loadPodList has the pods arrive a second apart. Each runs for good, or is dropped if it has not been placed before the next.
+// loadPodList has the pods arrive one by one. Each runs for good, or is dropped if it has not been placed before the next.
 func (p *player) loadPodList(decided func()) {
+	const apart = 10 * time.Millisecond
 	for i := range p.listed {
-		p.arrive(time.Duration(i)*time.Second, func() error {
+		p.arrive(time.Duration(i)*apart, func() error {
 			app, err := applicationForPod(&p.listed[i], i)
 			if err != nil {
 				return err
@@ -108,7 +109,7 @@ func (p *player) loadPodList(decided func()) {
 			if app, err = p.Applications.Create(app); err != nil {
 				return err
 			}
-			p.arrive(time.Second/2, func() error {
+			p.arrive(apart/2, func() error {
 				if p.meter.started.Has(pod.AppID(app.Namespace, app.UID)) {
 					decided()
 					return nil
