@@ -115,5 +115,5 @@ func readJobSet(set *jobSet, owner *Owner) {
 	owner.minimum.Succeeded = succeeded
 	owner.minimum.Attempt += fmt.Sprint("/", set.Status.Restarts)
 	owner.minimum.Controller = stateOf(set.Spec.Suspend || set.Status.TerminalState != "")
-	owner.Status = statusOf(set.Spec.Suspend, set.Status.Conditions, "Completed", "Failed")
+	owner.Status = statusOf(set.Spec.Suspend, set.Status.Conditions, "Completed")
 }

@@ -126,7 +126,7 @@ func readTrainingJob(job *trainingJob, owner *Owner) {
 	owner.count = cmp.Or(spec.RunPolicy.SchedulingPolicy.MinAvailable, spec.ElasticPolicy.MinReplicas)
 	owner.minimum.Succeeded = succeeded
 	owner.minimum.Controller = stateOf(spec.RunPolicy.Suspend || anyTrue(job.Status.Conditions, "Succeeded", "Failed"))
-	owner.Status = statusOf(spec.RunPolicy.Suspend, job.Status.Conditions, "Succeeded", "Failed")
+	owner.Status = statusOf(spec.RunPolicy.Suspend, job.Status.Conditions, "Succeeded")
 }
 
 type trainJob struct {
@@ -139,5 +139,5 @@ type trainJob struct {
 }
 
 func readTrainJob(job *trainJob, owner *Owner) {
-	owner.Status = statusOf(job.Spec.Suspend, job.Status.Conditions, "Complete", "Failed")
+	owner.Status = statusOf(job.Spec.Suspend, job.Status.Conditions, "Complete")
 }

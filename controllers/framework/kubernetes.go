@@ -63,7 +63,7 @@ func readJob(j *job, owner *Owner) {
 	owner.minimum.Count, owner.minimum.Succeeded = pods(min(ptr.Deref(j.Spec.Parallelism, 1), ptr.Deref(j.Spec.Completions, math.MaxInt32)), 1), map[string]int32{"": owner.finished}
 	owner.minimum.Controller = stateOf(j.Spec.Suspend || anyTrue(j.Status.Conditions,
 		string(batchv1.JobComplete), string(batchv1.JobFailed), string(batchv1.JobFailureTarget), string(batchv1.JobSuccessCriteriaMet)))
-	owner.Status = statusOf(j.Spec.Suspend, j.Status.Conditions, string(batchv1.JobComplete), string(batchv1.JobFailed))
+	owner.Status = statusOf(j.Spec.Suspend, j.Status.Conditions, string(batchv1.JobComplete))
 	owner.Status.Pods = &PodCounts{Succeeded: j.Status.Succeeded, Failed: j.Status.Failed}
 }
 

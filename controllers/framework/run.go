@@ -28,15 +28,15 @@ type Status struct {
 // PodCounts is how many of a run's pods have ended.
 type PodCounts struct{ Succeeded, Failed int32 }
 
-// statusOf reads an object whose outcome is one of two conditions.
-func statusOf(suspended bool, conditions []condition, succeeded, failed string) *Status {
+// statusOf reads an object whose outcome is a condition: Failed, or its own word for success.
+func statusOf(suspended bool, conditions []condition, succeeded string) *Status {
 	status := &Status{Suspended: suspended}
 	for _, c := range conditions {
 		switch {
 		case c.Status != corev1.ConditionTrue:
 		case c.Type == succeeded:
 			status.Outcome = v1alpha1.ApplicationSucceeded
-		case c.Type == failed:
+		case c.Type == "Failed":
 			status.Outcome, status.Message = v1alpha1.ApplicationFailed, strings.Trim(c.Reason+": "+c.Message, ": ")
 		}
 	}

@@ -22,10 +22,9 @@ type history struct {
 }
 
 // Finished workloads take at most one in quotaShare of the Applications that a ResourceQuota allows. The rest are for users.
-const (
-	applicationCount corev1.ResourceName = "count/applications.bobbin.dev"
-	quotaShare                           = 10
-)
+const quotaShare = 10
+
+const applicationCount corev1.ResourceName = "count/applications.bobbin.dev"
 
 func newHistory() history {
 	return history{byWorkload: map[facts.AppID][]*application{}, kept: map[string][]*application{}, quotas: map[string]map[string]int64{}}

@@ -112,20 +112,20 @@ func (c *Client) AwaitRecord(ctx context.Context, a *view.Application) (*view.Ap
 // AwaitEnd follows an application to its end, and returns its last state. It shows each
 // state to observe. One that is deleted after its verdict has ended too.
 func (c *Client) AwaitEnd(ctx context.Context, a *view.Application, observe func(*view.Application)) (_ *view.Application, err error) {
-	ended := func(now *view.Application) (bool, error) {
+	ended := func(now *view.Application) bool {
 		a = now
 		observe(now)
-		return now.State.Final(), nil
+		return now.State.Final()
 	}
 	if p := a.Lone; p != nil {
 		err = followOne(ctx, c, &corev1.PodList{}, client.ObjectKey{Namespace: p.Namespace, Name: p.Name}, p.UID, func(object *corev1.Pod) (bool, error) {
 			if object.DeletionTimestamp != nil {
 				return false, nil // It ends as it is told to, whatever its exit code.
 			}
-			return ended(view.Unrecorded(view.PodOf(object)))
+			return ended(view.Unrecorded(view.PodOf(object))), nil
 		})
 	} else if a, err = c.AwaitRecord(ctx, a); err == nil {
-		err = c.FollowApplication(ctx, a, func(object *v1alpha1.Application) (bool, error) { return ended(view.ApplicationOf(object)) })
+		err = c.FollowApplication(ctx, a, func(object *v1alpha1.Application) (bool, error) { return ended(view.ApplicationOf(object)), nil })
 	}
 	if errors.Is(err, ErrDeleted) && a.Outcome != "" {
 		err = nil

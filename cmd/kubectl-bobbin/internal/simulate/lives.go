@@ -35,7 +35,7 @@ type life struct {
 }
 
 func newLives(p *player) *lives {
-	return &lives{player: p, byID: map[facts.AppID]*life{}, first: p.scenario.start}
+	return &lives{player: p, byID: map[facts.AppID]*life{}, first: p.start}
 }
 
 func (l *lives) of(id facts.AppID, key types.NamespacedName, created time.Time) *life {
