@@ -85,21 +85,30 @@ func (p *Planner) Next() *Choice {
 		return nil
 	}
 	r := p.round
-	if r.leaves == nil {
+	switch {
+	case r.leaves == nil:
 		r.leaves = p.in.Pending.Leaves()
 		p.budget.Spend(p.in.Clock, len(r.leaves))
 		r.leaves = slices.DeleteFunc(r.leaves, func(leaf *quota.QueueUsage) bool { return p.first(leaf) == nil })
+		p.sortLeaves()
+	case p.budget.Available(p.in.Clock):
+		p.sortLeaves()
+	case len(r.leaves) > 0:
+		// Sorting thousands of leaves again after each grant would cost too much, so they take turns.
+		r.leaves = append(r.leaves[1:], r.leaves[0])
 	}
-	for len(r.leaves) > 0 {
-		p.budget.Spend(p.in.Clock, len(r.leaves))
-		leaf := slices.MinFunc(r.leaves, pending.CompareLeaves)
-		if choice := p.first(leaf); choice != nil {
+	for ; len(r.leaves) > 0; r.leaves = r.leaves[1:] {
+		if choice := p.first(r.leaves[0]); choice != nil {
 			return choice
 		}
-		r.leaves = slices.DeleteFunc(r.leaves, func(other *quota.QueueUsage) bool { return other == leaf })
 	}
 	p.due = false
 	return nil
+}
+
+func (p *Planner) sortLeaves() {
+	p.budget.Spend(p.in.Clock, len(p.round.leaves))
+	slices.SortFunc(p.round.leaves, pending.CompareLeaves)
 }
 
 // Instead returns what should start in place of an ask that fits, or nil. Behind a waiter that has a hold, the least work goes first.

@@ -2,8 +2,8 @@ package clock
 
 import "time"
 
-// StepsPerSecond is how many containers, nodes or asks a Budget lets its owner look at in a second. Each takes a fraction of a microsecond.
-const StepsPerSecond = 50_000
+// StepsPerSecond is how many containers, nodes or asks a Budget lets its owner look at in a second. Each takes about a microsecond.
+const StepsPerSecond = 20_000
 
 // Budget bounds the cost of work that is worth repeating after every change in a small cluster, and only now and then in a large one.
 // It counts steps and not time, so that equal input still gives equal output. The zero value is full.
