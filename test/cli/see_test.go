@@ -63,9 +63,9 @@ func TestSeeingABusyCluster(t *testing.T) {
 
 	t.Run("apps lists declared and adopted ones", func(t *testing.T) {
 		settles(t, []string{"apps"},
-			`^train root.eng.ml system:namespace:default Running 4 2 0/6 4 4Gi \S+ QueueLimit$`,
+			`^train root.eng.ml system:namespace:default Running 4 2 0/6 4 4Gi \S+ QueueLimit -$`,
 			`^pi root.eng.etl system:namespace:default Running 0 0 - 1 1Gi `,
-			`^late root.eng.ml system:namespace:default Accepted 0 1 0/1 0 0 \S+ \w+$`,
+			`^late root.eng.ml system:namespace:default Accepted 0 1 0/1 0 0 \S+ \w+ in \S+$`,
 			`^done root.eng.etl system:namespace:default Succeeded 0 0 2/2 .*\n\z`,
 		).omits("backup")
 		bobbin(t, "apps", "-A", "-q", "root.ops").succeeds().prints("^other backup ").omits("train")
