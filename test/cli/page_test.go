@@ -186,7 +186,10 @@ func TestPage(t *testing.T) {
 	b.shows(".tabs", "All 6")
 	b.photograph("applications", "light")
 	b.click(".tabs label:has([value=Waiting])")
-	b.do(chromedp.SendKeys(chromedp.CSS("[type=search]"), "churn"))
+	// Like a click, this fails before it has any effect if the browser has just renumbered the page's nodes.
+	eventually(t, "a search", func() bool {
+		return chromedp.Do(b.ctx, chromedp.SendKeys(chromedp.CSS("[type=search]"), "churn")) == nil
+	})
 	b.shows("#applications tbody", "^churn-report data root.analytics.adhoc system:namespace:data Running QueueLimit 0/24 16 8 16 16Gi [0-9ms]+$")
 	b.click("#applications a.name")
 	b.shows("#reasons", "Waiting: QueueLimit .*root.analytics.adhoc")
