@@ -255,11 +255,11 @@ func (w *workload) cleanupHold() *facts.CleanupHold {
 	return lifecycle.CleanupHold(w.stored, w.record.template(v1alpha1.RoleCleanup, "").bestShape())
 }
 
-// syncHold keeps the room of a master whose pod has gone, and with it its ask.
+// syncHold keeps the room of a master whose pod has gone, and with it its ask. One that never ran may have left its clean-up a node too.
 func (w *workload) syncHold() {
 	s, hold := w.group.model.Scheduler, w.cleanupHold()
 	_, node, _ := w.run.Master()
-	if head := w.group.members[w.headUID()]; hold == nil || node == "" || head != nil && head.Ownership.Role == v1alpha1.RoleMaster {
+	if head := w.group.members[w.headUID()]; hold == nil || cmp.Or(node, hold.Node) == "" || head != nil && head.Ownership.Role == v1alpha1.RoleMaster {
 		if w.holdAsk != "" {
 			s.RemoveAsk(w.holdAsk)
 			w.holdAsk = ""
