@@ -49,7 +49,7 @@ func (s *Scheduler) choosePartition(app *workload.Application, refused map[choic
 	if target < 0 && home.reservations.PreemptingFor(a) == 0 {
 		target = slices.IndexFunc(listed, func(name string) bool {
 			request, known := s.quotas.Elsewhere(unit.Request(), name)
-			return known && request.WithinLimits() && s.placer.In(name).CouldEverHold(&unit)
+			return known && request.CouldEverPass() && s.placer.In(name).CouldEverHold(&unit)
 		})
 	}
 	if target < 0 || listed[target] == home.quota.Name() {

@@ -37,9 +37,10 @@ var (
 	kueueTopology = []string{kueueRequired, kueuePreferred, kueueSlice, kueueSliceSize, kueueSlices}
 )
 
-func firstOf(annotations map[string]string, keys []string) string {
+// firstOf returns the first of some keys that a pod's labels or annotations have, or "".
+func firstOf(values map[string]string, keys []string) string {
 	for _, key := range keys {
-		if _, given := annotations[key]; given {
+		if _, given := values[key]; given {
 			return key
 		}
 	}

@@ -255,7 +255,8 @@ func (w *workload) cleanupHold() *facts.CleanupHold {
 	return lifecycle.CleanupHold(w.stored, w.record.template(v1alpha1.RoleCleanup, "").bestShape())
 }
 
-// syncHold keeps the room of a master whose pod has gone, and with it its ask. One that never ran may have left its clean-up a node too.
+// syncHold keeps the room of a master whose pod has gone, and with it its ask.
+// If the master never ran, it keeps room on the node that the status names for the clean-up.
 func (w *workload) syncHold() {
 	s, hold := w.group.model.Scheduler, w.cleanupHold()
 	_, node, _ := w.run.Master()

@@ -10,8 +10,8 @@ import (
 const (
 	// maxShapes is how many of the commonest shapes count, and maxSeen how many are remembered.
 	maxShapes, maxSeen = 64, 1024
-	// memory is about how many containers it takes for what came before them to count half.
-	memory = 20_000
+	// halfLife is about how many containers it takes for what came before them to count half.
+	halfLife = 20_000
 	// mostPerAsk keeps one large job from hiding all others.
 	mostPerAsk = 64
 )
@@ -56,7 +56,7 @@ func (m *mix) see(size size, constraints *node.Constraints, count int32) {
 	}
 	m.byKey[key].weight += weight
 	m.total, m.unranked = m.total+weight, m.unranked+weight
-	if m.total > 2*memory {
+	if m.total > 2*halfLife {
 		for _, s := range m.seen {
 			s.weight /= 2
 		}

@@ -178,8 +178,8 @@ func (r *Request) CouldPass(q *QueueUsage, devices resource.Vector) bool {
 	return ok && r.Amount.All.Sub(devices).FitsIn(v.potential())
 }
 
-// WithinLimits reports whether the limits of its user and its queues would allow the request if nothing else ran.
-func (r *Request) WithinLimits() bool {
+// CouldEverPass reports whether the limits of its user and its queues would allow the request if nothing else ran.
+func (r *Request) CouldEverPass() bool {
 	u := r.Account.user
 	v := u.leaf.partition.ViewFor(r.Constraints)
 	_, ok := v.UserLimit(u).Allows(resource.Vector{}, r.Amount.All)

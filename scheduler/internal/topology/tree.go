@@ -66,17 +66,26 @@ func NewTree(levels []v1alpha1.LabelKey, rule *facts.Topology, nested []v1alpha1
 	for _, slice := range nested {
 		named = append(named, slice.Required)
 	}
-	for _, last := range slices.Concat(named, levels) {
-		for _, key := range slices.Concat(levels[:max(slices.Index(levels, last), 0)], []v1alpha1.LabelKey{last}) {
-			if isLevel(key) && !slices.Contains(t.levels, key) {
-				t.levels = append(t.levels, key)
-			}
+	for _, key := range named {
+		if i := slices.Index(levels, key); i > 0 {
+			t.addLevels(levels[:i]...)
 		}
+		t.addLevels(key)
 	}
+	t.addLevels(levels...)
 	t.needed = slices.DeleteFunc(slices.Delete(slices.Clone(named), 1, 2), func(key v1alpha1.LabelKey) bool { return !isLevel(key) })
 	t.required = t.depthOf(rule.Required)
 	t.preferred = max(t.depthOf(rule.Preferred), t.required)
 	return t
+}
+
+// addLevels appends those of some labels that the tree does not have yet.
+func (t *Tree) addLevels(keys ...v1alpha1.LabelKey) {
+	for _, key := range keys {
+		if isLevel(key) && !slices.Contains(t.levels, key) {
+			t.levels = append(t.levels, key)
+		}
+	}
 }
 
 // isLevel reports whether a label names domains that are larger than a node.
